@@ -1,0 +1,115 @@
+// What one process did on the host and on its GPUs, whichever tool recorded it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/model/time.hpp"
+#include "cuperturb/trace_format.hpp"
+
+namespace cuperturb {
+
+using format::CallKind;
+using format::CopyDirection;
+using format::OperationKind;
+using format::StreamKind;
+
+/// What a source is able to tell. An empty list means "none happened" only where this says so.
+struct Abilities {
+  bool operations = false;       ///< GPU work is listed, with durations.
+  bool operation_times = false;  ///< Its start and end lie on one clock.
+  bool streams = false;
+  bool memory_kinds = false;
+  bool launch_shapes = false;
+  bool host_calls = false;
+  bool correlation = false;  ///< Operations are numbered in the order of their calls.
+};
+
+/// An index into a NameTable. Zero is the empty name.
+using NameId = std::uint32_t;
+
+class NameTable {
+ public:
+  NameId intern(std::string_view name);
+  [[nodiscard]] const std::string& operator[](NameId id) const { return names_.at(id); }
+
+ private:
+  std::vector<std::string> names_{""};
+  std::unordered_map<std::string, NameId> ids_{{"", 0}};
+};
+
+struct Operation {
+  Nanoseconds start = 0;
+  Nanoseconds end = 0;
+  std::uint64_t amount = 0;  ///< format::launch_shape() of a kernel, else bytes.
+  std::uint32_t stream = 0;
+  std::uint32_t correlation = 0;
+  NameId name = 0;
+  std::uint16_t registers_per_thread = 0;
+  std::uint16_t shared_memory_kib = 0;
+  std::uint8_t device = 0;
+  OperationKind kind = OperationKind::kernel;
+  CopyDirection direction = CopyDirection::unknown;
+  bool pageable = false;
+  bool in_graph = false;
+
+  [[nodiscard]] Nanoseconds duration() const { return end - start; }
+};
+
+/// A runtime or driver call. format::CallKind says what `stream`, `subject` and `amount` hold.
+struct HostCall {
+  Nanoseconds begin = 0;
+  Nanoseconds end = 0;  ///< Equal to `begin` if it never returned.
+  std::uint64_t stream = 0;
+  std::uint64_t subject = 0;
+  std::uint64_t amount = 0;
+  std::uint32_t thread = 0;
+  std::uint32_t correlation = 0;
+  NameId api = 0;
+  NameId kernel = 0;
+  CallKind kind = CallKind::other;
+  std::uint8_t flags = 0;  ///< Of format::CallFlag.
+  bool returned = true;
+
+  [[nodiscard]] Nanoseconds duration() const { return end - begin; }
+  [[nodiscard]] bool has(format::CallFlag flag) const { return (flags & flag) != 0; }
+};
+
+/// An NVTX range, or time that a profiler accounts to itself.
+struct NamedSpan {
+  Nanoseconds begin = 0;
+  Nanoseconds end = 0;
+  std::uint32_t thread = 0;
+  NameId name = 0;
+};
+
+struct Device {
+  std::uint32_t id = 0;
+  std::string name;
+  std::uint32_t multiprocessors = 0;
+  std::uint32_t warps_per_multiprocessor = 0;
+  std::uint32_t blocks_per_multiprocessor = 0;
+  std::uint32_t registers_per_multiprocessor = 0;
+  std::uint32_t shared_bytes_per_multiprocessor = 0;
+  std::uint32_t copy_engines = 0;
+};
+
+/// The lists of spans are sorted by their beginning.
+struct Timeline {
+  Abilities can_tell;
+  NameTable names;
+  std::vector<Operation> operations;
+  std::vector<HostCall> calls;
+  std::vector<HostCall> waits;  ///< As the GPU tracer saw them; `calls` may list them too.
+  std::vector<NamedSpan> ranges;
+  std::vector<NamedSpan> overheads;
+  std::vector<Device> devices;
+  std::unordered_map<std::uint32_t, StreamKind> stream_kinds;
+  /// Operations left out of `operations` because their times were missing or impossible.
+  std::uint64_t untimed_operations = 0;
+};
+
+}  // namespace cuperturb

@@ -1,0 +1,28 @@
+// Reads the files that the witness and the recorder write.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/model/process_trace.hpp"
+
+namespace cuperturb {
+
+[[nodiscard]] bool is_native_trace(std::string_view first_bytes);
+
+/// Keeps whatever is whole in a damaged trace. Throws InputError if the bytes are no trace, or
+/// one of a later major version; `origin` names them in the message.
+ProcessTrace parse_native_trace(std::string_view bytes, const std::string& origin);
+
+ProcessTrace read_native_trace(const std::filesystem::path& file);
+
+struct TraceFolder {
+  std::vector<ProcessTrace> traces;     ///< Oldest first.
+  std::vector<std::string> unreadable;  ///< One message for each file that had to be left out.
+};
+
+TraceFolder read_trace_folder(const std::filesystem::path& folder);
+
+}  // namespace cuperturb

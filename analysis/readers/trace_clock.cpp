@@ -1,0 +1,38 @@
+#include "analysis/readers/trace_clock.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cuperturb {
+
+TraceClock::TraceClock(const std::vector<format::ClockPair>& pairs) {
+  format::ClockPair last{};
+  for (const format::ClockPair& pair : pairs) {
+    if (pair.ticks == 0 || pair.monotonic_ns == 0) {
+      continue;
+    }
+    if (origin_.ticks == 0 || pair.monotonic_ns < origin_.monotonic_ns) {
+      origin_ = pair;
+    }
+    if (pair.monotonic_ns > last.monotonic_ns) {
+      last = pair;
+    }
+  }
+  if (last.ticks > origin_.ticks) {
+    nanoseconds_per_tick_ = static_cast<double>(last.monotonic_ns - origin_.monotonic_ns) /
+                            static_cast<double>(last.ticks - origin_.ticks);
+  }
+}
+
+Nanoseconds TraceClock::operator()(std::uint64_t ticks) const {
+  const auto elapsed = static_cast<std::int64_t>(ticks - origin_.ticks);
+  return plausible_time(static_cast<double>(origin_.monotonic_ns)) +
+         plausible_time(static_cast<double>(elapsed) * nanoseconds_per_tick_);
+}
+
+Nanoseconds plausible_time(double nanoseconds) {
+  constexpr double thirty_years = 1e18;
+  return std::llround(std::clamp(nanoseconds, -thirty_years, thirty_years));
+}
+
+}  // namespace cuperturb

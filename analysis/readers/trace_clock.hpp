@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analysis/model/time.hpp"
+#include "cuperturb/trace_format.hpp"
+
+namespace cuperturb {
+
+/// Maps a writer's ticks to CLOCK_MONOTONIC by the line through its two most distant clock pairs.
+class TraceClock {
+ public:
+  explicit TraceClock(const std::vector<format::ClockPair>& pairs);
+
+  [[nodiscard]] Nanoseconds operator()(std::uint64_t ticks) const;
+
+ private:
+  format::ClockPair origin_{};
+  double nanoseconds_per_tick_ = 1;
+};
+
+/// Keeps a time from a damaged file in a range where sums of durations cannot overflow.
+Nanoseconds plausible_time(double nanoseconds);
+
+}  // namespace cuperturb

@@ -1,0 +1,30 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# The build tree is laid out like the install tree, so the program finds its parts the same way in
+# both: relative to itself.
+set(CUPERTURB_LIBRARY_DIR lib/cuperturb)
+set(CUPERTURB_WORKLOAD_DIR libexec/cuperturb)
+set(CUPERTURB_DATA_DIR share/cuperturb)
+
+# Every target of the project links this.
+add_library(cuperturb_settings INTERFACE)
+target_include_directories(cuperturb_settings INTERFACE
+  "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
+set(cuperturb_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  # GCC 12 sees an overlap in every "literal" + std::string (its bug 105651).
+  list(APPEND cuperturb_warnings -Wno-restrict)
+endif()
+if(CUPERTURB_WARNINGS_AS_ERRORS)
+  list(APPEND cuperturb_warnings -Werror)
+endif()
+target_compile_options(cuperturb_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:C,CXX>:${cuperturb_warnings}>")

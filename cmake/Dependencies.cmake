@@ -1,0 +1,49 @@
+# Boost is linked statically where that is possible: clusters rarely have the matching version.
+set(Boost_USE_STATIC_LIBS ON CACHE BOOL "Link Boost statically")
+set(boost_components program_options)
+if(BUILD_TESTING)
+  list(APPEND boost_components unit_test_framework)
+endif()
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS ${boost_components})
+find_package(fmt 8 CONFIG REQUIRED)
+find_package(nlohmann_json 3.10 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+set(CUPERTURB_HAS_CUDA_HEADERS OFF)
+set(CUPERTURB_HAS_CUPTI OFF)
+set(CUPERTURB_HAS_NVCC OFF)
+if(CUPERTURB_WITH_CUDA)
+  find_package(CUDAToolkit 12.0 QUIET)
+endif()
+
+if(CUPERTURB_WITH_CUDA AND CUDAToolkit_FOUND)
+  # Headers only: the driver and CUPTI are loaded at run time.
+  set(CUPERTURB_HAS_CUDA_HEADERS ON)
+  add_library(cuperturb_cuda_headers INTERFACE)
+  target_include_directories(cuperturb_cuda_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+
+  set(cupti_root "${CUDAToolkit_BIN_DIR}/../extras/CUPTI")
+  find_path(CUPERTURB_CUPTI_INCLUDE_DIR cupti.h
+    HINTS ${CUDAToolkit_INCLUDE_DIRS} "${cupti_root}/include")
+  find_library(CUPERTURB_CUPTI_LIBRARY NAMES cupti libcupti.so.${CUDAToolkit_VERSION_MAJOR}
+    HINTS "${CUDAToolkit_LIBRARY_DIR}" "${cupti_root}/lib64")
+  if(CUPERTURB_CUPTI_INCLUDE_DIR)
+    set(CUPERTURB_HAS_CUPTI ON)
+    target_include_directories(cuperturb_cuda_headers SYSTEM INTERFACE
+      "${CUPERTURB_CUPTI_INCLUDE_DIR}")
+  endif()
+
+  if(CUDAToolkit_NVCC_EXECUTABLE)
+    set(CUPERTURB_HAS_NVCC ON)
+    if(NOT CMAKE_CUDA_COMPILER)
+      set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}")
+    endif()
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      # Machine code for Turing, Ampere and Hopper; later GPUs compile the PTX.
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+    endif()
+    enable_language(CUDA)
+  endif()
+else()
+  message(STATUS "No CUDA Toolkit: building without the recorder and the workloads")
+endif()

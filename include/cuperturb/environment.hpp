@@ -1,0 +1,28 @@
+// The environment variables that steer the injected libraries.
+#pragma once
+
+namespace cuperturb::environment {
+
+/// The folder that traces are written to. It is created if need be.
+inline constexpr const char* trace_dir = "CUPERTURB_TRACE_DIR";
+inline constexpr const char* default_trace_dir = "cuperturb-trace";
+
+/// What the recorder does: one of `mode`. The default is `mode::api`.
+inline constexpr const char* recorder_mode = "CUPERTURB_RECORDER_MODE";
+
+/// The libcupti to load when the program has not loaded one itself.
+inline constexpr const char* cupti_path = "CUPERTURB_CUPTI_PATH";
+
+/// Set to 1, the witness runs the canary. That disturbs the program: never time such a run.
+inline constexpr const char* canary = "CUPERTURB_CANARY";
+
+namespace mode {
+inline constexpr const char* kernels = "kernels";  ///< Concurrent kernels, copies, memsets, NVTX.
+inline constexpr const char* api = "api";          ///< The same, with API calls and waits.
+inline constexpr const char* graphs = "graphs";    ///< As `api`, but one record per graph launch.
+inline constexpr const char* serial = "serial";    ///< As `kernels`, with the serializing kind.
+inline constexpr const char* idle = "idle";        ///< Attached, recording nothing.
+inline constexpr const char* legacy = "legacy";    ///< Simulates CUDA_PROFILE=1 in CUDA 2.1.
+}  // namespace mode
+
+}  // namespace cuperturb::environment

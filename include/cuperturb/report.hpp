@@ -1,0 +1,127 @@
+// The result of an analysis. Every output format renders this and nothing else.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cuperturb {
+
+inline constexpr int report_schema_version = 1;
+
+enum class Status { found, ruled_out, inconclusive, not_applicable };
+
+enum class FindingKind {
+  hang,
+  crash,
+  serialization,
+  overlap_loss,
+  blocking_launch,
+  starvation,
+  launch_overhead,
+  affinity,
+  slowdown,
+  speedup,
+};
+
+std::string_view name_of(Status status);
+std::string_view name_of(FindingKind kind);
+std::optional<FindingKind> finding_kind_named(std::string_view name);
+/// In the order in which reports list them: the gravest first.
+std::vector<FindingKind> all_finding_kinds();
+
+/// One quantity in both arms. `low` and `high` bound `ratio`, which is profiled over baseline.
+struct Evidence {
+  std::string metric;
+  std::string unit;  ///< "ns", "count", "share", or empty.
+  std::optional<double> baseline{};
+  std::optional<double> profiled{};
+  std::optional<double> ratio{};
+  std::optional<double> low{};
+  std::optional<double> high{};
+  int rounds = 0;
+  std::string source{};  ///< supervisor, witness, canary, recorder, program or inferred.
+  /// How to show the two values where a number does not say it, such as "0-15".
+  std::string baseline_text{};
+  std::string profiled_text{};
+};
+
+/// Stretches of time in which one stream was busy, from the start of a typical burst.
+struct Lane {
+  struct Stretch {
+    std::int64_t begin_ns = 0;
+    std::int64_t end_ns = 0;
+    bool is_copy = false;
+  };
+  std::vector<Stretch> stretches;
+};
+
+/// The same burst on the GPU, without and with the profiler.
+struct BurstPicture {
+  std::vector<Lane> reference;
+  std::vector<Lane> profiled;
+};
+
+struct Finding {
+  FindingKind kind = FindingKind::slowdown;
+  Status status = Status::inconclusive;
+  std::string summary;
+  std::string advice{};  ///< If inconclusive: what would settle it.
+  std::vector<Evidence> evidence{};
+  std::string profiler{};
+  std::string workload{};
+  /// The time lost, as a share of the whole program's baseline time.
+  std::optional<double> program_cost{};
+  std::optional<BurstPicture> picture{};
+};
+
+/// A figure is absent where the trace cannot tell.
+struct TimelineSummary {
+  std::optional<std::int64_t> kernels;
+  std::optional<std::int64_t> copies;
+  std::optional<std::int64_t> devices;
+  std::optional<std::int64_t> streams;
+  std::optional<std::int64_t> kernel_time_ns;
+  std::optional<std::int64_t> kernel_busy_ns;
+  std::optional<std::int64_t> peak_concurrent_kernels;
+  std::optional<std::int64_t> copy_compute_overlap_ns;
+  std::optional<double> overlap_share;
+};
+
+struct ProfilerSummary {
+  std::string name;
+  bool simulation = false;
+  int rounds = 0;
+  /// What shows that the profiler was at work; empty if nothing does.
+  std::string activity;
+  /// Time before and after the program's own, and what the runs used.
+  std::vector<Evidence> measurements;
+};
+
+struct ExperimentSummary {
+  std::vector<std::string> command;
+  std::string started;  ///< UTC, ISO 8601.
+  std::string gpu;      ///< Empty if there was none.
+  std::string driver;
+  std::uint64_t seed = 0;
+  double threshold_percent = 0;
+  int rounds = 0;
+  double seconds = 0;
+  std::string stop_reason;
+  bool provisional = false;  ///< One pair of runs: structural findings only.
+  std::vector<ProfilerSummary> profilers;
+  /// Process time with the witness (`profiled`) against nothing injected (`baseline`).
+  std::optional<Evidence> witness_cost;
+};
+
+struct Report {
+  std::string path;
+  std::optional<ExperimentSummary> experiment;
+  std::optional<TimelineSummary> timeline;
+  std::vector<Finding> findings;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace cuperturb

@@ -1,0 +1,5 @@
+add_subdirectory(common)
+add_subdirectory(witness)
+if(CUPERTURB_HAS_CUPTI)
+  add_subdirectory(recorder)
+endif()
