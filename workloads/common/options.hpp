@@ -1,0 +1,46 @@
+// A workload's command line. Boost stays behind this header, which keeps each workload quick to
+// compile.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace cuperturb::workloads {
+
+struct Limits {
+  int least = 0;
+  int most = 0;
+};
+
+/// Each `target` holds its default when it is added, and must outlive `parse`.
+class Options {
+ public:
+  enum class Request { run, help };
+
+  Options(std::string workload, std::string summary);
+  ~Options();
+
+  void add_number(const char* name, int& target, Limits limits, const std::string& meaning);
+  void add_choice(const char* name, std::string& target, const std::vector<std::string>& choices,
+                  const std::string& meaning);
+  void add_switch(const char* name, bool& target, const std::string& meaning);
+
+  /// The `--repeats` that every workload has.
+  void add_repeats(int& target);
+
+  /// Fills the targets from the words after the program's name, or throws a `Failure`.
+  [[nodiscard]] Request parse(const std::vector<std::string>& arguments) const;
+
+  [[nodiscard]] std::string help() const;
+  [[nodiscard]] const std::string& workload() const { return workload_; }
+
+ private:
+  struct Description;
+
+  std::string workload_;
+  std::string summary_;
+  std::unique_ptr<Description> description_;
+};
+
+}  // namespace cuperturb::workloads

@@ -1,0 +1,54 @@
+#include "workloads/common/phase.hpp"
+
+#include <nvtx3/nvToolsExt.h>
+
+#include <chrono>
+
+namespace cuperturb::workloads {
+namespace {
+
+using HostClock = std::chrono::steady_clock;
+
+class NvtxRange {
+ public:
+  explicit NvtxRange(const char* name) { nvtxRangePushA(name); }
+  ~NvtxRange() { nvtxRangePop(); }
+  NvtxRange(const NvtxRange&) = delete;
+  NvtxRange& operator=(const NvtxRange&) = delete;
+};
+
+void wait_for_device() {
+  check(cudaDeviceSynchronize(), "finish the GPU's work");
+}
+
+double milliseconds(HostClock::duration duration) {
+  return std::chrono::duration<double, std::milli>(duration).count();
+}
+
+}  // namespace
+
+void warm_up(const Submit& submit) {
+  wait_for_device();
+  const NvtxRange range("warm_up");
+  submit();
+  wait_for_device();
+}
+
+Phase run_phase(const char* name, int repeats, const KernelLog& log, const Submit& submit) {
+  Phase phase;
+  phase.name = name;
+  phase.first_kernel = log.size();
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    const NvtxRange range(name);
+    const auto begin = HostClock::now();
+    submit();
+    const auto submitted = HostClock::now();
+    wait_for_device();
+    phase.span_ms.push_back(milliseconds(HostClock::now() - begin));
+    phase.submit_ms.push_back(milliseconds(submitted - begin));
+  }
+  phase.kernel_count = log.size() - phase.first_kernel;
+  return phase;
+}
+
+}  // namespace cuperturb::workloads
