@@ -1,0 +1,26 @@
+# Needs no CUDA header: its affinity records serve any Linux program.
+add_library(cuperturb_witness SHARED
+  affinity.cpp
+  canary.cpp
+  canary_probe.cpp
+  capture.cpp
+  dlsym.cpp
+  driver_exports.cpp
+  entry_table.cpp
+  kernel_names.cpp
+  lifecycle.cpp
+  modules.cpp
+  pending_work.cpp
+  polling.cpp
+  proc_address.cpp
+  symbols.cpp
+  syscall.cpp
+  threads.cpp
+  ticks.cpp
+  tools.cpp
+  watched_call.cpp
+  wrappers.cpp)
+# Without exceptions, a cancelled thread unwinds through our frames as if they were not there.
+target_compile_options(cuperturb_witness PRIVATE
+  -fno-exceptions -fasynchronous-unwind-tables -ftls-model=initial-exec)
+cuperturb_injected_library(cuperturb_witness EXPORTS exports.map)

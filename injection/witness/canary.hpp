@@ -1,0 +1,21 @@
+// Decides when the canary probes: just after the program's 1st, 2nd, 4th... wait for its work.
+//
+// A probe needs the GPU to itself. Behind other work it would fail for no fault of a profiler's,
+// or wait forever for a kernel that is waiting for this thread. So it is put off while any of the
+// program's work is unfinished, and the program's other threads are held at their next call.
+#pragma once
+
+#include "injection/witness/call_layout.hpp"
+
+namespace cuperturb::witness {
+
+/// Reads the environment and starts afresh, also in a forked child.
+void start_canary();
+
+[[nodiscard]] bool is_canary_enabled();
+
+/// These enclose each call that the program itself makes.
+void canary_before_call(const format::CallRecord& call, Effect effect);
+void canary_after_call(const format::CallRecord& call);
+
+}  // namespace cuperturb::witness

@@ -1,0 +1,87 @@
+#include "injection/witness/kernel_names.hpp"
+
+#include <atomic>
+
+#include "injection/common/trace_writer.hpp"
+#include "injection/witness/symbols.hpp"
+#include "injection/witness/ticks.hpp"
+
+namespace cuperturb::witness {
+namespace {
+
+/// The named handles are a cache: one that is pushed out or lost in a race is only named again.
+constexpr unsigned bucket_bits = 11;
+using Bucket = std::array<std::atomic<Word>, 8>;
+alignas(sizeof(Bucket)) constinit std::array<Bucket, 1U << bucket_bits> named_handles{};
+
+/// Set in a stored handle (an aligned address) whose name came from asking the driver.
+constexpr Word asked_bit = 1;
+
+constinit DriverCall function_get_name("cuFuncGetName");
+constinit DriverCall kernel_get_name("cuKernelGetName");
+
+Bucket& bucket_of(Word handle) {
+  constexpr Word golden_ratio = 0x9E3779B97F4A7C15;
+  return named_handles[(handle * golden_ratio) >> (64 - bucket_bits)];
+}
+
+std::atomic<Word>* find_slot(Bucket& bucket, Word handle) {
+  for (std::atomic<Word>& slot : bucket) {
+    if ((slot.load(std::memory_order_relaxed) | asked_bit) == (handle | asked_bit)) {
+      return &slot;
+    }
+  }
+  return nullptr;
+}
+
+void store_name(Word handle, const char* name, Word origin_bit) {
+  injection::append(format::NameRecord{{}, format::NameSpace::kernel, handle, ticks()}, name);
+  forget_kernel_name(handle);
+  Bucket& bucket = bucket_of(handle);
+  std::atomic<Word>* const vacant = find_slot(bucket, 0);
+  (vacant != nullptr ? *vacant : bucket[ticks() % bucket.size()]) = handle | origin_bit;
+}
+
+template <typename Predicate>
+void forget_handles_if(Predicate matches) {
+  for (Bucket& bucket : named_handles) {
+    for (std::atomic<Word>& slot : bucket) {
+      if (matches(slot.load(std::memory_order_relaxed))) {
+        slot = 0;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void name_kernel(Word handle, const char* name) {
+  store_name(handle, name, 0);
+}
+
+void ensure_kernel_named(Word handle) {
+  if (handle == 0 || find_slot(bucket_of(handle), handle) != nullptr) {
+    return;
+  }
+  // A launch takes either kind of handle, and nothing tells them apart.
+  const char* name = nullptr;
+  const bool found = function_get_name(&name, handle) == Result::success ||
+                     kernel_get_name(&name, handle) == Result::success;
+  store_name(handle, found && name != nullptr ? name : "", asked_bit);
+}
+
+void forget_kernel_name(Word handle) {
+  if (std::atomic<Word>* const slot = find_slot(bucket_of(handle), handle)) {
+    *slot = 0;
+  }
+}
+
+void forget_asked_kernel_names() {
+  forget_handles_if([](Word stored) { return (stored & asked_bit) != 0; });
+}
+
+void forget_kernel_names() {
+  forget_handles_if([](Word stored) { return stored != 0; });
+}
+
+}  // namespace cuperturb::witness

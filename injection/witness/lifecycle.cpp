@@ -1,0 +1,89 @@
+// The witness's beginning and end in a process, and its new beginning in a forked child.
+#include "injection/witness/lifecycle.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "injection/common/host_state.hpp"
+#include "injection/common/trace_writer.hpp"
+#include "injection/witness/affinity.hpp"
+#include "injection/witness/canary.hpp"
+#include "injection/witness/kernel_names.hpp"
+#include "injection/witness/polling.hpp"
+#include "injection/witness/symbols.hpp"
+#include "injection/witness/syscall.hpp"
+#include "injection/witness/ticks.hpp"
+#include "injection/witness/tools.hpp"
+#include "injection/witness/watched_call.hpp"
+
+namespace cuperturb::witness {
+namespace {
+
+constinit NextFunction<void (*)(int)> next_exit("_exit");
+constinit bool is_forked_child = false;
+
+void begin_trace() {
+  start_ticks();
+  if (injection::open_trace(format::Source::witness, ticks)) {
+    record_thread_start(0, {}, 0);
+    start_canary();
+  }
+}
+
+void restart_in_child() {
+  const injection::HostStateGuard guard;
+  is_forked_child = true;
+  forget_api_names();
+  forget_kernel_names();
+  forget_polls();
+  forget_tools();
+  begin_trace();
+}
+
+[[gnu::constructor]] void on_load() {
+  ensure_started();
+}
+
+[[gnu::destructor]] void on_unload() {
+  // A child may have inherited the loader's lock from a thread that it does not have.
+  if (!is_forked_child && injection::owns_trace()) {
+    look_for_tools();
+  }
+  injection::close_trace();
+}
+
+/// May run in a signal handler or a vforked child; closing the trace is safe in both.
+[[noreturn]] void exit_at_once(int status) {
+  injection::close_trace();
+  next_exit.get()(status);
+  __builtin_unreachable();
+}
+
+}  // namespace
+
+void lifecycle_detail::start() {
+  if (started.exchange(true)) {
+    return;
+  }
+  const injection::HostStateGuard guard;
+  // These are called where looking them up would not be safe.
+  next_exit.get();
+  find_next_syscall();
+  find_next_affinity_functions();
+
+  begin_trace();
+  pthread_atfork(nullptr, nullptr, restart_in_child);
+  std::at_quick_exit(injection::close_trace);
+}
+
+}  // namespace cuperturb::witness
+
+CUPERTURB_INTERPOSER void _exit(int status) {
+  cuperturb::witness::exit_at_once(status);
+}
+
+CUPERTURB_INTERPOSER void _Exit(int status) noexcept {
+  cuperturb::witness::exit_at_once(status);
+}

@@ -1,0 +1,41 @@
+// The witness's clock: the raw cycle counter where the kernel itself trusts it.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "injection/common/trace_writer.hpp"
+
+namespace cuperturb::witness {
+
+namespace ticks_detail {
+inline constinit bool counter_is_stable = false;
+inline constinit std::atomic<std::uint64_t> next_pair_due{0};
+void append_due_pair(std::uint64_t now);
+}  // namespace ticks_detail
+
+/// Chooses the clock, before the first reading.
+void start_ticks();
+
+inline std::uint64_t ticks() noexcept {
+  if (!ticks_detail::counter_is_stable) {
+    return injection::monotonic_ns();
+  }
+#if defined(__x86_64__)
+  return __builtin_ia32_rdtsc();
+#else
+  std::uint64_t count = 0;
+  asm volatile("isb\n\tmrs %0, cntvct_el0" : "=r"(count));
+  return count;
+#endif
+}
+
+/// Adds a clock pair whenever the process's age has doubled. However it ends, no record then lies
+/// more than twice as far out as the last pair.
+inline void keep_ticks_mapped(std::uint64_t now) {
+  if (now >= ticks_detail::next_pair_due.load(std::memory_order_relaxed)) {
+    ticks_detail::append_due_pair(now);
+  }
+}
+
+}  // namespace cuperturb::witness

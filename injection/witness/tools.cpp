@@ -1,0 +1,67 @@
+#include "injection/witness/tools.hpp"
+
+#include <link.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdlib>
+
+#include "injection/common/trace_writer.hpp"
+#include "injection/witness/modules.hpp"
+
+namespace cuperturb::witness {
+namespace {
+
+constexpr std::array<std::string_view, 5> tool_prefixes{
+    "libcupti.",
+    "libcuperturb_recorder.",
+    "libToolsInjection",         // Nsight Systems
+    "libcuda-injection.",        // Nsight Compute
+    "libsanitizer-collection.",  // Compute Sanitizer
+};
+
+constexpr std::size_t max_tools = 16;
+
+/// An element is complete before the count that includes it is stored.
+constinit std::array<Module, max_tools> found_tools{};
+constinit std::atomic<std::size_t> found_tool_count{0};
+
+/// dl_iterate_phdr holds the loader's lock, so only one thread at a time is in here.
+int note_if_tool(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
+  const Module library = describe_module(*info);
+  const std::size_t count = found_tool_count;
+  if (count < max_tools && is_tool_library(library.file_name) &&
+      !is_tool_code(reinterpret_cast<const void*>(library.begin))) {
+    found_tools[count] = library;
+    found_tool_count = count + 1;
+    injection::append_notice(format::NoticeCode::tool_loaded, library.file_name);
+  }
+  return 0;
+}
+
+}  // namespace
+
+bool is_tool_library(std::string_view file_name) {
+  const std::string_view injected = file_name_of(std::getenv("CUDA_INJECTION64_PATH"));
+  return (!injected.empty() && file_name == injected) ||
+         std::any_of(tool_prefixes.begin(), tool_prefixes.end(),
+                     [&](std::string_view prefix) { return file_name.starts_with(prefix); });
+}
+
+void look_for_tools() {
+  dl_iterate_phdr(note_if_tool, nullptr);
+}
+
+bool is_tool_code(const void* address) {
+  const auto place = reinterpret_cast<std::uintptr_t>(address);
+  return std::any_of(
+      found_tools.begin(), found_tools.begin() + found_tool_count,
+      [place](const Module& tool) { return tool.begin <= place && place < tool.end; });
+}
+
+void forget_tools() {
+  found_tool_count = 0;
+}
+
+}  // namespace cuperturb::witness
