@@ -1,10 +1,10 @@
 // How the recorder fails without the program noticing.
 #pragma once
 
-#include <cerrno>
 #include <exception>
 #include <stdexcept>
 
+#include "injection/common/host_state.hpp"
 #include "injection/common/trace_writer.hpp"
 
 namespace cuperturb::recorder {
@@ -19,7 +19,7 @@ class OtherToolPresent : public std::runtime_error {
 /// and errno is left as it was.
 template <typename Work>
 void shielded(const Work& work) noexcept {
-  const int saved_errno = errno;
+  const injection::HostStateGuard guard;
   try {
     work();
   } catch (const OtherToolPresent& reason) {
@@ -29,7 +29,6 @@ void shielded(const Work& work) noexcept {
   } catch (...) {
     injection::append_notice(format::NoticeCode::failed, "an unknown exception was thrown");
   }
-  errno = saved_errno;
 }
 
 }  // namespace cuperturb::recorder

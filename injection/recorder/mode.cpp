@@ -25,6 +25,8 @@ std::vector<Mode> all_modes() {
   const Activities api =
       kernels + Activities{CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_ACTIVITY_KIND_DRIVER,
                            CUPTI_ACTIVITY_KIND_SYNCHRONIZATION};
+  // Operations are numbered in the order of their calls even with no API kind or callback enabled
+  // (seen with CUPTI 13.0), although the documentation promises that only with one.
   namespace name = environment::mode;
   return {
       {.name = name::kernels, .activities = kernels},

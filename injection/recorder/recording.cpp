@@ -7,8 +7,8 @@
 
 #include "injection/recorder/failure.hpp"
 
-// CUPTI reports its own state from CUDA 12.3 on.
-#define CUPERTURB_CUPTI_REPORTS_STATE (CUPTI_API_VERSION >= 21)
+// CUPTI reports its own state from CUDA 12.2 on.
+#define CUPERTURB_CUPTI_REPORTS_STATE (CUPTI_API_VERSION >= 20)
 
 namespace cuperturb::recorder {
 
