@@ -53,7 +53,8 @@ void ActivityCollector::collect(Buffer filled) {
 }
 
 void ActivityCollector::discard(std::uint8_t* buffer) noexcept {
-  if (!large_buffers_.take_back(buffer) && !small_buffers_.take_back(buffer)) {
+  const bool pooled = large_buffers_.take_back(buffer) || small_buffers_.take_back(buffer);
+  if (!pooled && !cupti_.survives_refused_buffer()) {
     std::free(buffer);
   }
   ++buffers_returned_;
