@@ -54,7 +54,7 @@ void record_kernel(const SimulatedOperation& operation) {
 }
 
 void record_copy(const SimulatedOperation& operation, bool pageable) {
-  const auto host =
+  const std::uint8_t host =
       pageable ? CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE : CUPTI_ACTIVITY_MEMORY_KIND_PINNED;
   CUpti_ActivityMemcpy5 copy{};
   copy.bytes = operation.bytes;
