@@ -1,0 +1,22 @@
+add_subdirectory(subjects)
+
+set(sources process_test.cpp witnessed_run.cpp)
+set(definitions
+  WITNESS_LIBRARY="$<TARGET_FILE:cuperturb_witness>"
+  SUBJECTS_DIR="${CMAKE_CURRENT_BINARY_DIR}/subjects"
+  READELF="${CMAKE_READELF}")
+if(CUPERTURB_HAS_CUDA_HEADERS)
+  find_file(CUPERTURB_CUDA_TYPEDEFS cudaTypedefs.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
+  math(EXPR toolkit_version "${CUDAToolkit_VERSION_MAJOR} * 1000 + ${CUDAToolkit_VERSION_MINOR} * 10")
+  list(APPEND sources calls_test.cpp canary_test.cpp driver_prototypes.cpp entry_points_test.cpp)
+  list(APPEND definitions
+    SIMULATED_PROGRAM="$<TARGET_FILE:simulated_program>"
+    FAKE_DRIVER="$<TARGET_SONAME_FILE:fake_driver>"
+    CUDA_TYPEDEFS="${CUPERTURB_CUDA_TYPEDEFS}"
+    TOOLKIT_VERSION=${toolkit_version})
+endif()
+
+cuperturb_add_suite(witness SOURCES ${sources} DEFINITIONS ${definitions})
+# One unit parses Boost.Test once.
+set_target_properties(witness_test PROPERTIES UNITY_BUILD ON)
+add_dependencies(witness_test cuperturb_witness witness_subjects)

@@ -1,0 +1,146 @@
+// What the witness records of a program on the driver double.
+#include <boost/test/unit_test.hpp>
+#include <csignal>
+#include <map>
+
+#include "tests/witness/witnessed_run.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+constexpr Nanoseconds ns_per_ms = 1'000'000;
+
+std::vector<std::string> on_driver(const std::string& scenario) {
+  return {subject("driver_subject"), scenario};
+}
+
+std::size_t count_flagged(const std::vector<HostCall>& calls, format::CallFlag flag) {
+  std::size_t count = 0;
+  for (const HostCall& call : calls) {
+    count += call.has(flag) ? 1 : 0;
+  }
+  return count;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(calls)
+
+BOOST_AUTO_TEST_CASE(a_burst_is_recorded_on_the_process_clock) {
+  const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "single-stream"});
+  const std::vector<HostCall> launches = calls_to(trace, "cuLaunchKernel");
+  BOOST_TEST_REQUIRE(launches.size() == 4);
+  BOOST_TEST(launches[0].stream == calls_to(trace, "cuStreamCreate").at(0).stream);
+  BOOST_TEST(launches[0].thread == trace.pid);
+  BOOST_TEST(launches[0].flags == 0);
+  BOOST_TEST(launches[0].begin > trace.opened);
+
+  const HostCall wait = calls_to(trace, "cuCtxSynchronize").at(0);
+  BOOST_TEST(wait.end - launches[0].begin >= 8 * ns_per_ms);
+  BOOST_TEST(wait.end < *trace.closed);
+  BOOST_TEST(trace.notices.empty());
+}
+
+BOOST_AUTO_TEST_CASE(kernels_are_named_whatever_their_handle) {
+  const ProcessTrace trace = trace_of(on_driver("launch-every-kind-of-handle"));
+  const std::vector<HostCall> launches = calls_to(trace, "cuLaunchKernel");
+  BOOST_TEST_REQUIRE(launches.size() == 4);
+  BOOST_TEST(trace.timeline.names[launches[0].kernel] == "_Z5firstv");
+  BOOST_TEST(trace.timeline.names[launches[1].kernel] == "_Z6secondv");
+  BOOST_TEST(trace.timeline.names[launches[2].kernel] == "_Z6secondv");
+  BOOST_TEST(launches[2].stream == format::legacy_stream);
+  BOOST_TEST(launches[3].has(format::call_failed));
+}
+
+BOOST_AUTO_TEST_CASE(capture_covers_joined_streams_and_then_ends) {
+  const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "graph", "2"});
+  BOOST_TEST(count_flagged(calls_to(trace, "cuLaunchKernel"), format::call_captured) == 4);
+  BOOST_TEST(count_flagged(calls_to(trace, "cuStreamWaitEvent"), format::call_captured) == 6);
+  BOOST_TEST(calls_to(trace, "cuGraphLaunch").size() == 2);
+  BOOST_TEST(count_flagged(calls_to(trace, "cuGraphLaunch"), format::call_captured) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(capture_leaves_other_streams_out) {
+  const auto launches = calls_to(trace_of(on_driver("wait-beside-capture")), "cuLaunchKernel");
+  BOOST_TEST(launches.at(0).has(format::call_captured));
+  BOOST_TEST(!launches.at(1).has(format::call_captured));
+}
+
+BOOST_AUTO_TEST_CASE(polling_is_folded) {
+  const auto queries = calls_to(trace_of(on_driver("poll-two-streams")), "cuStreamQuery");
+  BOOST_TEST_REQUIRE(queries.size() >= 3);
+  BOOST_TEST(queries.size() <= 9);  // A pair more if the chunk fills, or a clock record comes.
+  BOOST_TEST(count_flagged(queries, format::call_query) == queries.size());
+  BOOST_TEST(count_flagged(queries, format::call_failed) == queries.size() - 1);
+  BOOST_TEST(!queries.back().has(format::call_failed));
+  Nanoseconds polling = 0;
+  for (const HostCall& query : queries) {
+    polling += query.stream == queries.front().stream ? query.duration() : 0;
+  }
+  BOOST_TEST(polling > 100 * ns_per_ms);
+}
+
+BOOST_AUTO_TEST_CASE(each_thread_keeps_every_call_in_order) {
+  const ProcessTrace trace = trace_of(on_driver("launch-from-many-threads"));
+  std::map<std::uint32_t, std::uint64_t> in_order;
+  for (const HostCall& launch : calls_to(trace, "cuLaunchKernel")) {
+    std::uint64_t& count = in_order[launch.thread];
+    count += launch.amount == format::launch_shape(count + 1, 32) ? 1 : 0;
+  }
+  BOOST_TEST(in_order.size() == 8);
+  for (const auto& [thread, count] : in_order) {
+    BOOST_TEST(count == 1000);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_killed_process_shows_the_call_it_was_in) {
+  const WitnessedRun run = run_witnessed(on_driver("die-while-waiting"));
+  BOOST_TEST(run.result.status == 128 + SIGKILL);
+  const ProcessTrace& trace = run.traces.at(0);
+  BOOST_TEST((trace.cut_short() && !trace.damaged));
+  BOOST_TEST(!calls_to(trace, "cuCtxSynchronize").at(0).returned);
+  const HostCall finished = calls_to(trace, "cuStreamSynchronize").at(0);
+  BOOST_TEST(finished.end - calls_to(trace, "cuLaunchKernel").at(0).begin > 49 * ns_per_ms);
+}
+
+BOOST_AUTO_TEST_CASE(a_profiler_and_its_calls_are_marked) {
+  const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "concurrent"},
+                                      {{"CUDA_INJECTION64_PATH", subject("libinjected_tool.so")}});
+  BOOST_TEST_REQUIRE(trace.notices.size() == 1);
+  BOOST_TEST((trace.notices[0].code == format::NoticeCode::tool_loaded));
+  BOOST_TEST(trace.notices[0].text == "libinjected_tool.so");
+
+  const std::vector<HostCall> launches = calls_to(trace, "cuLaunchKernel");
+  const std::vector<HostCall> inner = calls_to(trace, "cuMemFreeHost");
+  BOOST_TEST(count_flagged(inner, format::call_nested) == 4 * 2000);
+  BOOST_TEST(launches.at(3).flags == 0);
+  BOOST_TEST(launches.at(3).end >= inner.back().end);
+  BOOST_TEST(calls_to(trace, "cuStreamQuery").at(0).has(format::call_by_tool));
+  BOOST_TEST(calls_to(trace, "cuStreamSynchronize").at(0).flags == format::call_by_tool);
+}
+
+BOOST_AUTO_TEST_CASE(a_driver_loaded_locally_is_reached) {
+  const ProcessTrace trace = trace_of({subject("plain_subject"), "run-local-plugin"},
+                                      {{"PLUGIN", subject("libdriver_plugin.so")}});
+  BOOST_TEST(trace.timeline.names[calls_to(trace, "cuLaunchKernel").at(0).kernel] == "spin");
+}
+
+BOOST_AUTO_TEST_CASE(another_interposer_of_the_driver_runs_once) {
+  const WitnessedRun run = run_witnessed(
+      on_driver("copy-back"), {{"LD_PRELOAD", WITNESS_LIBRARY ":" + subject("libinterposer.so")}});
+  BOOST_TEST(run.result.out == "interposed cuInit\n");
+  const std::vector<HostCall> inits = calls_to(run.traces.at(0), "cuInit");
+  BOOST_TEST(inits.size() - count_flagged(inits, format::call_nested) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(the_real_runtime_reaches_the_wrappers) {
+  const std::string driver_folder = std::filesystem::path(FAKE_DRIVER).parent_path();
+  for (const char* const program : {"static_runtime_subject", "shared_runtime_subject"}) {
+    const ProcessTrace trace = trace_of({subject(program)}, {{"LD_LIBRARY_PATH", driver_folder}});
+    BOOST_TEST(calls_to(trace, "cuInit").size() == 1, program);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cuperturb::testing

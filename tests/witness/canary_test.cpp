@@ -1,0 +1,83 @@
+#include <boost/test/unit_test.hpp>
+
+#include "cuperturb/environment.hpp"
+#include "tests/witness/witnessed_run.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+ProcessTrace canary_trace(const std::vector<std::string>& command, Variables variables = {}) {
+  variables.emplace(environment::canary, "1");
+  return trace_of(command, variables);
+}
+
+/// Such as "plain:concurrent event:serialized".
+std::string canary_outcomes(const Variables& variables) {
+  std::string text;
+  for (const CanaryProbe& probe :
+       canary_trace({SIMULATED_PROGRAM, "concurrent"}, variables).canary_probes) {
+    text += probe.pattern == format::CanaryPattern::plain ? "plain:" : " event:";
+    text += probe.outcome == format::CanaryOutcome::concurrent   ? "concurrent"
+            : probe.outcome == format::CanaryOutcome::serialized ? "serialized"
+                                                                 : "error";
+    text += probe.launch_blocked ? ",blocked" : "";
+  }
+  return text;
+}
+
+std::size_t probes_in(const std::string& scenario) {
+  return canary_trace({subject("driver_subject"), scenario}).canary_probes.size() / 2;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(canary)
+
+BOOST_AUTO_TEST_CASE(it_is_off_unless_asked_for) {
+  const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "concurrent"});
+  BOOST_TEST(trace.canary_probes.empty());
+  BOOST_TEST(calls_to(trace, "cuLaunchKernel").size() == 4);
+}
+
+BOOST_AUTO_TEST_CASE(it_tells_the_ways_of_serializing_apart) {
+  BOOST_TEST(canary_outcomes({}) == "plain:concurrent event:concurrent");
+  BOOST_TEST(canary_outcomes({{"FAKE_DRIVER_SERIALIZE", "kernels"}}) ==
+             "plain:serialized event:serialized");
+  BOOST_TEST(canary_outcomes({{"FAKE_DRIVER_SERIALIZE", "events"}}) ==
+             "plain:concurrent event:serialized");
+  BOOST_TEST(canary_outcomes({{"CUDA_LAUNCH_BLOCKING", "1"}}) ==
+             "plain:serialized,blocked event:serialized,blocked");
+}
+
+BOOST_AUTO_TEST_CASE(it_probes_ever_more_rarely_and_marks_its_calls) {
+  const ProcessTrace trace = canary_trace({SIMULATED_PROGRAM, "concurrent", "70"});
+  std::vector<int> probed_after;
+  int waits = 0;
+  int own_launches = 0;
+  for (const HostCall& call : trace.timeline.calls) {
+    if (!call.has(format::call_by_tool)) {
+      waits += call.kind == CallKind::context_wait ? 1 : 0;
+      own_launches += call.kind == CallKind::kernel_launch ? 1 : 0;
+    } else if (call.kind == CallKind::module_load) {
+      probed_after.push_back(waits);
+    }
+  }
+  BOOST_TEST(probed_after == (std::vector{1, 2, 4, 8, 16, 32}), boost::test_tools::per_element());
+  BOOST_TEST(own_launches == 4 * 70);
+}
+
+BOOST_AUTO_TEST_CASE(it_probes_after_any_wait_that_leaves_the_gpu_idle) {
+  BOOST_TEST(probes_in("wait-for-last-stream") == 1);
+  BOOST_TEST(probes_in("copy-back") == 1);
+}
+
+BOOST_AUTO_TEST_CASE(it_stays_away_from_captures_and_running_work) {
+  BOOST_TEST(probes_in("wait-beside-capture") == 0);
+  BOOST_TEST(probes_in("wait-beside-long-kernel") == 0);
+  BOOST_TEST(probes_in("wait-beside-destroyed-stream") == 0);
+  BOOST_TEST(probes_in("wait-beside-other-thread") == 0);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cuperturb::testing

@@ -1,0 +1,220 @@
+// Every row of the witness's table against the Toolkit's prototypes, over every route to the
+// driver.
+#include <boost/test/unit_test.hpp>
+#include <set>
+
+#include "injection/witness/entry_table.hpp"
+#include "tests/witness/driver_prototypes.hpp"
+#include "tests/witness/witnessed_run.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+struct TableRow {
+  std::string symbol;
+  int since;
+
+  [[nodiscard]] std::string base_name() const { return symbol.substr(0, symbol.find('_')); }
+  [[nodiscard]] std::string prototype_name() const {
+    const std::size_t suffix = symbol.find("_pt");
+    return base_name() + "_v" + std::to_string(since) +
+           (suffix == std::string::npos ? "" : symbol.substr(suffix));
+  }
+};
+
+std::vector<TableRow> rows_in_toolkit() {
+  std::vector<TableRow> rows;
+#define WATCH(symbol, since, ...) rows.push_back({#symbol, since});
+#include "injection/witness/entry_points.def"
+  std::erase_if(rows, [](const TableRow& row) { return row.since > TOOLKIT_VERSION; });
+  return rows;
+}
+
+/// The first rule that matches a part of the name wins.
+CallKind kind_by_name(const std::string& name) {
+  const std::vector<std::pair<CallKind, std::vector<std::string>>> rules{
+      {CallKind::host_function, {"HostFunc", "Callback", "Value", "MemOp", "Semaphores"}},
+      {CallKind::graph_launch, {"GraphLaunch"}},
+      {CallKind::kernel_launch, {"Launch"}},
+      {CallKind::copy, {"Memcpy", "Prefetch", "Decompress"}},
+      {CallKind::memset, {"Memset"}},
+      {CallKind::context_wait, {"CtxSynchronize"}},
+      {CallKind::stream_wait, {"StreamSynchronize", "StreamQuery"}},
+      {CallKind::event_wait, {"EventSynchronize", "EventQuery"}},
+      {CallKind::event_record, {"EventRecord"}},
+      {CallKind::stream_wait_event, {"WaitEvent"}},
+      {CallKind::stream_create, {"StreamCreate"}},
+      {CallKind::initialize, {"Init", "Ctx"}},
+      {CallKind::allocate, {"Alloc", "Register", "Create", "Map"}},
+      {CallKind::release, {"Free", "Unregister", "Release", "Unmap", "ArrayDestroy"}},
+      {CallKind::module_load, {"Load"}},
+  };
+  for (const auto& [kind, parts] : rules) {
+    for (const std::string& part : parts) {
+      if (contains(name, part)) {
+        return kind;
+      }
+    }
+  }
+  return CallKind::other;
+}
+
+/// A call with a different number for each argument, and pointers to zeros.
+class NumberedCall {
+ public:
+  explicit NumberedCall(Prototype prototype) : prototype_(std::move(prototype)) {}
+
+  [[nodiscard]] std::string script_arguments() const {
+    constexpr std::uint64_t undefined_half = 0xDEAD00000000;
+    std::string text;
+    for (const Parameter& parameter : prototype_.parameters) {
+      const bool narrow = parameter.type.ends_with("int");
+      text += " " + std::to_string(value(parameter.name) | (narrow ? undefined_half : 0));
+    }
+    return text;
+  }
+
+  [[nodiscard]] CallKind kind() const { return kind_by_name(prototype_.base_name); }
+
+  [[nodiscard]] std::uint64_t stream() const {
+    const std::uint64_t given = value("CUstream");
+    if (given != 0 || !(kind() == CallKind::kernel_launch || moves_bytes())) {
+      return given;
+    }
+    return prototype_.suffix.empty() ? format::legacy_stream : format::per_thread_stream;
+  }
+
+  [[nodiscard]] std::uint64_t subject() const {
+    return kind() == CallKind::context_wait ? value("CUcontext")
+           : kind() == CallKind::module_load
+               ? 0
+               : value("CUfunction") + value("CUevent") + value("CUgraphExec");
+  }
+
+  [[nodiscard]] std::uint64_t amount() const {
+    const std::string& name = prototype_.base_name;
+    switch (kind()) {
+      case CallKind::kernel_launch:
+        return format::launch_shape(value("gridDimX") * value("gridDimY") * value("gridDimZ") +
+                                        value("grid_width") * value("grid_height"),
+                                    value("blockDimX") * value("blockDimY") * value("blockDimZ"));
+      case CallKind::copy:
+        return contains(name, "Batch") ? 0 : value("ByteCount") + value("count");
+      case CallKind::memset:
+        return (contains(name, "D32")   ? 4
+                : contains(name, "D16") ? 2
+                                        : 1) *
+               (value("N") + value("Width") * value("Height"));
+      case CallKind::allocate:
+        return value("bytesize") + value("size") + value("WidthInBytes") * value("Height");
+      case CallKind::stream_create:
+        return value("flags") + value("Flags");
+      default:
+        return 0;
+    }
+  }
+
+  [[nodiscard]] unsigned flags() const {
+    return (moves_bytes() && value("CUstream") == 0 ? format::call_synchronous : 0) |
+           (contains(prototype_.base_name, "Query") ? format::call_query : 0);
+  }
+
+ private:
+  [[nodiscard]] bool moves_bytes() const {
+    return kind() == CallKind::copy || kind() == CallKind::memset;
+  }
+
+  /// Of the parameter with this name or type; zero if there is none, or it is a pointer.
+  [[nodiscard]] std::uint64_t value(const std::string& name_or_type) const {
+    std::uint64_t number = 10;
+    for (const Parameter& parameter : prototype_.parameters) {
+      if (parameter.name == name_or_type || parameter.type == name_or_type) {
+        return parameter.type.ends_with('*') ? 0 : number;
+      }
+      number += 2;
+    }
+    return 0;
+  }
+
+  Prototype prototype_;
+};
+
+ProcessTrace trace_of_script(const std::string& route, const std::string& script) {
+  const ScratchFolder scratch;
+  write_file(scratch / "script", script);
+  return trace_of({subject("scripted_caller"), route, scratch / "script"});
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(entry_points)
+
+BOOST_AUTO_TEST_CASE(every_row_is_forwarded_and_decoded_on_every_route) {
+  const std::map<std::string, Prototype> prototypes = read_driver_prototypes();
+  std::vector<std::pair<std::string, NumberedCall>> expected;
+  std::string script;
+  for (const TableRow& row : rows_in_toolkit()) {
+    BOOST_TEST_REQUIRE(prototypes.contains(row.prototype_name()), row.prototype_name());
+    if (row.base_name() != "cuGetProcAddress") {
+      const NumberedCall call(prototypes.at(row.prototype_name()));
+      script += row.symbol + " " + std::to_string(row.since) + call.script_arguments() + "\n";
+      expected.emplace_back(row.symbol, call);
+    }
+  }
+  for (const char* const route : {"linked", "dlsym", "proc-address"}) {
+    const Timeline timeline = trace_of_script(route, script).timeline;
+    BOOST_TEST_REQUIRE(timeline.calls.size() == expected.size());
+    for (std::size_t index = 0; index < expected.size(); ++index) {
+      const HostCall& seen = timeline.calls[index];
+      const NumberedCall& made = expected[index].second;
+      BOOST_TEST_INFO_SCOPE(route << " " << expected[index].first);
+      BOOST_TEST(timeline.names[seen.api] == expected[index].first);
+      BOOST_TEST((seen.kind == made.kind()));
+      BOOST_TEST(seen.stream == made.stream());
+      BOOST_TEST(seen.subject == made.subject());
+      BOOST_TEST(seen.amount == made.amount());
+      BOOST_TEST(seen.flags == made.flags());
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(no_version_of_a_watched_function_and_no_launch_or_copy_is_missing) {
+  constexpr int first_with_wide_pointers = 3020;
+  std::set<std::string> watched;
+  for (const TableRow& row : rows_in_toolkit()) {
+    watched.insert({row.base_name(), row.prototype_name()});
+  }
+  for (const auto& [name, prototype] : read_driver_prototypes()) {
+    const bool belongs = watched.contains(prototype.base_name) || name.starts_with("cuLaunch") ||
+                         name.starts_with("cuMemcpy") || name.starts_with("cuMemset");
+    if (belongs && prototype.version >= first_with_wide_pointers &&
+        prototype.version <= witness::newest_known_version) {
+      BOOST_TEST(watched.contains(name), name);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_form_from_a_later_cuda_version_is_left_alone_and_noted) {
+  const ProcessTrace trace = trace_of_script("proc-address", "cuMemcpy2D_v2 99000 1\n");
+  BOOST_TEST(trace.timeline.calls.empty());
+  BOOST_TEST(contains(trace.notices.back().text, "cuMemcpy2D"));
+}
+
+BOOST_AUTO_TEST_CASE(structures_are_read_as_the_toolkit_lays_them_out) {
+  const std::uint64_t shape = format::launch_shape(24, 210);
+  std::vector<std::uint64_t> expected{shape, shape, 15, 105, 165, 0};
+  if constexpr (TOOLKIT_VERSION >= 13000) {
+    expected.insert(expected.end(), {123, 1024});
+  }
+  std::vector<std::uint64_t> amounts;
+  for (const HostCall& call : trace_of({subject("structure_caller")}).timeline.calls) {
+    BOOST_TEST(call.stream == 0x50);
+    BOOST_TEST(call.subject == (call.kind == CallKind::kernel_launch ? 0xF0 : 0));
+    amounts.push_back(call.amount);
+  }
+  BOOST_TEST(amounts == expected, boost::test_tools::per_element());
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cuperturb::testing

@@ -1,0 +1,136 @@
+// A program on the driver double, with the habits that simulated_program lacks.
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include "tests/doubles/driver/workbench.hpp"
+#include "tests/witness/subjects/scenario.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+using doubles::check;
+using doubles::millisecond_ns;
+using doubles::Workbench;
+
+constexpr std::uint64_t minute_ns = 60'000 * millisecond_ns;
+
+void poll_two_streams() {
+  const Workbench bench;
+  bench.spin(bench.streams[0], 400 * millisecond_ns);
+  bench.spin(bench.streams[1], minute_ns);
+  while (cuStreamQuery(bench.streams[1]) == CUDA_ERROR_NOT_READY &&
+         cuStreamQuery(bench.streams[0]) == CUDA_ERROR_NOT_READY) {
+  }
+}
+
+void launch_every_kind_of_handle() {
+  const Workbench bench;
+  CUkernel kernel = nullptr;
+  CUfunction derived = nullptr;
+  check(cuLibraryGetKernel(&kernel, nullptr, "_Z6secondv"));
+  check(cuKernelGetFunction(&derived, kernel));
+  for (CUfunction function :
+       {bench.kernel("_Z5firstv"), reinterpret_cast<CUfunction>(kernel), derived}) {
+    Workbench::launch(function, 1, nullptr);
+  }
+  expect(cuLaunchKernel(nullptr, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr) ==
+             CUDA_ERROR_INVALID_HANDLE,
+         "the driver's error comes back");
+}
+
+void die_while_waiting() {
+  const Workbench bench;
+  bench.spin(bench.streams[0], 50 * millisecond_ns);
+  check(cuStreamSynchronize(bench.streams[0]));
+  bench.spin(bench.streams[0], minute_ns);
+  std::thread([] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    kill(getpid(), SIGKILL);
+  }).detach();
+  cuCtxSynchronize();
+}
+
+void launch_from_many_threads() {
+  const Workbench bench;
+  std::array<std::jthread, 8> threads;
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&bench] {
+      for (unsigned blocks = 1; blocks <= 1000; ++blocks) {
+        bench.spin(CU_STREAM_PER_THREAD, 1, blocks);
+      }
+    });
+  }
+}
+
+void wait_beside_capture() {
+  const Workbench bench;
+  CUgraph graph = nullptr;
+  check(cuStreamBeginCapture(bench.streams[0], CU_STREAM_CAPTURE_MODE_RELAXED));
+  bench.spin(bench.streams[0], 1);
+  bench.spin(bench.streams[1], 1);
+  check(cuStreamSynchronize(bench.streams[1]));
+  check(cuStreamEndCapture(bench.streams[0], &graph));
+  check(cuGraphDestroy(graph));
+}
+
+void wait_for_short_kernel(const Workbench& bench) {
+  bench.spin(bench.streams[1], 1);
+  check(cuStreamSynchronize(bench.streams[1]));
+}
+
+void wait_beside_long_kernel() {
+  const Workbench bench;
+  bench.spin(bench.streams[0], minute_ns);
+  wait_for_short_kernel(bench);
+}
+
+void wait_beside_destroyed_stream() {
+  const Workbench bench;
+  bench.spin(bench.streams[0], minute_ns);
+  check(cuStreamDestroy(bench.streams[0]));
+  wait_for_short_kernel(bench);
+}
+
+void wait_beside_other_thread() {
+  const Workbench bench;
+  std::thread([&bench] {
+    check(cuCtxSetCurrent(bench.context));
+    bench.spin(CU_STREAM_PER_THREAD, minute_ns);
+  }).join();
+  wait_for_short_kernel(bench);
+}
+
+/// The wait names one stream, but the other has ended too.
+void wait_for_last_stream() {
+  const Workbench bench;
+  bench.spin(bench.streams[0], 1);
+  wait_for_short_kernel(bench);
+}
+
+void copy_back() {
+  const Workbench bench;
+  char result = 0;
+  bench.spin(nullptr, 1);
+  check(cuMemcpyDtoH(&result, 0, sizeof result));
+}
+
+}  // namespace
+}  // namespace cuperturb::testing
+
+int main(int /*count*/, char** arguments) {
+  using namespace cuperturb::testing;
+  return play_scenario(arguments[1],
+                       {{"poll-two-streams", poll_two_streams},
+                        {"launch-every-kind-of-handle", launch_every_kind_of_handle},
+                        {"die-while-waiting", die_while_waiting},
+                        {"launch-from-many-threads", launch_from_many_threads},
+                        {"wait-beside-capture", wait_beside_capture},
+                        {"wait-beside-long-kernel", wait_beside_long_kernel},
+                        {"wait-beside-destroyed-stream", wait_beside_destroyed_stream},
+                        {"wait-beside-other-thread", wait_beside_other_thread},
+                        {"wait-for-last-stream", wait_for_last_stream},
+                        {"copy-back", copy_back}});
+}
