@@ -30,8 +30,8 @@ inline std::uint64_t ticks() noexcept {
 #endif
 }
 
-/// Adds a clock pair whenever the process's age has doubled. However it ends, no record then lies
-/// more than twice as far out as the last pair.
+/// Adds a clock pair whenever the process's age has doubled. However it ends, its records then lie
+/// near enough to the last pair.
 inline void keep_ticks_mapped(std::uint64_t now) {
   if (now >= ticks_detail::next_pair_due.load(std::memory_order_relaxed)) {
     ticks_detail::append_due_pair(now);

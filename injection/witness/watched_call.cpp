@@ -153,7 +153,9 @@ void pass_through(Call& call) {
     record_call(call);
   }
   apply_effect(call);
-  keep_ticks_mapped(call.record.end);
+  if (call.result != Result::not_ready) {  // A clock record would end the folding of polls.
+    keep_ticks_mapped(call.record.end);
+  }
 }
 
 }  // namespace

@@ -68,16 +68,11 @@ BOOST_AUTO_TEST_CASE(capture_leaves_other_streams_out) {
 
 BOOST_AUTO_TEST_CASE(polling_is_folded) {
   const auto queries = calls_to(trace_of(on_driver("poll-two-streams")), "cuStreamQuery");
-  BOOST_TEST_REQUIRE(queries.size() >= 3);
-  BOOST_TEST(queries.size() <= 9);  // A pair more if the chunk fills, or a clock record comes.
+  BOOST_TEST_REQUIRE(queries.size() == 3);
   BOOST_TEST(count_flagged(queries, format::call_query) == queries.size());
   BOOST_TEST(count_flagged(queries, format::call_failed) == queries.size() - 1);
   BOOST_TEST(!queries.back().has(format::call_failed));
-  Nanoseconds polling = 0;
-  for (const HostCall& query : queries) {
-    polling += query.stream == queries.front().stream ? query.duration() : 0;
-  }
-  BOOST_TEST(polling > 100 * ns_per_ms);
+  BOOST_TEST(queries.front().duration() > 100 * ns_per_ms);
 }
 
 BOOST_AUTO_TEST_CASE(each_thread_keeps_every_call_in_order) {
