@@ -78,6 +78,21 @@ BOOST_AUTO_TEST_CASE(it_stays_away_from_captures_and_running_work) {
   BOOST_TEST(probes_in("wait-beside-other-thread") == 0);
 }
 
+BOOST_AUTO_TEST_CASE(it_holds_other_threads_while_it_probes) {
+  // Failing probes last long enough for the other thread to come by many times.
+  const ProcessTrace trace = canary_trace({subject("driver_subject"), "wait-beside-busy-thread"},
+                                          {{"FAKE_DRIVER_SERIALIZE", "kernels"}});
+  BOOST_TEST(!trace.canary_probes.empty());
+  bool probing = false;
+  for (const HostCall& call : trace.timeline.calls) {
+    if (call.has(format::call_by_tool)) {
+      probing = trace.timeline.names[call.api] != "cuModuleUnload";
+    } else {
+      BOOST_TEST(!probing);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace cuperturb::testing

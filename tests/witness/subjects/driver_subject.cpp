@@ -110,6 +110,20 @@ void wait_for_last_stream() {
   wait_for_short_kernel(bench);
 }
 
+/// Another thread calls the driver all the while, but leaves the GPU idle.
+void wait_beside_busy_thread() {
+  const Workbench bench;
+  const std::jthread busy([&bench](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      static_cast<void>(bench.kernel("looked_up"));
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  });
+  for (int count = 0; count < 1000; ++count) {
+    wait_for_short_kernel(bench);
+  }
+}
+
 void copy_back() {
   const Workbench bench;
   char result = 0;
@@ -132,5 +146,6 @@ int main(int /*count*/, char** arguments) {
                         {"wait-beside-destroyed-stream", wait_beside_destroyed_stream},
                         {"wait-beside-other-thread", wait_beside_other_thread},
                         {"wait-for-last-stream", wait_for_last_stream},
+                        {"wait-beside-busy-thread", wait_beside_busy_thread},
                         {"copy-back", copy_back}});
 }
