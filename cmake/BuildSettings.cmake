@@ -8,6 +8,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# For -DCMAKE_UNITY_BUILD=ON, which build.sh sets: most of the build's time goes into headers.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
 # The build tree is laid out like the install tree, so the program finds its parts the same way in
 # both: relative to itself.
 set(CUPERTURB_LIBRARY_DIR lib/cuperturb)
@@ -22,6 +25,10 @@ set(cuperturb_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   # GCC 12 sees an overlap in every "literal" + std::string (its bug 105651).
   list(APPEND cuperturb_warnings -Wno-restrict)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+  # In a batch GCC takes every source for a header, where file-local types would be a fault.
+  list(APPEND cuperturb_warnings -Wno-subobject-linkage)
 endif()
 if(CUPERTURB_WARNINGS_AS_ERRORS)
   list(APPEND cuperturb_warnings -Werror)

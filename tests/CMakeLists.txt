@@ -1,12 +1,17 @@
-add_library(cuperturb_test_support STATIC support/command.cpp support/test_main.cpp)
+add_library(cuperturb_test_support STATIC support/command.cpp)
 target_link_libraries(cuperturb_test_support PUBLIC cuperturb_model Boost::unit_test_framework)
+
+# An object, not a library: Boost's own main() refers back to it.
+add_library(cuperturb_test_main OBJECT support/test_main.cpp)
+target_link_libraries(cuperturb_test_main PRIVATE cuperturb_settings Boost::unit_test_framework)
 
 # cuperturb_add_suite(NAME SOURCES file... [LIBRARIES target...] [DEFINITIONS name=value...])
 # builds the Boost.Test program NAME_test and registers it as NAME.
 function(cuperturb_add_suite name)
   cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "SOURCES;LIBRARIES;DEFINITIONS")
   add_executable(${name}_test ${suite_SOURCES})
-  target_link_libraries(${name}_test PRIVATE cuperturb_test_support ${suite_LIBRARIES})
+  target_link_libraries(${name}_test PRIVATE
+    cuperturb_test_main cuperturb_test_support ${suite_LIBRARIES})
   target_compile_definitions(${name}_test PRIVATE ${suite_DEFINITIONS})
   # Optimizing test code doubles its build time and buys nothing.
   target_compile_options(${name}_test PRIVATE -O0)

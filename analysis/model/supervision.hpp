@@ -58,10 +58,9 @@ struct Supervision {
   Nanoseconds started = 0;
   Nanoseconds root_ended = 0;  ///< When the process that was started ended.
   Nanoseconds all_ended = 0;   ///< When its last descendant did, or was left running.
+  Nanoseconds longest_sampling_gap = 0;
   Nanoseconds cpu_time = 0;
   std::uint64_t peak_memory_bytes = 0;
-  std::uint64_t involuntary_switches = 0;  ///< Of all processes, exact.
-  CpuSet allowed;                          ///< What the run inherited.
   std::vector<SampledProcess> processes;
   std::optional<GpuCondition> gpu;
 

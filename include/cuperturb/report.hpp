@@ -35,7 +35,7 @@ std::vector<FindingKind> all_finding_kinds();
 /// One quantity in both arms. `low` and `high` bound `ratio`, which is profiled over baseline.
 struct Evidence {
   std::string metric;
-  std::string unit;  ///< "ns", "count", "share", or empty.
+  std::string unit;  ///< ns, bytes, count, kernels or share; empty for a printed metric.
   std::optional<double> baseline{};
   std::optional<double> profiled{};
   std::optional<double> ratio{};
@@ -70,6 +70,7 @@ struct Finding {
   std::string summary;
   std::string advice{};  ///< If inconclusive: what would settle it.
   std::vector<Evidence> evidence{};
+  bool needs_more_rounds = false;  ///< Inconclusive from noise alone, not from missing evidence.
   std::string profiler{};
   std::string workload{};
   /// The time lost, as a share of the whole program's baseline time.

@@ -14,7 +14,5 @@ cuperturb_add_suite(recorder
     NM="${CMAKE_NM}"
     CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
     CUDA_MINOR=${CUDAToolkit_VERSION_MINOR})
-# Boost's main() calls back into the support library, which must therefore follow it.
-target_link_libraries(recorder_test PRIVATE Boost::unit_test_framework cuperturb_test_support)
 add_dependencies(recorder_test
   cuperturb_recorder cuperturb_witness fake_cupti recorded_program simulated_program)

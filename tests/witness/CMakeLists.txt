@@ -17,8 +17,6 @@ if(CUPERTURB_HAS_CUDA_HEADERS)
 endif()
 
 cuperturb_add_suite(witness SOURCES ${sources} DEFINITIONS ${definitions})
-# Boost's main() calls back into the support library, which must therefore follow it.
-target_link_libraries(witness_test PRIVATE Boost::unit_test_framework cuperturb_test_support)
 # One unit parses Boost.Test once.
 set_target_properties(witness_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(witness_test cuperturb_witness witness_subjects)

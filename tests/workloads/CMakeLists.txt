@@ -13,8 +13,6 @@ cuperturb_add_suite(workloads
   SOURCES workloads_test.cpp
   LIBRARIES cuperturb_workload_host
   DEFINITIONS WORKLOAD_FOLDER="${workload_folder}" "WORKLOAD_NAMES=\"${quoted_workloads}\"")
-# Boost's main() calls back into the support library, which must therefore follow it.
-target_link_libraries(workloads_test PRIVATE Boost::unit_test_framework cuperturb_test_support)
 add_dependencies(workloads_test workloads)
 
 function(add_gpu_test name)

@@ -1,0 +1,56 @@
+#include "analysis/compare/arms.hpp"
+
+#include <algorithm>
+
+namespace cuperturb {
+namespace {
+
+Runs runs_of(std::span<const RunDigest> runs, const Arm& arm) {
+  Runs found;
+  for (const RunDigest& run : runs) {
+    if (run.arm == arm && run.ending != Ending::interrupted) {
+      found.push_back(&run);
+    }
+  }
+  return found;
+}
+
+const RunDigest* baseline_of_round(std::span<const RunDigest> runs, int round) {
+  const auto found = std::find_if(runs.begin(), runs.end(), [round](const RunDigest& run) {
+    return run.arm.role == Role::baseline && run.round == round && run.succeeded();
+  });
+  return found == runs.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+std::vector<RunPair> pair_with_baseline(std::span<const RunDigest> runs, const Arm& arm) {
+  std::vector<RunPair> pairs;
+  for (const RunDigest* run : runs_of(runs, arm)) {
+    const RunDigest* baseline = baseline_of_round(runs, run->round);
+    if (baseline != nullptr && run->succeeded()) {
+      pairs.push_back({baseline, run});
+    }
+  }
+  return pairs;
+}
+
+Arms sort_into_arms(std::span<const RunDigest> runs, std::size_t profiler) {
+  Arms arms;
+  // A run says nothing about the profiler unless the program worked without it in the same round.
+  for (const RunDigest* attempt : runs_of(runs, {Role::profiled, profiler})) {
+    if (const RunDigest* baseline = baseline_of_round(runs, attempt->round)) {
+      arms.baselines.push_back(baseline);
+      arms.attempts.push_back(attempt);
+    }
+  }
+  arms.pairs = pair_with_baseline(runs, {Role::profiled, profiler});
+  arms.references = runs_of(runs, {Role::reference});
+  std::erase_if(arms.references,
+                [](const RunDigest* run) { return !run->succeeded() || !run->recorder_attached; });
+  arms.baseline_canaries = runs_of(runs, {Role::canary});
+  arms.profiled_canaries = runs_of(runs, {Role::canary, profiler});
+  return arms;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,38 @@
+// One profiler against the baseline: the input of every detector.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "analysis/compare/blocked_calls.hpp"
+#include "analysis/compare/burst_match.hpp"
+
+namespace cuperturb {
+
+/// Points into the experiment and the runs that it was made from.
+struct Comparison {
+  Comparison(const Experiment& experiment, std::span<const RunDigest> runs, std::size_t index);
+
+  const Profiler& profiler;
+  const Parameters& parameters;
+  DecisionRule rule;
+  Arms arms;
+  BurstMatch match;
+  CanaryEvidence canary;
+  BlockedCalls blocked;
+
+  /// Whether `test` holds for both runs of every pair.
+  [[nodiscard]] bool holds_in_all_pairs(const std::function<bool(const RunDigest&)>& test) const;
+  /// Whether the witness saw GPU work in both runs of every pair.
+  [[nodiscard]] bool timed_by_gpu_work() const;
+  /// First submit to last wait, or exec to exit without GPU work; one for each pair that has it.
+  [[nodiscard]] std::vector<Paired> program_times() const;
+  /// Whether the reference runs hold launches that the witness did not see.
+  [[nodiscard]] bool witness_missed_launches() const;
+  /// Why the witness's picture of the program may be incomplete; absent if it is whole.
+  [[nodiscard]] std::optional<std::string> witness_gap() const;
+};
+
+}  // namespace cuperturb

@@ -1,0 +1,97 @@
+#include "analysis/detectors/detectors.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/detectors/verdicts.hpp"
+
+namespace cuperturb {
+namespace {
+
+/// What must hold before a detector is asked. Each includes the one before.
+enum class Needs { a_profiled_run, a_finished_pair, gpu_work };
+
+struct Detector {
+  FindingKind kind;
+  Needs needs;
+  Finding (*detect)(const Comparison&);
+};
+
+constexpr std::array detectors{
+    Detector{FindingKind::hang, Needs::a_profiled_run, detect_hang},
+    Detector{FindingKind::crash, Needs::a_profiled_run, detect_crash},
+    Detector{FindingKind::serialization, Needs::gpu_work, detect_serialization},
+    Detector{FindingKind::overlap_loss, Needs::gpu_work, detect_overlap_loss},
+    Detector{FindingKind::blocking_launch, Needs::gpu_work, detect_blocking_launch},
+    Detector{FindingKind::starvation, Needs::gpu_work, detect_starvation},
+    Detector{FindingKind::launch_overhead, Needs::gpu_work, detect_launch_overhead},
+    Detector{FindingKind::affinity, Needs::a_finished_pair, detect_affinity},
+    Detector{FindingKind::slowdown, Needs::a_finished_pair, detect_slowdown},
+    Detector{FindingKind::speedup, Needs::a_finished_pair, detect_speedup},
+};
+
+Finding ask_about_gpu_work(const Detector& detector, const Comparison& comparison) {
+  const auto gap = comparison.witness_gap();
+  const auto& pairs = comparison.arms.pairs;
+  const bool has_work = std::any_of(
+      pairs.begin(), pairs.end(), [](const RunPair& pair) { return !pair.baseline->gpu.empty(); });
+  if (!has_work && !gap) {
+    return not_applicable("The program submits no GPU work.");
+  }
+  if (has_work && comparison.match.bursts.empty() && !gap) {
+    return lacking_evidence("no burst of GPU work is the same in every run",
+                            "Fix the program's seed and inputs, or compare it with --metric.");
+  }
+  Finding finding = comparison.match.bursts.empty() ? Finding{} : detector.detect(comparison);
+  if (finding.status == Status::found) {
+    return finding;
+  }
+  if (gap) {
+    return lacking_evidence(*gap, "Compare a figure that the program prints, with --metric.");
+  }
+  if (!comparison.match.covers_program && finding.status != Status::inconclusive) {
+    return lacking_evidence("part of the GPU work differs from run to run and cannot be compared",
+                            "Fix the program's seed and inputs, or compare it with --metric.");
+  }
+  return finding;
+}
+
+Finding ask(const Detector& detector, const Comparison& comparison) {
+  if (comparison.arms.attempts.empty()) {
+    return lacking_evidence("no round was completed", "Run the experiment again.");
+  }
+  if (detector.needs != Needs::a_profiled_run && comparison.arms.pairs.empty()) {
+    return lacking_evidence("no profiled run succeeded", "Make the profiled run succeed first.");
+  }
+  return detector.needs == Needs::gpu_work ? ask_about_gpu_work(detector, comparison)
+                                           : detector.detect(comparison);
+}
+
+/// A recorder that never attached changes nothing, which must not read as a clean bill.
+bool recorder_was_absent(const Comparison& comparison) {
+  const Runs& attempts = comparison.arms.attempts;
+  return !comparison.profiler.recorder_mode.empty() &&
+         std::any_of(attempts.begin(), attempts.end(), [](const RunDigest* run) {
+           return run->succeeded() && !run->gpu.empty() && !run->recorder_attached;
+         });
+}
+
+}  // namespace
+
+std::vector<Finding> detect_all(const Comparison& comparison) {
+  const bool absent = recorder_was_absent(comparison);
+  std::vector<Finding> findings;
+  for (const Detector& detector : detectors) {
+    Finding finding = ask(detector, comparison);
+    if (absent && (finding.status == Status::ruled_out || finding.needs_more_rounds)) {
+      finding = lacking_evidence("the recorder did not attach, so the program was not profiled",
+                                 "See the warnings, and run 'cuperturb doctor'.");
+    }
+    finding.kind = detector.kind;
+    finding.profiler = comparison.profiler.name;
+    findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+}  // namespace cuperturb

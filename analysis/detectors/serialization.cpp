@@ -1,0 +1,120 @@
+// Kernels that ran side by side now run in turn.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/detectors/advice.hpp"
+#include "analysis/detectors/detectors.hpp"
+#include "analysis/detectors/lost_overlap.hpp"
+
+namespace cuperturb {
+namespace {
+
+bool events_serialize(const Comparison& comparison, const MatchedBurst& burst) {
+  return burst.example->records_events && comparison.canary.with_event.newly_fails();
+}
+
+Obstacle obstacle_to_concurrent_kernels(const Comparison& comparison, const MatchedBurst& burst) {
+  if (comparison.blocked.blocks_launches_in(*burst.example) ||
+      comparison.canary.plain.newly_fails() || events_serialize(comparison, burst)) {
+    return Obstacle::present;
+  }
+  // A canary that passes clears only its own pattern.
+  const bool cleared =
+      comparison.canary.plain.clears_profiler() &&
+      (!burst.example->records_events || comparison.canary.with_event.clears_profiler());
+  return cleared && !comparison.blocked.may_block_in(*burst.example) ? Obstacle::absent
+                                                                     : Obstacle::unknown;
+}
+
+constexpr OverlapKind kernel_overlap{
+    .nothing_to_lose = "Kernels do not run together even without the profiler.",
+    .subject = "the time of bursts with concurrent kernels",
+    .at_stake = [](const BaselineOverlap& baseline) { return baseline.hidden_kernel_time(); },
+    .rival_stake = [](const BaselineOverlap& baseline) { return baseline.hidden_copy_time; },
+    .hidden_time = [](const GpuTimes& times) { return times.hidden_kernel_time(); },
+    // Kernels that fill the GPU overlap at their edges and gain nothing by it, so the overlap that
+    // is gone counts only as far as the GPU is now busy for longer.
+    .seen_lost =
+        [](const BaselineOverlap& baseline, const GpuTimes& own) {
+          return std::min(baseline.hidden_kernel_time() - own.hidden_kernel_time(),
+                          own.kernel_busy - baseline.kernel_busy);
+        },
+    .obstacle = obstacle_to_concurrent_kernels,
+};
+
+template <typename Test>
+bool in_every_burst(const Bursts& bursts, Test test) {
+  return std::all_of(bursts.begin(), bursts.end(), [&](auto* burst) { return test(*burst); });
+}
+
+/// Without the profiled run's own timeline, its figure is inferred from how much the span grew.
+Evidence kernels_at_once(const Comparison& comparison, const Bursts& bursts) {
+  const bool measured =
+      in_every_burst(bursts, [](auto& burst) { return burst.has_own_timeline(); });
+  const auto kernel_time = sum_by_round(
+      bursts, [](auto& burst, auto&) { return BaselineOverlap(burst).kernel_time; },
+      [&](auto& burst, const BurstRound& round) {
+        return measured ? round.profiled_gpu->kernel_time : BaselineOverlap(burst).kernel_time;
+      });
+  std::vector<Paired> at_once = sum_by_round(
+      bursts, [](auto& burst, auto&) { return BaselineOverlap(burst).kernel_busy; },
+      [&](auto& burst, const BurstRound& round) {
+        const BaselineOverlap baseline(burst);
+        const double inferred = baseline.kernel_busy + std::max(0.0, round.growth());
+        return measured ? round.profiled_gpu->kernel_busy
+                        : std::min(baseline.kernel_time, inferred);
+      });
+  for (std::size_t round = 0; round < at_once.size(); ++round) {
+    at_once[round] = {kernel_time[round].baseline / at_once[round].baseline,
+                      kernel_time[round].profiled / at_once[round].profiled};
+  }
+  const bool recorded = measured && in_every_burst(bursts, [](auto& burst) {
+                          return !BaselineOverlap(burst).inferred;
+                        });
+  Evidence evidence = evidence_from(decide(at_once, comparison.rule), "kernels at once", "kernels",
+                                    recorded ? "recorder" : "inferred");
+  // The baseline's figure comes from the few reference runs, so the rounds give no honest interval.
+  evidence.low = evidence.high = std::nullopt;
+  return evidence;
+}
+
+void explain(const Comparison& comparison, const Bursts& bursts, Finding& finding) {
+  finding.advice = advice_for(FindingKind::serialization, comparison.profiler);
+  const char* reason = "kernels that are ready wait while another stream's kernel runs";
+  if (in_every_burst(bursts, [&](auto& burst) {
+        return comparison.blocked.blocks_launches_in(*burst.example);
+      })) {
+    reason = "each launch returns only after its kernel has ended, so the next is never queued";
+  } else if (comparison.canary.plain.newly_fails()) {
+    reason = "under the profiler no two kernels can run together, not even the canary's";
+  } else if (in_every_burst(bursts,
+                            [&](auto& burst) { return events_serialize(comparison, burst); })) {
+    reason = "under the profiler an event recorded on one stream holds back the other streams";
+    finding.advice = event_tracing_advice();
+  }
+  finding.summary = fmt::format("Kernels on different streams now run in turn: {}.", reason);
+}
+
+}  // namespace
+
+Finding detect_serialization(const Comparison& comparison) {
+  auto [finding, bursts] = judge_overlap(comparison, kernel_overlap);
+  if (bursts.empty()) {
+    return finding;
+  }
+  if (finding.status == Status::found) {
+    explain(comparison, bursts, finding);
+  } else if (finding.status == Status::ruled_out) {
+    finding.summary = "No time is lost to kernels waiting for other streams.";
+  }
+  add_evidence(finding, kernels_at_once(comparison, bursts));
+  add_evidence(finding, span_evidence(comparison, bursts));
+  add_evidence(finding, comparison.canary.plain.evidence("canaries serialized"));
+  if (comparison.canary.with_event.newly_fails() && !comparison.canary.plain.newly_fails()) {
+    add_evidence(finding, comparison.canary.with_event.evidence("canaries with event serialized"));
+  }
+  return finding;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,104 @@
+#include "analysis/detectors/verdicts.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/report/wording.hpp"
+
+namespace cuperturb {
+
+Finding found(std::string summary, std::string advice) {
+  return {.status = Status::found, .summary = std::move(summary), .advice = std::move(advice)};
+}
+
+Finding ruled_out(std::string summary) {
+  return {.status = Status::ruled_out, .summary = std::move(summary)};
+}
+
+Finding not_applicable(std::string summary) {
+  return {.status = Status::not_applicable, .summary = std::move(summary)};
+}
+
+Finding lacking_evidence(const std::string& reason, std::string advice) {
+  return {.status = Status::inconclusive,
+          .summary = "Cannot tell: " + reason + ".",
+          .advice = std::move(advice)};
+}
+
+Finding too_noisy(const std::string& subject, const Decision& decision) {
+  Finding finding =
+      decision.rounds < 2
+          ? lacking_evidence("one pair of runs cannot show how much the figures vary",
+                             "Run more rounds: leave out --quick.")
+          : lacking_evidence(fmt::format("{} changes by {} over {}", subject, change_text(decision),
+                                         counted(decision.rounds, "round")),
+                             "Run more rounds (--max-runs), quieten the machine or raise "
+                             "--threshold.");
+  finding.needs_more_rounds = true;
+  return finding;
+}
+
+Evidence evidence_from(const Decision& decision, std::string metric, std::string unit,
+                       std::string source) {
+  return {.metric = std::move(metric),
+          .unit = std::move(unit),
+          .baseline = decision.baseline,
+          .profiled = decision.profiled,
+          .ratio = decision.ratio,
+          .low = decision.low,
+          .high = decision.high,
+          .rounds = decision.rounds,
+          .source = std::move(source)};
+}
+
+void add_evidence(Finding& finding, const std::optional<Evidence>& evidence) {
+  if (evidence && evidence->rounds > 0) {
+    finding.evidence.push_back(*evidence);
+  }
+}
+
+std::string change_text(const Decision& decision) {
+  const double ratio = decision.ratio.value_or(1);
+  return decision.low && decision.high ? change_text(ratio, *decision.low, *decision.high)
+                                       : change_text(ratio);
+}
+
+std::vector<Paired> sum_by_round(const Bursts& bursts, const BurstFigure& baseline,
+                                 const BurstFigure& profiled) {
+  std::vector<Paired> sums(bursts.empty() ? 0 : bursts.front()->rounds.size());
+  for (const MatchedBurst* burst : bursts) {
+    for (std::size_t round = 0; round < sums.size(); ++round) {
+      sums[round].baseline += burst->repeats * baseline(*burst, burst->rounds[round]);
+      sums[round].profiled += burst->repeats * profiled(*burst, burst->rounds[round]);
+    }
+  }
+  return sums;
+}
+
+Decision decide_on_loss(const Comparison& comparison, const Bursts& bursts,
+                        const BurstFigure& lost) {
+  const auto span = [](const MatchedBurst&, const BurstRound& round) {
+    return round.baseline.span;
+  };
+  const auto span_with_loss = [&lost](const MatchedBurst& burst, const BurstRound& round) {
+    return round.baseline.span + lost(burst, round);
+  };
+  return decide(sum_by_round(bursts, span, span_with_loss), comparison.rule);
+}
+
+Evidence span_evidence(const Comparison& comparison, const Bursts& bursts) {
+  double repeats = 0;
+  for (const MatchedBurst* burst : bursts) {
+    repeats += burst->repeats;
+  }
+  const auto spans = sum_by_round(
+      bursts, [repeats](auto&, const BurstRound& round) { return round.baseline.span / repeats; },
+      [repeats](auto&, const BurstRound& round) { return round.profiled.span / repeats; });
+  return evidence_from(decide(spans, comparison.rule), "burst of GPU work", "ns", "witness");
+}
+
+std::optional<double> program_cost(const Comparison& comparison, double lost_ns) {
+  const auto program = decide(comparison.program_times(), comparison.rule).baseline;
+  return program ? std::optional(lost_ns / *program) : std::nullopt;
+}
+
+}  // namespace cuperturb

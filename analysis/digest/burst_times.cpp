@@ -1,0 +1,146 @@
+#include "analysis/digest/burst_times.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/digest/operation_link.hpp"
+#include "analysis/timeline/occupancy.hpp"
+
+namespace cuperturb {
+namespace {
+
+std::vector<const Operation*> operations_of(const Burst& burst) {
+  std::vector<const Operation*> operations = burst.unlinked;
+  for (const Submit& submit : burst.submits) {
+    operations.insert(operations.end(), submit.operations.begin(), submit.operations.end());
+  }
+  std::stable_sort(operations.begin(), operations.end(),
+                   [](const Operation* a, const Operation* b) { return a->start < b->start; });
+  return operations;
+}
+
+bool is_all_there(const Burst& burst, CallKind kind) {
+  const auto unanswered =
+      std::count_if(burst.submits.begin(), burst.submits.end(), [kind](const Submit& submit) {
+        return submit.call->kind == kind && submit.operations.empty();
+      });
+  const auto spare =
+      std::count_if(burst.unlinked.begin(), burst.unlinked.end(),
+                    [kind](const Operation* operation) { return call_behind(*operation) == kind; });
+  return spare >= unanswered;
+}
+
+/// Replays the burst on a GPU that runs all streams side by side.
+Nanoseconds time_held_back(const Burst& burst) {
+  std::map<std::uint32_t, Nanoseconds> stream_free;
+  Nanoseconds actual_end = burst.begin;
+  Nanoseconds ideal_end = burst.begin;
+  for (const Submit& submit : burst.submits) {
+    for (const Operation* operation : submit.operations) {
+      // A graph's streams say nothing of its edges, so its nodes are all taken as free to start.
+      const Nanoseconds after = operation->in_graph ? 0 : stream_free[operation->stream];
+      const Nanoseconds start = std::min(operation->start, std::max(submit.call->end, after));
+      stream_free[operation->stream] = start + operation->duration();
+      ideal_end = std::max(ideal_end, start + operation->duration());
+      actual_end = std::max(actual_end, operation->end);
+    }
+  }
+  return actual_end - ideal_end;
+}
+
+}  // namespace
+
+void HostTimes::add(const HostTimes& other, double weight) {
+  span += weight * other.span;
+  waiting += weight * other.waiting;
+  launching += weight * other.launching;
+}
+
+void GpuTimes::add(const GpuTimes& other, double weight) {
+  kernel_time += weight * other.kernel_time;
+  kernel_busy += weight * other.kernel_busy;
+  copy_time += weight * other.copy_time;
+  hidden_copy_time += weight * other.hidden_copy_time;
+  held_back += weight * other.held_back;
+  held_back_known &= other.held_back_known;
+  has_parallel_paths |= other.has_parallel_paths;
+}
+
+HostTimes host_times_of(const Burst& burst) {
+  double launches = 0;
+  double timed_launches = 0;
+  double their_cost = 0;
+  for (const Submit& submit : burst.submits) {
+    if (submit.is_launch() && !submit.first_use) {
+      launches += 1;
+      timed_launches += submit.unhindered ? 1 : 0;
+      their_cost += submit.unhindered ? static_cast<double>(submit.cost) : 0;
+    }
+  }
+  return {.span = static_cast<double>(burst.end - burst.begin),
+          .waiting = static_cast<double>(burst.end - burst.submitted),
+          .launching = timed_launches > 0 ? their_cost / timed_launches * launches : 0};
+}
+
+std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps) {
+  if (!is_all_there(burst, CallKind::kernel_launch) ||
+      !is_all_there(burst, CallKind::graph_launch) ||
+      (timeline_has_gaps && !is_all_there(burst, CallKind::copy))) {
+    return std::nullopt;
+  }
+  const std::vector<const Operation*> operations = operations_of(burst);
+  const Occupancy occupancy = occupancy_of(operations);
+  const bool several_streams = std::any_of(
+      operations.begin(), operations.end(),
+      [&](const Operation* operation) { return operation->stream != operations.front()->stream; });
+  const bool one_device = std::all_of(
+      operations.begin(), operations.end(),
+      [&](const Operation* operation) { return operation->device == operations.front()->device; });
+  return GpuTimes{
+      .kernel_time = static_cast<double>(occupancy.kernel_time),
+      .kernel_busy = static_cast<double>(occupancy.kernel_busy),
+      .copy_time = static_cast<double>(occupancy.copy_time),
+      .hidden_copy_time =
+          static_cast<double>(occupancy.copy_time - occupancy.copy_busy + occupancy.both_busy),
+      .held_back = static_cast<double>(time_held_back(burst)),
+      .held_back_known =
+          std::all_of(burst.unlinked.begin(), burst.unlinked.end(),
+                      [](const Operation* other) { return other->kind == OperationKind::memset; }),
+      .has_parallel_paths = (several_streams && one_device) || occupancy.peak_kernels > 1,
+  };
+}
+
+std::vector<Lane> lanes_of(const Burst& burst) {
+  constexpr std::size_t most_lanes = 6;
+  // Gaps too narrow to draw are closed, which bounds the size of a lane.
+  constexpr Nanoseconds finest_detail = 200;
+  const Nanoseconds invisible = (burst.end - burst.begin) / finest_detail;
+
+  const std::vector<const Operation*> operations = operations_of(burst);
+  std::map<std::uint32_t, Lane> by_stream;
+  for (const Operation* operation : operations) {
+    if (by_stream.size() == most_lanes && !by_stream.contains(operation->stream)) {
+      continue;
+    }
+    const Nanoseconds origin = operations.front()->start;
+    const Lane::Stretch next{operation->start - origin, operation->end - origin,
+                             operation->kind == OperationKind::copy};
+    auto& stretches = by_stream[operation->stream].stretches;
+    const bool joins =
+        !stretches.empty() && next.begin_ns - stretches.back().end_ns < invisible &&
+        (next.is_copy == stretches.back().is_copy || operation->duration() < invisible);
+    if (joins) {
+      stretches.back().end_ns = std::max(stretches.back().end_ns, next.end_ns);
+    } else {
+      stretches.push_back(next);
+    }
+  }
+  std::vector<Lane> lanes;
+  lanes.reserve(by_stream.size());
+  for (auto& [stream, lane] : by_stream) {
+    lanes.push_back(std::move(lane));
+  }
+  return lanes;
+}
+
+}  // namespace cuperturb

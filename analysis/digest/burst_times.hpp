@@ -1,0 +1,46 @@
+// Where the time of one burst went, on the host and on the GPU. All figures are nanoseconds.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/digest/bursts.hpp"
+#include "cuperturb/report.hpp"
+
+namespace cuperturb {
+
+struct HostTimes {
+  double span = 0;
+  double waiting = 0;  ///< From the last submit to the end.
+  /// What all its launches would cost, gaps included, if the GPU never held one back.
+  double launching = 0;
+
+  [[nodiscard]] double submitting() const { return span - waiting; }
+  void add(const HostTimes& other, double weight = 1);
+};
+
+struct GpuTimes {
+  double kernel_time = 0;
+  double kernel_busy = 0;
+  double copy_time = 0;
+  double hidden_copy_time = 0;  ///< Spent beside a kernel or another copy.
+  /// How much sooner the burst would end if work waited only for the host and its own stream.
+  /// A slow host leaves this unchanged; a GPU that takes streams in turn raises it.
+  double held_back = 0;
+  bool held_back_known = true;
+  bool has_parallel_paths = false;  ///< Several streams, or work that did overlap.
+
+  [[nodiscard]] double hidden_kernel_time() const { return kernel_time - kernel_busy; }
+  void add(const GpuTimes& other, double weight = 1);
+};
+
+HostTimes host_times_of(const Burst& burst);
+
+/// Absent if work that the burst submitted is missing from the GPU timeline. Some copies never
+/// reach a GPU, so a copy counts as missing only where the timeline is known to have gaps.
+std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps);
+
+/// One lane for each of the burst's first few streams.
+std::vector<Lane> lanes_of(const Burst& burst);
+
+}  // namespace cuperturb

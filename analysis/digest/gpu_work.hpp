@@ -1,0 +1,66 @@
+// A run's GPU work, reduced to totals for each distinct burst and each distinct piece of work.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/digest/burst_times.hpp"
+#include "analysis/digest/operation_link.hpp"
+#include "analysis/digest/program.hpp"
+
+namespace cuperturb {
+
+struct BurstKey {
+  Signature content = 0;
+  bool first_use = false;  ///< It loads a kernel, so it is unlike its later repeats.
+
+  bool operator<(const BurstKey& other) const {
+    return std::pair(content, first_use) < std::pair(other.content, other.first_use);
+  }
+};
+
+/// All bursts of a run that have the same key. The figures are sums over them.
+struct BurstGroup {
+  int count = 0;
+  HostTimes host;
+  double launches = 0;   ///< First uses apart.
+  int count_on_gpu = 0;  ///< Those that `gpu` covers.
+  GpuTimes gpu;
+  bool records_events = false;
+  bool launches_kernels = false;
+  std::set<Signature> work;
+  std::vector<Lane> lanes;  ///< Of the last one.
+};
+
+/// The asynchronous calls that submit one piece of work. Durations are those of the quickest
+/// fifth, which a busy host or a few slow calls leave unchanged.
+struct SubmitCalls {
+  CallKind kind = CallKind::other;
+  std::string name;  ///< The kernel's symbol, else the call's name.
+  double call_ns = 0;
+  std::optional<double> work_ns;
+  std::optional<double> share_returning_after_work;
+};
+
+struct GpuWork {
+  std::map<BurstKey, BurstGroup> bursts;
+  /// Every burst as one, for programs whose threads cut their work differently in each run.
+  BurstGroup whole;
+  Signature whole_content = 0;
+  std::map<Signature, SubmitCalls> calls;
+  std::uint64_t launches = 0;
+  LaunchCounts kernel_launches;  ///< In the processes that the recorder traced.
+  Nanoseconds first_submit = 0;
+  Nanoseconds last_submit = 0;
+  Nanoseconds last_wait = 0;
+
+  [[nodiscard]] bool empty() const { return bursts.empty(); }
+};
+
+GpuWork gpu_work_of(const Program& program);
+
+}  // namespace cuperturb

@@ -1,0 +1,39 @@
+// Tells the program's processes from the profiler's. The program is the process that executes the
+// command, from that moment on, and its descendants.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/model/run.hpp"
+
+namespace cuperturb {
+
+enum class Presence {
+  witnessed,  ///< The witness ran inside it.
+  sampled,    ///< Only the supervisor saw it: it is static or setuid, or LD_PRELOAD was dropped.
+  unseen,
+};
+
+/// Points into the Run that it was found in.
+struct Program {
+  Presence presence = Presence::unseen;
+  Nanoseconds began = 0;
+  Nanoseconds ended = 0;
+  std::vector<const ProcessTrace*> witness_traces;
+  std::vector<const ProcessTrace*> recorder_traces;
+  std::vector<const SampledProcess*> sampled;
+  /// One of its processes ran for a while without the witness.
+  bool partly_unwitnessed = false;
+};
+
+Program find_program(const Run& run, const std::vector<std::string>& command);
+
+/// Whether a process of the run may have escaped both the witness and the supervisor.
+[[nodiscard]] bool may_hide_a_process(const Run& run);
+
+/// The part of a path after its last slash.
+std::string base_name(const std::string& path);
+
+}  // namespace cuperturb

@@ -1,0 +1,114 @@
+#include "analysis/digest/run_digest.hpp"
+
+#include <algorithm>
+
+#include "analysis/digest/printed_metrics.hpp"
+#include "analysis/digest/trace_health.hpp"
+#include "analysis/report/wording.hpp"
+#include "analysis/storage/experiment_folder.hpp"
+
+namespace cuperturb {
+namespace {
+
+// Keeps the error of a sampled start within a twentieth of the time measured.
+constexpr Nanoseconds samples_for_a_timing = 20;
+
+void add_times(RunDigest& digest, const Supervision& supervision, const Program& program) {
+  digest.process_ns = static_cast<double>(supervision.all_ended - supervision.started);
+  digest.cpu_ns = static_cast<double>(supervision.cpu_time);
+  digest.peak_memory_bytes = static_cast<double>(supervision.peak_memory_bytes);
+  if (program.presence == Presence::unseen) {
+    return;
+  }
+  const Nanoseconds length = program.ended - program.began;
+  if (program.presence == Presence::witnessed ||
+      length >= samples_for_a_timing * supervision.longest_sampling_gap) {
+    digest.program_ns = static_cast<double>(length);
+  }
+  const bool by_work = !digest.gpu.empty();
+  digest.before_program_ns = static_cast<double>(
+      (by_work ? digest.gpu.first_submit : program.began) - supervision.started);
+  digest.after_program_ns =
+      static_cast<double>(supervision.all_ended - (by_work ? digest.gpu.last_wait : program.ended));
+  digest.since_last_submit_ns = static_cast<double>(
+      supervision.root_ended - (by_work ? digest.gpu.last_submit : supervision.started));
+}
+
+std::string unfinished_call_in(const Timeline& timeline) {
+  NameId last_kernel = 0;
+  for (const HostCall& call : timeline.calls) {
+    if (!is_programs_own(call)) {
+      continue;
+    }
+    last_kernel = call.kernel != 0 ? call.kernel : last_kernel;
+    if (!call.returned) {
+      const char* const link = call.kernel != 0 ? ", launching " : ", after launching ";
+      return timeline.names[call.api] +
+             (last_kernel != 0 ? link + kernel_text(timeline.names[last_kernel]) : "");
+    }
+  }
+  return "";
+}
+
+void add_witness_trace(RunDigest& digest, const ProcessTrace& trace) {
+  digest.uses_cuda |= !trace.timeline.calls.empty();
+  digest.witness_complete &= !has_gaps(trace);
+  digest.canary_probes.insert(digest.canary_probes.end(), trace.canary_probes.begin(),
+                              trace.canary_probes.end());
+  if (digest.unfinished_call.empty()) {
+    digest.unfinished_call = unfinished_call_in(trace.timeline);
+  }
+  for (const Notice& notice : trace.notices) {
+    if (notice.code == format::NoticeCode::tool_loaded) {
+      digest.tool_libraries.insert(notice.text);
+    }
+  }
+}
+
+void add_warnings(RunDigest& digest, const std::vector<const ProcessTrace*>& traces) {
+  for (const ProcessTrace* trace : traces) {
+    const std::vector<std::string> warnings = trace_warnings(*trace);
+    digest.warnings.insert(digest.warnings.end(), warnings.begin(), warnings.end());
+  }
+}
+
+}  // namespace
+
+RunDigest digest_run(const Run& run, const std::vector<std::string>& command) {
+  const Program program = find_program(run, command);
+  RunDigest digest;
+  digest.ending = run.supervision.ending;
+  digest.code = run.supervision.code;
+  digest.presence = program.presence;
+  digest.may_hide_a_process = may_hide_a_process(run);
+  digest.gpu_condition = run.supervision.gpu;
+  digest.gpu = gpu_work_of(program);
+  digest.masks = thread_masks_of(run, program);
+  add_times(digest, run.supervision, program);
+
+  digest.witness_complete = program.presence == Presence::witnessed &&
+                            !program.partly_unwitnessed && run.unreadable.empty();
+  for (const ProcessTrace* trace : program.witness_traces) {
+    add_witness_trace(digest, *trace);
+  }
+  for (const ProcessTrace* trace : program.recorder_traces) {
+    digest.recorder_attached |=
+        trace->find_notice(format::NoticeCode::attached) != nullptr && !gave_up(*trace);
+  }
+  digest.warnings = run.unreadable;
+  add_warnings(digest, program.witness_traces);
+  add_warnings(digest, program.recorder_traces);
+  return digest;
+}
+
+RunDigest digest_stored_run(const std::filesystem::path& experiment_folder,
+                            const Experiment& experiment, const RunEntry& entry) {
+  const std::filesystem::path folder = run_folder(experiment_folder, entry);
+  RunDigest digest = digest_run(read_run(folder), experiment.command);
+  digest.arm = entry.arm;
+  digest.round = entry.round;
+  digest.metrics = read_metrics(folder, experiment.parameters.metrics);
+  return digest;
+}
+
+}  // namespace cuperturb

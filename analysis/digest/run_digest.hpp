@@ -1,0 +1,57 @@
+// All that the detectors need to know of one run. The traces themselves are not kept.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/digest/gpu_work.hpp"
+#include "analysis/digest/thread_masks.hpp"
+#include "analysis/model/experiment.hpp"
+
+namespace cuperturb {
+
+struct RunDigest {
+  Arm arm;
+  int round = 0;
+
+  Ending ending = Ending::exited;
+  int code = 0;
+  Presence presence = Presence::unseen;
+  bool may_hide_a_process = false;
+
+  double process_ns = 0;             ///< The whole command, profiler included.
+  std::optional<double> program_ns;  ///< From exec to exit.
+  double before_program_ns = 0;
+  double after_program_ns = 0;
+  double cpu_ns = 0;
+  double peak_memory_bytes = 0;
+
+  bool uses_cuda = false;
+  /// The witness was in every process of the program, and nothing that it wrote is missing.
+  bool witness_complete = false;
+  bool recorder_attached = false;
+  GpuWork gpu;
+  /// The driver call that had not returned when the program ended, as a phrase.
+  std::string unfinished_call;
+  double since_last_submit_ns = 0;  ///< At the end of the run.
+
+  ThreadMasks masks;
+  std::vector<CanaryProbe> canary_probes;
+  std::vector<std::optional<double>> metrics;  ///< In the order of Parameters::metrics.
+  std::set<std::string> tool_libraries;
+  std::optional<GpuCondition> gpu_condition;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] bool succeeded() const { return ending == Ending::exited && code == 0; }
+};
+
+RunDigest digest_run(const Run& run, const std::vector<std::string>& command);
+
+/// Reads and digests one run of a stored experiment. Throws InputError.
+RunDigest digest_stored_run(const std::filesystem::path& experiment_folder,
+                            const Experiment& experiment, const RunEntry& entry);
+
+}  // namespace cuperturb

@@ -1,0 +1,75 @@
+// The plan of an experiment and the list of its runs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cuperturb/analyze.hpp"
+
+namespace cuperturb {
+
+struct Profiler {
+  std::string name;                      ///< As the user wrote it.
+  std::vector<std::string> prefix{};     ///< Goes before the command.
+  std::vector<std::string> variables{};  ///< NAME=VALUE
+  std::string recorder_mode{};           ///< Empty unless the recorder is the profiler.
+  bool simulation = false;
+
+  [[nodiscard]] bool does_nothing() const {
+    return prefix.empty() && variables.empty() && recorder_mode.empty();
+  }
+};
+
+struct Parameters {
+  std::optional<int> runs;  ///< Exactly this many rounds, if set.
+  int max_runs = 30;
+  std::optional<double> max_seconds;
+  int warmup = 1;
+  std::uint64_t seed = 0;
+  double threshold_percent = 5;
+  std::optional<double> timeout_seconds;
+  std::vector<Metric> metrics;
+};
+
+enum class Role {
+  warmup,
+  baseline,   ///< The witness alone.
+  profiled,   ///< The witness and a profiler.
+  reference,  ///< The witness and the recorder's lightest mode.
+  bare,       ///< Nothing injected.
+  canary,     ///< The witness running its canary, with or without a profiler.
+};
+
+struct Arm {
+  Role role = Role::baseline;
+  std::optional<std::size_t> profiler{};  ///< An index into Experiment::profilers.
+
+  bool operator==(const Arm&) const = default;
+};
+
+struct RunEntry {
+  Arm arm;
+  int round = 0;       ///< From 1; 0 for a warm-up.
+  std::string folder;  ///< Its name inside the experiment's `runs` folder.
+};
+
+enum class StopReason { unfinished, settled, all_rounds, out_of_time, interrupted, program_failed };
+
+struct Experiment {
+  std::vector<std::string> command;
+  std::vector<Profiler> profilers;
+  Parameters parameters;
+  std::string started;
+  std::string gpu;
+  std::string driver;
+  /// False if the program fails with the witness in it, so that no run carries it.
+  bool witnessed = true;
+  std::vector<RunEntry> runs;
+  double seconds = 0;
+  StopReason stop_reason = StopReason::unfinished;
+};
+
+}  // namespace cuperturb

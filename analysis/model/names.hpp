@@ -1,0 +1,63 @@
+// The stable names of enumerators, as stored files and reports spell them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "analysis/model/experiment.hpp"
+#include "analysis/model/supervision.hpp"
+
+namespace cuperturb {
+
+template <typename Enum, std::size_t Count>
+struct EnumNames {
+  std::array<std::pair<Enum, const char*>, Count> entries;
+
+  [[nodiscard]] constexpr const char* of(Enum value) const {
+    for (const auto& [known, name] : entries) {
+      if (known == value) {
+        return name;
+      }
+    }
+    return "";
+  }
+
+  [[nodiscard]] constexpr std::optional<Enum> find(std::string_view name) const {
+    for (const auto& [value, known] : entries) {
+      if (known == name) {
+        return value;
+      }
+    }
+    return std::nullopt;
+  }
+};
+
+inline constexpr EnumNames<Role, 6> role_names{{{
+    {Role::warmup, "warmup"},
+    {Role::baseline, "baseline"},
+    {Role::profiled, "profiled"},
+    {Role::reference, "reference"},
+    {Role::bare, "bare"},
+    {Role::canary, "canary"},
+}}};
+
+inline constexpr EnumNames<StopReason, 6> stop_reason_names{{{
+    {StopReason::unfinished, "unfinished"},
+    {StopReason::settled, "settled"},
+    {StopReason::all_rounds, "all-rounds"},
+    {StopReason::out_of_time, "out-of-time"},
+    {StopReason::interrupted, "interrupted"},
+    {StopReason::program_failed, "program-failed"},
+}}};
+
+inline constexpr EnumNames<Ending, 4> ending_names{{{
+    {Ending::exited, "exited"},
+    {Ending::signalled, "signalled"},
+    {Ending::timed_out, "timed-out"},
+    {Ending::interrupted, "interrupted"},
+}}};
+
+}  // namespace cuperturb

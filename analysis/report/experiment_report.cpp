@@ -1,0 +1,119 @@
+#include "analysis/report/experiment_report.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/join.hpp>
+
+#include "analysis/detectors/detectors.hpp"
+#include "analysis/detectors/verdicts.hpp"
+#include "analysis/model/names.hpp"
+#include "analysis/report/experiment_warnings.hpp"
+#include "analysis/report/wording.hpp"
+
+namespace cuperturb {
+namespace {
+
+Decision decide_on(const std::vector<RunPair>& pairs, double RunDigest::*figure,
+                   const DecisionRule& rule) {
+  std::vector<Paired> values;
+  values.reserve(pairs.size());
+  for (const RunPair& pair : pairs) {
+    values.push_back({pair.baseline->*figure, pair.profiled->*figure});
+  }
+  return decide(values, rule);
+}
+
+std::vector<Evidence> measurements_of(const Comparison& comparison) {
+  std::vector<Evidence> measurements;
+  const auto add = [&](const char* metric, const char* unit, double RunDigest::*figure) {
+    const Decision decision = decide_on(comparison.arms.pairs, figure, comparison.rule);
+    if (decision.rounds > 0) {
+      measurements.push_back(evidence_from(decision, metric, unit, "supervisor"));
+    }
+  };
+  add("start-up", "ns", &RunDigest::before_program_ns);
+  add("shut-down", "ns", &RunDigest::after_program_ns);
+  add("CPU time", "ns", &RunDigest::cpu_ns);
+  add("peak memory", "bytes", &RunDigest::peak_memory_bytes);
+  return measurements;
+}
+
+std::string activity_of(const Comparison& comparison, const std::vector<Finding>& findings) {
+  const Arms& arms = comparison.arms;
+  std::set<std::string> libraries;
+  for (const RunDigest* run : arms.attempts) {
+    if (run->recorder_attached) {
+      return "the recorder attached";
+    }
+    libraries.insert(run->tool_libraries.begin(), run->tool_libraries.end());
+  }
+  for (const RunDigest* run : arms.baselines) {
+    std::erase_if(libraries,
+                  [run](const auto& name) { return run->tool_libraries.contains(name); });
+  }
+  if (!libraries.empty() && comparison.profiler.recorder_mode.empty()) {
+    return "the program loaded " + boost::join(libraries, ", ");
+  }
+  const bool changed = std::any_of(findings.begin(), findings.end(), [](const Finding& finding) {
+    return finding.status == Status::found;
+  });
+  return changed ? "it changed the program" : "";
+}
+
+/// Bare runs take the baseline's place here, and the baseline the profiled run's.
+Decision decide_on_witness_cost(std::span<const RunDigest> runs, DecisionRule rule) {
+  std::vector<RunPair> pairs = pair_with_baseline(runs, {Role::bare});
+  for (RunPair& pair : pairs) {
+    std::swap(pair.baseline, pair.profiled);
+  }
+  rule.looks = rule.comparisons = 1;
+  return decide_on(pairs, &RunDigest::process_ns, rule);
+}
+
+ExperimentSummary summary_of(const Experiment& experiment) {
+  return {.command = experiment.command,
+          .started = experiment.started,
+          .gpu = experiment.gpu,
+          .driver = experiment.driver,
+          .seed = experiment.parameters.seed,
+          .threshold_percent = experiment.parameters.threshold_percent,
+          .seconds = experiment.seconds,
+          .stop_reason = stop_reason_names.of(experiment.stop_reason),
+          .profilers = {},
+          .witness_cost = {}};
+}
+
+}  // namespace
+
+Report report_experiment(const Experiment& experiment, std::span<const RunDigest> runs) {
+  Report report;
+  ExperimentSummary summary = summary_of(experiment);
+  report.warnings = experiment_warnings(experiment, runs);
+  for (std::size_t index = 0; index < experiment.profilers.size(); ++index) {
+    const Comparison comparison(experiment, runs, index);
+    std::vector<Finding> findings = detect_all(comparison);
+    const int rounds = static_cast<int>(comparison.arms.attempts.size());
+    summary.rounds = std::max(summary.rounds, rounds);
+    summary.profilers.push_back({comparison.profiler.name, comparison.profiler.simulation, rounds,
+                                 activity_of(comparison, findings), measurements_of(comparison)});
+    add_comparison_warnings(comparison, summary.profilers.back(), report.warnings);
+    for (Finding& finding : findings) {
+      finding.workload = base_name(experiment.command.front());
+      report.findings.push_back(std::move(finding));
+    }
+  }
+  summary.provisional = summary.rounds == 1;
+
+  const Decision cost =
+      decide_on_witness_cost(runs, {experiment.parameters.threshold_percent / 100});
+  if (cost.rounds > 0) {
+    summary.witness_cost = evidence_from(cost, "process time", "ns", "supervisor");
+  }
+  if (cost.increase == Status::found) {
+    report.warnings.push_back("The witness itself changes the process's time by " +
+                              change_text(cost) + ". Both arms carry it.");
+  }
+  report.experiment = std::move(summary);
+  return report;
+}
+
+}  // namespace cuperturb

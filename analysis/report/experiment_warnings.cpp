@@ -1,0 +1,89 @@
+#include "analysis/report/experiment_warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/model/names.hpp"
+#include "analysis/report/wording.hpp"
+
+namespace cuperturb {
+namespace {
+
+void warn_once(std::vector<std::string>& warnings, std::string warning) {
+  if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) {
+    warnings.push_back(std::move(warning));
+  }
+}
+
+const char* early_end_warning(StopReason reason) {
+  switch (reason) {
+    case StopReason::unfinished:
+      return "The experiment is still running, or was killed.";
+    case StopReason::interrupted:
+      return "The experiment was interrupted.";
+    case StopReason::program_failed:
+      return "The experiment ended early: the program failed without a profiler, or a profiler "
+             "never started it.";
+    case StopReason::out_of_time:
+      return "The experiment reached --max-time before every check was settled.";
+    default:
+      return nullptr;
+  }
+}
+
+void add_run_warnings(const Experiment& experiment, const RunDigest& run,
+                      std::vector<std::string>& warnings) {
+  const std::string arm = run.arm.profiler && run.arm.role == Role::profiled
+                              ? experiment.profilers[*run.arm.profiler].name
+                              : role_names.of(run.arm.role);
+  for (const std::string& warning : run.warnings) {
+    warn_once(warnings, fmt::format("[{}] {}", arm, warning));
+  }
+  const bool is_aside = run.arm.role == Role::reference || run.arm.role == Role::bare;
+  if (is_aside && !run.succeeded()) {
+    warn_once(warnings, fmt::format("[{}] The program {}, so that run is not used.", arm,
+                                    ending_text(run.ending, run.code)));
+  }
+  if (run.gpu_condition && run.gpu_condition->throttled) {
+    warn_once(warnings, "The GPU was throttled by heat or power during some runs.");
+  }
+  if (run.gpu_condition && run.gpu_condition->other_processes > 0) {
+    warn_once(warnings, "Other processes were using the GPU during some runs.");
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> experiment_warnings(const Experiment& experiment,
+                                             std::span<const RunDigest> runs) {
+  std::vector<std::string> warnings;
+  if (const char* warning = early_end_warning(experiment.stop_reason)) {
+    warnings.emplace_back(warning);
+  }
+  if (!experiment.witnessed) {
+    warnings.emplace_back(
+        "The program fails with the witness loaded, so it ran without it and only the supervisor "
+        "watched.");
+  }
+  for (const RunDigest& run : runs) {
+    if (run.arm.role != Role::warmup && run.ending != Ending::interrupted) {
+      add_run_warnings(experiment, run, warnings);
+    }
+  }
+  return warnings;
+}
+
+void add_comparison_warnings(const Comparison& comparison, const ProfilerSummary& summary,
+                             std::vector<std::string>& warnings) {
+  if (const auto gap = comparison.witness_gap()) {
+    warn_once(warnings, fmt::format("[{}] Evidence is missing: {}.", summary.name, *gap));
+  }
+  if (summary.activity.empty() && summary.rounds > 0 && !comparison.profiler.does_nothing()) {
+    warn_once(warnings, fmt::format("[{}] Nothing shows that this profiler was active, and one "
+                                    "that does nothing changes nothing.",
+                                    summary.name));
+  }
+}
+
+}  // namespace cuperturb

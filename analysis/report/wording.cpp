@@ -1,0 +1,114 @@
+#include "analysis/report/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/core/demangle.hpp>
+#include <cmath>
+#include <cstring>
+
+namespace cuperturb {
+namespace {
+
+constexpr double shown_as_factor = 2;
+
+std::string three_digits(double value) {
+  const double size = std::abs(value);
+  return fmt::format("{:.{}f}", value, size < 9.995 ? 2 : size < 99.95 ? 1 : 0);
+}
+
+std::string signed_percent(double ratio) {
+  const double percent = (ratio - 1) * 100;
+  if (std::abs(percent) < 0.05) {
+    return "+0.0";
+  }
+  return fmt::format("{:+.{}f}", percent, std::abs(percent) < 9.95 ? 1 : 0);
+}
+
+std::string shell_quoted(const std::string& word) {
+  const bool plain = !word.empty() && word.find_first_not_of(
+                                          "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                          "0123456789_-+=/.,:@%") == std::string::npos;
+  return plain ? word : "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
+}
+
+std::string without_parameters(const std::string& signature) {
+  if (!signature.ends_with(')')) {
+    return signature;
+  }
+  int depth = 0;
+  for (std::size_t at = signature.size(); at-- > 0;) {
+    depth += signature[at] == ')' ? 1 : signature[at] == '(' ? -1 : 0;
+    if (depth == 0) {
+      return signature.substr(0, at);
+    }
+  }
+  return signature;
+}
+
+}  // namespace
+
+std::string duration_text(double nanoseconds) {
+  double value = nanoseconds;
+  for (const char* unit : {"ns", "µs", "ms"}) {
+    if (std::abs(value) < 999.5) {
+      return fmt::format("{} {}", value == 0 ? "0" : three_digits(value), unit);
+    }
+    value /= 1000;
+  }
+  return three_digits(value) + " s";
+}
+
+std::string change_text(double ratio) {
+  return ratio < shown_as_factor ? signed_percent(ratio) + "%" : three_digits(ratio) + "×";
+}
+
+std::string change_text(double ratio, double low, double high) {
+  const auto bound = ratio < shown_as_factor ? signed_percent : three_digits;
+  return fmt::format("{} ({} to {})", change_text(ratio), bound(low), bound(high));
+}
+
+std::string share_text(double share) {
+  const double percent = share * 100;
+  return fmt::format("{:.{}f}%", percent, std::abs(percent) < 9.95 ? 1 : 0);
+}
+
+std::string counted(std::uint64_t count, const std::string& noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string ending_text(Ending ending, int code) {
+  switch (ending) {
+    case Ending::exited:
+      return fmt::format("exits with status {}", code);
+    case Ending::signalled:
+      return fmt::format("is killed by signal {} ({})", code, strsignal(code));
+    case Ending::timed_out:
+      return "does not finish before the timeout";
+    case Ending::interrupted:
+      break;
+  }
+  return "is interrupted";
+}
+
+std::string command_text(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) {
+    text += (text.empty() ? "" : " ") + shell_quoted(word);
+  }
+  return text;
+}
+
+std::string kernel_text(const std::string& symbol) {
+  constexpr std::size_t longest = 60;
+  // The demangler would read a plain name such as "f" as the type "float".
+  std::string name =
+      symbol.starts_with("_Z") ? without_parameters(boost::core::demangle(symbol.c_str())) : symbol;
+  boost::replace_all(name, "(anonymous namespace)::", "");
+  if (name.starts_with("void ")) {
+    name.erase(0, std::strlen("void "));
+  }
+  return name.size() <= longest ? name : name.substr(0, longest) + "...";
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,64 @@
+#include "analysis/statistics/stopping.hpp"
+
+#include <algorithm>
+
+namespace cuperturb {
+namespace {
+
+// Each hang costs a whole timeout, so it is repeated as little as possible.
+constexpr int rounds_to_confirm_a_hang = 2;
+constexpr int rounds_to_confirm_a_crash = 3;
+
+// The program's time and its launch cost. Every other finding also needs evidence that noise
+// cannot produce.
+constexpr int purely_statistical_checks = 2;
+
+bool was_found(std::span<const Finding> findings, FindingKind kind) {
+  return std::any_of(findings.begin(), findings.end(), [kind](const Finding& finding) {
+    return finding.kind == kind && finding.status == Status::found;
+  });
+}
+
+// Launch cost is too noisy to be worth waiting for.
+bool prolongs_experiment(const Finding& finding) {
+  return finding.needs_more_rounds && finding.kind != FindingKind::launch_overhead;
+}
+
+}  // namespace
+
+std::vector<int> planned_looks(const Parameters& parameters) {
+  if (parameters.runs) {
+    return {*parameters.runs};
+  }
+  std::vector<int> looks;
+  for (std::int64_t round = 5; round < parameters.max_runs; round *= 2) {
+    looks.push_back(static_cast<int>(round));
+  }
+  looks.push_back(parameters.max_runs);
+  return looks;
+}
+
+DecisionRule rule_for(const Experiment& experiment) {
+  const Parameters& parameters = experiment.parameters;
+  const auto checks = purely_statistical_checks + parameters.metrics.size();
+  return {.threshold = parameters.threshold_percent / 100,
+          .looks = static_cast<int>(planned_looks(parameters).size()),
+          .comparisons = static_cast<int>(checks * experiment.profilers.size())};
+}
+
+bool is_settled(std::span<const Finding> findings, int round, const Parameters& parameters) {
+  if (round >= rounds_to_confirm_a_hang && was_found(findings, FindingKind::hang)) {
+    return true;
+  }
+  if (parameters.runs) {
+    return false;
+  }
+  if (round >= rounds_to_confirm_a_crash && was_found(findings, FindingKind::crash)) {
+    return true;
+  }
+  const std::vector<int> looks = planned_looks(parameters);
+  return std::binary_search(looks.begin(), looks.end(), round) &&
+         std::none_of(findings.begin(), findings.end(), prolongs_experiment);
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,135 @@
+#include <fmt/core.h>
+
+#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/storage/json_fields.hpp"
+
+namespace cuperturb {
+namespace storage {
+namespace {
+
+Json store_profiler(const Profiler& profiler) {
+  return {{"name", store_text(profiler.name)},
+          {"prefix", store_each(profiler.prefix, store_text)},
+          {"variables", store_each(profiler.variables, store_text)},
+          {"recorder_mode", profiler.recorder_mode},
+          {"simulation", profiler.simulation}};
+}
+
+Profiler load_profiler(const Json& stored) {
+  return {load_text(stored.at("name")), load_each(stored.at("prefix"), load_text),
+          load_each(stored.at("variables"), load_text), stored.at("recorder_mode"),
+          stored.at("simulation")};
+}
+
+Json store_metric(const Metric& metric) {
+  return {{"name", store_text(metric.name)},
+          {"pattern", store_text(metric.pattern)},
+          {"higher_is_better", metric.higher_is_better}};
+}
+
+Metric load_metric(const Json& stored) {
+  return {load_text(stored.at("name")), load_text(stored.at("pattern")),
+          stored.at("higher_is_better")};
+}
+
+Json store_parameters(const Parameters& parameters) {
+  return {{"runs", store_optional(parameters.runs)},
+          {"max_runs", parameters.max_runs},
+          {"max_seconds", store_optional(parameters.max_seconds)},
+          {"warmup", parameters.warmup},
+          {"seed", parameters.seed},
+          {"threshold_percent", parameters.threshold_percent},
+          {"timeout_seconds", store_optional(parameters.timeout_seconds)},
+          {"metrics", store_each(parameters.metrics, store_metric)}};
+}
+
+Parameters load_parameters(const Json& stored) {
+  Parameters parameters{load_optional<int>(stored.at("runs")),
+                        stored.at("max_runs"),
+                        load_optional<double>(stored.at("max_seconds")),
+                        stored.at("warmup"),
+                        stored.at("seed"),
+                        stored.at("threshold_percent"),
+                        load_optional<double>(stored.at("timeout_seconds")),
+                        load_each(stored.at("metrics"), load_metric)};
+  if (parameters.threshold_percent <= 0 || parameters.runs.value_or(parameters.max_runs) < 1) {
+    throw InputError("the threshold and the number of rounds must be above zero");
+  }
+  return parameters;
+}
+
+Json store_entry(const RunEntry& entry) {
+  return {{"role", role_names.of(entry.arm.role)},
+          {"profiler", store_optional(entry.arm.profiler)},
+          {"round", entry.round},
+          {"folder", entry.folder}};
+}
+
+RunEntry load_entry(const Json& stored) {
+  return {
+      {load_enum(stored.at("role"), role_names), load_optional<std::size_t>(stored.at("profiler"))},
+      stored.at("round"),
+      stored.at("folder")};
+}
+
+void check_entries(const Experiment& experiment) {
+  if (experiment.command.empty() || experiment.profilers.empty()) {
+    throw InputError("it names no command or no profiler");
+  }
+  for (const RunEntry& entry : experiment.runs) {
+    if (entry.arm.profiler.value_or(0) >= experiment.profilers.size()) {
+      throw InputError(fmt::format("run '{}' names a profiler that is not listed", entry.folder));
+    }
+    if (entry.folder.empty() || entry.folder == ".." ||
+        entry.folder.find('/') != std::string::npos) {
+      throw InputError(fmt::format("'{}' is not the name of a run's folder", entry.folder));
+    }
+  }
+}
+
+Experiment load_experiment(const Json& stored) {
+  const int version = stored.at("format_version");
+  if (version != experiment_format_version) {
+    throw InputError(fmt::format("it has experiment format {}, and this cuperturb reads format {}",
+                                 version, experiment_format_version));
+  }
+  Experiment experiment{load_each(stored.at("command"), load_text),
+                        load_each(stored.at("profilers"), load_profiler),
+                        load_parameters(stored.at("parameters")),
+                        stored.at("started"),
+                        load_text(stored.at("gpu")),
+                        load_text(stored.at("driver")),
+                        stored.at("witnessed"),
+                        load_each(stored.at("runs"), load_entry),
+                        stored.at("seconds"),
+                        load_enum(stored.at("stop_reason"), stop_reason_names)};
+  check_entries(experiment);
+  return experiment;
+}
+
+Json store_experiment(const Experiment& experiment) {
+  return {{"format_version", experiment_format_version},
+          {"command", store_each(experiment.command, store_text)},
+          {"profilers", store_each(experiment.profilers, store_profiler)},
+          {"parameters", store_parameters(experiment.parameters)},
+          {"started", experiment.started},
+          {"gpu", store_text(experiment.gpu)},
+          {"driver", store_text(experiment.driver)},
+          {"witnessed", experiment.witnessed},
+          {"runs", store_each(experiment.runs, store_entry)},
+          {"seconds", experiment.seconds},
+          {"stop_reason", stop_reason_names.of(experiment.stop_reason)}};
+}
+
+}  // namespace
+}  // namespace storage
+
+std::string experiment_document(const Experiment& experiment) {
+  return storage::store_experiment(experiment).dump(2) + "\n";
+}
+
+Experiment read_experiment(const std::filesystem::path& folder) {
+  return storage::load_document(folder / experiment_file_name, storage::load_experiment);
+}
+
+}  // namespace cuperturb

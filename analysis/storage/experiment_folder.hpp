@@ -1,0 +1,34 @@
+// The layout of an experiment on disk:
+//
+//   experiment.json
+//   runs/NNN-ROLE/  supervision.json, stdout, stderr, one trace for each process and library
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "analysis/model/experiment.hpp"
+#include "analysis/model/run.hpp"
+
+namespace cuperturb {
+
+inline constexpr int experiment_format_version = 1;
+
+inline constexpr const char* experiment_file_name = "experiment.json";
+inline constexpr const char* supervision_file_name = "supervision.json";
+inline constexpr const char* stdout_file_name = "stdout";
+inline constexpr const char* stderr_file_name = "stderr";
+
+inline std::filesystem::path run_folder(const std::filesystem::path& experiment_folder,
+                                        const RunEntry& entry) {
+  return experiment_folder / "runs" / entry.folder;
+}
+
+std::string experiment_document(const Experiment& experiment);
+std::string supervision_document(const Supervision& supervision);
+
+/// These throw InputError.
+Experiment read_experiment(const std::filesystem::path& folder);
+Run read_run(const std::filesystem::path& folder);
+
+}  // namespace cuperturb

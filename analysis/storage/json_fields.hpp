@@ -1,0 +1,88 @@
+// What the stored JSON documents share. Only the files in this folder include it.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/model/names.hpp"
+#include "analysis/readers/file_content.hpp"
+#include "cuperturb/error.hpp"
+
+namespace cuperturb::storage {
+
+using Json = nlohmann::json;
+
+/// Arguments are bytes, JSON strings are Unicode: what is not UTF-8 is stored as an array of bytes.
+inline Json store_text(const std::string& text) {
+  try {
+    Json stored = text;
+    static_cast<void>(stored.dump());
+    return stored;
+  } catch (const Json::type_error&) {
+    return std::vector<unsigned char>(text.begin(), text.end());
+  }
+}
+
+inline std::string load_text(const Json& stored) {
+  if (!stored.is_array()) {
+    return stored.get<std::string>();
+  }
+  const auto bytes = stored.get<std::vector<unsigned char>>();
+  return {bytes.begin(), bytes.end()};
+}
+
+template <typename Item, typename Store>
+Json store_each(const std::vector<Item>& items, Store store) {
+  Json stored = Json::array();
+  for (const Item& item : items) {
+    stored.push_back(store(item));
+  }
+  return stored;
+}
+
+template <typename Load>
+auto load_each(const Json& stored, Load load) {
+  std::vector<decltype(load(stored))> items;
+  for (const Json& item : stored.get_ref<const Json::array_t&>()) {
+    items.push_back(load(item));
+  }
+  return items;
+}
+
+template <typename Value>
+Json store_optional(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+template <typename Value>
+std::optional<Value> load_optional(const Json& stored) {
+  return stored.is_null() ? std::nullopt : std::optional(stored.get<Value>());
+}
+
+template <typename Enum, std::size_t Count>
+Enum load_enum(const Json& stored, const EnumNames<Enum, Count>& names) {
+  const auto value = names.find(stored.get<std::string>());
+  if (!value) {
+    throw InputError("unknown value " + stored.dump());
+  }
+  return *value;
+}
+
+/// Parses `file` and hands it to `load`, so that every complaint names the file.
+template <typename Load>
+auto load_document(const std::filesystem::path& file, Load load) {
+  const std::string text = read_file(file);
+  try {
+    return load(Json::parse(text));
+  } catch (const Json::exception& problem) {
+    const std::string what = problem.what();
+    throw InputError(file.string() + " is damaged:" + what.substr(what.find(']') + 1));
+  } catch (const InputError& problem) {
+    throw InputError(file.string() + ": " + problem.what());
+  }
+}
+
+}  // namespace cuperturb::storage

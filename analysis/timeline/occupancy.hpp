@@ -1,0 +1,23 @@
+// How much of the time GPUs were at work, and on how many things at once.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "analysis/model/timeline.hpp"
+
+namespace cuperturb {
+
+/// Busy times are taken for each device, then summed. Memsets and whole graphs do not count.
+struct Occupancy {
+  Nanoseconds kernel_time = 0;  ///< The sum of durations.
+  Nanoseconds kernel_busy = 0;  ///< The time with at least one running.
+  Nanoseconds copy_time = 0;
+  Nanoseconds copy_busy = 0;
+  Nanoseconds both_busy = 0;  ///< The time with a kernel and a copy running.
+  std::int64_t peak_kernels = 0;
+};
+
+Occupancy occupancy_of(std::span<const Operation* const> operations);
+
+}  // namespace cuperturb

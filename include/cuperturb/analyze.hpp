@@ -1,0 +1,29 @@
+// Turns what cuperturb stored into a report. Needs no GPU, starts no process, prints nothing.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cuperturb/error.hpp"
+#include "cuperturb/report.hpp"
+
+namespace cuperturb {
+
+/// A figure that the program prints: the first group of `pattern`, an ECMAScript regex.
+struct Metric {
+  std::string name;
+  std::string pattern;
+  bool higher_is_better = false;
+};
+
+struct AnalysisOptions {
+  std::optional<double> threshold_percent{};  ///< Replaces the experiment's own.
+  std::vector<Metric> metrics{};              ///< Added to the experiment's own.
+};
+
+/// `path` is an experiment folder, a trace, or a folder of traces. Throws InputError.
+Report analyze(const std::filesystem::path& path, const AnalysisOptions& options = {});
+
+}  // namespace cuperturb
