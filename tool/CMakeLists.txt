@@ -1,0 +1,49 @@
+# Everything but main(), so that tests can link it.
+add_library(cuperturb_tool STATIC
+  cli/command_line.cpp
+  cli/gate.cpp
+  cli/shared_options.cpp
+  cli/shell_words.cpp
+  commands/demo.cpp
+  commands/doctor.cpp
+  commands/record.cpp
+  commands/report.cpp
+  commands/run.cpp
+  experiment/failed_start.cpp
+  experiment/injection.cpp
+  experiment/output_folder.cpp
+  experiment/presets.cpp
+  experiment/progress.cpp
+  experiment/run_log.cpp
+  experiment/runner.cpp
+  experiment/schedule.cpp
+  formats/json.cpp
+  formats/plain_text.cpp
+  formats/print.cpp
+  formats/text_figures.cpp
+  formats/text_lists.cpp
+  formats/text_report.cpp
+  machine/driver_probe.cpp
+  machine/executable.cpp
+  machine/gpu_monitor.cpp
+  machine/installation.cpp
+  supervise/proc_files.cpp
+  supervise/process_sampler.cpp
+  supervise/signal_watch.cpp
+  supervise/spawn.cpp
+  supervise/supervisor.cpp)
+target_link_libraries(cuperturb_tool
+  PUBLIC cuperturb_analysis
+  PRIVATE Boost::program_options nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(cuperturb_tool PRIVATE
+  CUPERTURB_LIBRARY_DIR="${CUPERTURB_LIBRARY_DIR}"
+  CUPERTURB_WORKLOAD_DIR="${CUPERTURB_WORKLOAD_DIR}"
+  CUPERTURB_DATA_DIR="${CUPERTURB_DATA_DIR}")
+
+add_executable(cuperturb main.cpp)
+target_link_libraries(cuperturb PRIVATE cuperturb_tool)
+target_compile_definitions(cuperturb PRIVATE CUPERTURB_VERSION="${PROJECT_VERSION}")
+# With these and a static Boost and fmt, the program needs nothing but libc where it is moved to.
+target_link_options(cuperturb PRIVATE -static-libstdc++ -static-libgcc)
+set_target_properties(cuperturb PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+install(TARGETS cuperturb RUNTIME DESTINATION bin)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "cuperturb/report.hpp"
+#include "tool/cli/exit_status.hpp"
+
+namespace cuperturb {
+
+/// Turns findings into an exit status, as --fail-on asks.
+class Gate {
+ public:
+  /// From "KIND,..." or "any". Throws InputError.
+  void add(const std::string& list);
+
+  [[nodiscard]] bool is_set() const { return any_ || !named_.empty(); }
+  [[nodiscard]] ExitStatus status_for(const Report& report) const;
+
+ private:
+  bool any_ = false;
+  std::set<FindingKind> named_;
+};
+
+}  // namespace cuperturb

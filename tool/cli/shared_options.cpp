@@ -1,0 +1,65 @@
+#include "tool/cli/shared_options.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/digest/printed_metrics.hpp"
+
+namespace cuperturb {
+
+Option output_option() {
+  return {"output,o", "DIR", "a new or empty folder for the result (cuperturb-out/DATE)"};
+}
+
+Option format_option() {
+  return {"format", "text|json", "what goes to standard output (text)"};
+}
+
+Option threshold_option() {
+  return {"threshold", "PCT", "the smallest change that matters, in percent (5)"};
+}
+
+Option metric_option() {
+  return {"metric", "NAME=REGEX",
+          "also compare a figure that the program prints, the first group of REGEX; write "
+          "NAME:higher=REGEX where more is better",
+          true};
+}
+
+Option fail_on_option() {
+  return {"fail-on", "KIND,...|any",
+          "exit with 1 if one of these is found, with 3 if one is inconclusive", true};
+}
+
+std::optional<std::filesystem::path> requested_output(const CommandLine& line) {
+  const auto folder = line.text("output");
+  if (folder && folder->empty()) {
+    throw InputError("--output needs the name of a folder");
+  }
+  return folder;
+}
+
+Format requested_format(const CommandLine& line) {
+  const std::string name = line.text("format").value_or("text");
+  if (name != "text" && name != "json") {
+    throw InputError(fmt::format("unknown format '{}'; the formats are text and json", name));
+  }
+  return name == "json" ? Format::json : Format::text;
+}
+
+AnalysisOptions requested_analysis(const CommandLine& line) {
+  AnalysisOptions options{line.positive_number("threshold")};
+  for (const std::string& text : line.all("metric")) {
+    options.metrics.push_back(parse_metric(text));
+  }
+  return options;
+}
+
+Gate requested_gate(const CommandLine& line) {
+  Gate gate;
+  for (const std::string& list : line.all("fail-on")) {
+    gate.add(list);
+  }
+  return gate;
+}
+
+}  // namespace cuperturb

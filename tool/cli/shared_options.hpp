@@ -1,0 +1,26 @@
+// Options that several commands take.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "cuperturb/analyze.hpp"
+#include "tool/cli/command_line.hpp"
+#include "tool/cli/gate.hpp"
+#include "tool/formats/formats.hpp"
+
+namespace cuperturb {
+
+Option output_option();
+Option format_option();
+Option threshold_option();
+Option metric_option();
+Option fail_on_option();
+
+/// These throw InputError.
+std::optional<std::filesystem::path> requested_output(const CommandLine& line);
+Format requested_format(const CommandLine& line);
+AnalysisOptions requested_analysis(const CommandLine& line);
+Gate requested_gate(const CommandLine& line);
+
+}  // namespace cuperturb

@@ -1,0 +1,15 @@
+// Each command takes the words after its name. They throw InputError for bad usage or input.
+#pragma once
+
+#include "tool/cli/command_line.hpp"
+#include "tool/cli/exit_status.hpp"
+
+namespace cuperturb {
+
+ExitStatus run_command(const Arguments& arguments);
+ExitStatus record_command(const Arguments& arguments);
+ExitStatus report_command(const Arguments& arguments);
+ExitStatus doctor_command(const Arguments& arguments);
+ExitStatus demo_command(const Arguments& arguments);
+
+}  // namespace cuperturb

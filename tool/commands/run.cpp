@@ -1,0 +1,137 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <random>
+
+#include "analysis/report/wording.hpp"
+#include "analysis/statistics/stopping.hpp"
+#include "tool/cli/shared_options.hpp"
+#include "tool/commands/commands.hpp"
+#include "tool/experiment/output_folder.hpp"
+#include "tool/experiment/presets.hpp"
+#include "tool/experiment/runner.hpp"
+#include "tool/experiment/schedule.hpp"
+#include "tool/machine/executable.hpp"
+#include "tool/machine/installation.hpp"
+
+namespace cuperturb {
+namespace {
+
+Syntax run_syntax() {
+  return {
+      "run",
+      "-- COMMAND...",
+      "Runs COMMAND with and without each profiler, in shuffled rounds, and says what changed.\n"
+      "A profiler is a command prefix such as 'nsys profile' or 'taskset -c 0', or a preset:\n" +
+          describe_presets(),
+      {{"profiler,p", "PROFILER", "a profiler to test; may be repeated (cupti)", true},
+       output_option(),
+       {"runs", "N", "run exactly N rounds"},
+       {"max-runs", "N", "stop when sure, or after N rounds (30)"},
+       {"max-time", "S", "start no round that would end after S seconds"},
+       {"warmup", "N", "unmeasured runs to begin with (1)"},
+       {"seed", "N", "for the order of the runs (random)"},
+       {"quick", nullptr, "one pair of runs: structural findings only, marked provisional"},
+       {"dry-run", nullptr, "print the planned runs and stop"},
+       threshold_option(),
+       {"timeout", "S", "for one run (20 s plus 20 times the first run's time)"},
+       metric_option(),
+       format_option(),
+       fail_on_option()},
+      true};
+}
+
+Parameters requested_parameters(const CommandLine& line) {
+  constexpr std::uint64_t most_rounds = 100'000;
+  const auto count = [&line](const char* name, std::uint64_t least) {
+    const auto number = line.whole_number(name, least, most_rounds);
+    return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
+  };
+  if (int{line.has("runs")} + int{line.has("max-runs")} + int{line.has("quick")} > 1) {
+    throw InputError("--runs, --max-runs and --quick each set the number of rounds; give only one");
+  }
+  const AnalysisOptions analysis = requested_analysis(line);
+  Parameters parameters;
+  parameters.runs = line.has("quick") ? 1 : count("runs", 1);
+  parameters.max_runs = count("max-runs", 1).value_or(parameters.max_runs);
+  parameters.max_seconds = line.positive_number("max-time");
+  parameters.warmup = count("warmup", 0).value_or(parameters.warmup);
+  parameters.seed = line.whole_number("seed", 0, std::numeric_limits<std::uint64_t>::max())
+                        .value_or(std::random_device{}());
+  parameters.threshold_percent = analysis.threshold_percent.value_or(parameters.threshold_percent);
+  parameters.timeout_seconds = line.positive_number("timeout");
+  parameters.metrics = analysis.metrics;
+  return parameters;
+}
+
+Experiment requested_experiment(const CommandLine& line) {
+  Experiment experiment;
+  experiment.command = line.operands();
+  experiment.parameters = requested_parameters(line);
+  require_executable(experiment.command.front(), "program");
+  installation::require_witness();
+  const Arguments names = line.has("profiler") ? line.all("profiler") : Arguments{default_profiler};
+  for (const std::string& name : names) {
+    if (std::count(names.begin(), names.end(), name) > 1) {
+      throw InputError(fmt::format("the profiler '{}' is given twice", name));
+    }
+    experiment.profilers.push_back(resolve_profiler(name));
+  }
+  return experiment;
+}
+
+Plan plan_of(const Experiment& experiment) {
+  Plan plan{{{"baseline", command_text(experiment.command)}},
+            experiment.parameters.warmup,
+            experiment.parameters.seed,
+            planned_looks(experiment.parameters),
+            {}};
+  for (const Profiler& profiler : experiment.profilers) {
+    Arguments words = profiler.variables;
+    words.insert(words.end(), profiler.prefix.begin(), profiler.prefix.end());
+    words.insert(words.end(), experiment.command.begin(), experiment.command.end());
+    const std::string& mode = profiler.recorder_mode;
+    plan.commands.emplace_back(
+        profiler.name + (profiler.simulation ? " (a simulation)" : ""),
+        command_text(words) + (mode.empty() ? "" : "  # with the recorder in mode " + mode));
+  }
+  const auto names_of = [&experiment](const std::vector<Arm>& arms) {
+    Arguments names;
+    for (const Arm& arm : arms) {
+      names.push_back(arm_text(experiment, arm));
+    }
+    return names;
+  };
+  const std::vector<std::size_t> profilers = all_profilers(experiment);
+  for (int round = 1; round <= plan.looks.front(); ++round) {
+    plan.rounds.push_back({round, names_of(timed_arms(experiment, profilers, round)),
+                           names_of(explaining_arms(profilers, round))});
+  }
+  return plan;
+}
+
+}  // namespace
+
+ExitStatus run_command(const Arguments& arguments) {
+  const auto line = CommandLine::parse(run_syntax(), arguments);
+  if (!line) {
+    return ExitStatus::finished;
+  }
+  const Format format = requested_format(*line);
+  const Gate gate = requested_gate(*line);
+  const Experiment experiment = requested_experiment(*line);
+  if (line->has("dry-run")) {
+    const Plan plan = plan_of(experiment);
+    fmt::print("{}", format == Format::json ? render_json(plan) : render_text(plan));
+    return ExitStatus::finished;
+  }
+  const std::filesystem::path folder = claim_output_folder(requested_output(*line));
+  const StopReason reason = run_experiment(experiment, folder);
+  // From the stored files, so that `report` gives the same answer later.
+  const Report report = analyze(folder);
+  print_report(report, format);
+  return reason == StopReason::interrupted ? ExitStatus::interrupted : gate.status_for(report);
+}
+
+}  // namespace cuperturb

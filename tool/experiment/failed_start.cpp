@@ -1,0 +1,53 @@
+#include "tool/experiment/failed_start.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "analysis/report/wording.hpp"
+#include "analysis/storage/experiment_folder.hpp"
+#include "tool/formats/plain_text.hpp"
+
+namespace cuperturb {
+namespace {
+
+/// The run's last words, and where the rest is.
+std::string output_note(const std::filesystem::path& folder) {
+  constexpr std::size_t longest_quote = 200;
+  std::ifstream errors(folder / stderr_file_name);
+  std::string last;
+  for (std::string line; std::getline(errors >> std::ws, line);) {
+    last = line;
+  }
+  return fmt::format("{} (its output is in {})",
+                     last.empty() ? "" : ": \"" + shortened(printable(last), longest_quote) + "\"",
+                     folder.string());
+}
+
+}  // namespace
+
+bool never_started(const RunDigest& profiled, const RunDigest& unprofiled) {
+  if (profiled.presence != Presence::unseen || unprofiled.presence == Presence::unseen) {
+    return false;
+  }
+  // A profiler that drops LD_PRELOAD can hide a brief program, but not one that takes its time.
+  const bool too_quick =
+      profiled.process_ns < unprofiled.process_ns / 2 && unprofiled.process_ns > 50 * millisecond;
+  return !profiled.succeeded() || !profiled.may_hide_a_process || too_quick;
+}
+
+InputError program_fails_alone(const Experiment& experiment, const RunDigest& run,
+                               const std::filesystem::path& folder) {
+  return InputError{fmt::format("without any profiler, '{}' {}{}", experiment.command.front(),
+                                ending_text(run.ending, run.code), output_note(folder))};
+}
+
+InputError profiler_never_starts(const Experiment& experiment, const RunDigest& run,
+                                 const std::filesystem::path& folder) {
+  return InputError{fmt::format("the profiler '{}' never starts '{}'; it {}{}",
+                                experiment.profilers.at(run.arm.profiler.value()).name,
+                                experiment.command.front(), ending_text(run.ending, run.code),
+                                output_note(folder))};
+}
+
+}  // namespace cuperturb

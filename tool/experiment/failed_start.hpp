@@ -1,0 +1,20 @@
+// Runs that make an experiment pointless, and the message for each.
+#pragma once
+
+#include <filesystem>
+
+#include "analysis/digest/run_digest.hpp"
+
+namespace cuperturb {
+
+/// Whether the profiler ended without executing the program. `unprofiled` is any successful run
+/// without a profiler.
+[[nodiscard]] bool never_started(const RunDigest& profiled, const RunDigest& unprofiled);
+
+InputError program_fails_alone(const Experiment& experiment, const RunDigest& run,
+                               const std::filesystem::path& folder);
+
+InputError profiler_never_starts(const Experiment& experiment, const RunDigest& run,
+                                 const std::filesystem::path& folder);
+
+}  // namespace cuperturb

@@ -1,0 +1,71 @@
+#include "tool/experiment/injection.hpp"
+
+#include "cuperturb/environment.hpp"
+#include "tool/machine/installation.hpp"
+
+namespace cuperturb {
+namespace {
+
+void add_profiler(Launch& launch, const Profiler& profiler) {
+  launch.command.insert(launch.command.begin(), profiler.prefix.begin(), profiler.prefix.end());
+  for (const std::string& assignment : profiler.variables) {
+    const std::size_t equals = assignment.find('=');
+    launch.environment[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+  }
+  if (!profiler.recorder_mode.empty()) {
+    Injector::add_recorder(launch, profiler.recorder_mode);
+  }
+}
+
+}  // namespace
+
+Injector::Injector() : witness_(installation::witness()) {
+  installation::require_witness();
+  // LD_PRELOAD splits at spaces and colons, and has no way to escape them.
+  if (witness_.native().find_first_of(" :") != std::string::npos) {
+    const std::filesystem::path link = link_folder_.emplace("/tmp") / witness_.filename();
+    std::filesystem::create_symlink(witness_, link);
+    witness_ = link;
+  }
+}
+
+Launch Injector::plain_launch(std::vector<std::string> command,
+                              const std::filesystem::path& trace_folder) {
+  Launch launch{std::move(command), own_environment()};
+  launch.environment.erase(environment::canary);
+  launch.environment[environment::trace_dir] = std::filesystem::absolute(trace_folder);
+  return launch;
+}
+
+void Injector::add_witness(Launch& launch) const {
+  // Last, because sanitizer runtimes insist on coming first.
+  std::string& preloads = launch.environment["LD_PRELOAD"];
+  preloads += (preloads.empty() ? "" : ":") + witness_.native();
+}
+
+void Injector::add_recorder(Launch& launch, const std::string& mode) {
+  launch.environment["CUDA_INJECTION64_PATH"] = installation::recorder();
+  launch.environment["NVTX_INJECTION64_PATH"] = installation::recorder();
+  launch.environment[environment::recorder_mode] = mode;
+}
+
+Launch Injector::launch_for(const Experiment& experiment, const Arm& arm,
+                            const std::filesystem::path& folder) const {
+  Launch launch = plain_launch(experiment.command, folder);
+  launch.output_folder = folder;
+  if (arm.profiler) {
+    add_profiler(launch, experiment.profilers.at(*arm.profiler));
+  }
+  if (arm.role != Role::bare && experiment.witnessed) {
+    add_witness(launch);
+  }
+  if (arm.role == Role::reference) {
+    add_recorder(launch, environment::mode::kernels);
+  }
+  if (arm.role == Role::canary) {
+    launch.environment[environment::canary] = "1";
+  }
+  return launch;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,34 @@
+// Puts the injected libraries into a launch's environment.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "analysis/model/experiment.hpp"
+#include "tool/machine/temporary_folder.hpp"
+#include "tool/supervise/spawn.hpp"
+
+namespace cuperturb {
+
+class Injector {
+ public:
+  /// Throws InputError if the witness is not installed.
+  Injector();
+
+  /// `command` with nothing injected yet, whose traces would go into `trace_folder`.
+  [[nodiscard]] static Launch plain_launch(std::vector<std::string> command,
+                                           const std::filesystem::path& trace_folder);
+  void add_witness(Launch& launch) const;
+  static void add_recorder(Launch& launch, const std::string& mode);
+
+  /// How `arm` starts the experiment's program, with all output going into `folder`.
+  [[nodiscard]] Launch launch_for(const Experiment& experiment, const Arm& arm,
+                                  const std::filesystem::path& folder) const;
+
+ private:
+  std::optional<TemporaryFolder> link_folder_;
+  std::filesystem::path witness_;
+};
+
+}  // namespace cuperturb

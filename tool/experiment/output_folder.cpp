@@ -1,0 +1,90 @@
+#include "tool/experiment/output_folder.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <ctime>
+#include <fstream>
+
+#include "cuperturb/error.hpp"
+
+namespace cuperturb {
+namespace {
+
+namespace fs = std::filesystem;
+
+InputError unwritable(const fs::path& path, const std::string& reason) {
+  return InputError{fmt::format("cannot write to {}: {}", path.string(), reason)};
+}
+
+/// Returns false if the folder was there already.
+bool create_folder(const fs::path& folder) {
+  std::error_code error;
+  const bool created = fs::create_directories(folder, error);
+  if (error) {
+    throw unwritable(folder, error.message());
+  }
+  return created;
+}
+
+fs::path new_dated_folder() {
+  const std::string dated = "cuperturb-out/" + utc_now("%Y-%m-%dT%H%M%S");
+  fs::path folder = dated;
+  for (int attempt = 2; !create_folder(folder); ++attempt) {
+    folder = fmt::format("{}-{}", dated, attempt);
+  }
+  return folder;
+}
+
+}  // namespace
+
+fs::path claim_output_folder(const std::optional<fs::path>& requested) {
+  if (!requested) {
+    return new_dated_folder();
+  }
+  std::error_code error;
+  if (fs::exists(*requested, error) && !fs::is_directory(*requested, error)) {
+    throw InputError(fmt::format("{} exists and is not a folder", requested->string()));
+  }
+  create_folder(*requested);
+  if (access(requested->c_str(), R_OK | W_OK | X_OK) != 0) {
+    throw unwritable(*requested, std::strerror(errno));
+  }
+  if (!fs::is_empty(*requested)) {
+    throw InputError(
+        fmt::format("{} is not empty, and results are never overwritten; name another "
+                    "folder with -o",
+                    requested->string()));
+  }
+  return *requested;
+}
+
+void create_new_folder(const fs::path& folder) {
+  if (!create_folder(folder)) {
+    throw InputError(
+        fmt::format("{} already exists; is another cuperturb writing there?", folder.string()));
+  }
+}
+
+void save_file(const fs::path& file, const std::string& content) {
+  const fs::path unfinished = fs::path(file) += ".part";
+  std::ofstream stream(unfinished, std::ios::binary);
+  stream << content;
+  stream.close();
+  if (!stream || std::rename(unfinished.c_str(), file.c_str()) != 0) {
+    throw unwritable(file, std::strerror(errno));
+  }
+}
+
+std::string utc_now(const char* format) {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  gmtime_r(&now, &parts);
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,206 @@
+#include "tool/experiment/runner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/detectors/detectors.hpp"
+#include "analysis/statistics/stopping.hpp"
+#include "tool/experiment/failed_start.hpp"
+#include "tool/experiment/progress.hpp"
+#include "tool/experiment/run_log.hpp"
+#include "tool/experiment/schedule.hpp"
+#include "tool/machine/installation.hpp"
+
+namespace cuperturb {
+namespace {
+
+struct Interrupted : std::exception {};
+
+class Runner {
+ public:
+  Runner(const Experiment& experiment, const std::filesystem::path& folder)
+      : log_(experiment, folder, signals_),
+        looks_(planned_looks(experiment.parameters)),
+        active_(all_profilers(experiment)) {}
+
+  StopReason run() {
+    StopReason reason = StopReason::interrupted;
+    try {
+      reason = run_rounds();
+    } catch (const Interrupted&) {
+    } catch (const InputError&) {
+      log_.finish(StopReason::program_failed);
+      throw;
+    }
+    log_.finish(reason);
+    return reason;
+  }
+
+ private:
+  [[nodiscard]] const Experiment& experiment() const { return log_.experiment(); }
+
+  StopReason run_rounds() {
+    for (int run = 0; run < experiment().parameters.warmup; ++run) {
+      run_unprofiled({Role::warmup});
+    }
+    for (round_ = 1; round_ <= looks_.back(); ++round_) {
+      if (round_ > 1 && would_overrun()) {
+        return StopReason::out_of_time;
+      }
+      run_round();
+      std::erase_if(active_, [this](std::size_t profiler) { return has_settled(profiler); });
+      if (active_.empty()) {
+        return StopReason::settled;
+      }
+    }
+    return StopReason::all_rounds;
+  }
+
+  void run_round() {
+    round_began_with_ = log_.digests().size();
+    std::vector<std::size_t> working;
+    for (const Arm& arm : timed_arms(experiment(), active_, round_)) {
+      if (arm.role == Role::baseline) {
+        run_unprofiled(arm);
+      } else if (arm.role == Role::bare) {
+        run_one(arm);
+      } else if (run_profiled(arm)) {
+        working.push_back(*arm.profiler);
+      }
+    }
+    for (const Arm& arm : explaining(working, round_)) {
+      run_one(arm);
+    }
+  }
+
+  [[nodiscard]] std::vector<Arm> explaining(const std::vector<std::size_t>& profilers,
+                                            int round) const {
+    const RunDigest* unprofiled = first_success();
+    if (profilers.empty() || unprofiled == nullptr || !unprofiled->uses_cuda) {
+      return {};
+    }
+    std::vector<Arm> arms = explaining_arms(profilers, round);
+    if (!std::filesystem::exists(installation::recorder())) {
+      std::erase(arms, Arm{Role::reference});
+    }
+    return arms;
+  }
+
+  const RunDigest& run_one(const Arm& arm) {
+    const std::string where = round_ == 0 ? "warming up" : fmt::format("round {}", round_);
+    progress_.announce(round_ == 0 ? where : where + ": " + arm_text(experiment(), arm),
+                       time_through(*std::lower_bound(looks_.begin(), looks_.end(), round_)),
+                       time_through(looks_.back()));
+    const RunDigest& run = log_.run(arm, round_, [this] { progress_.refresh(); });
+    if (signals_.interrupted()) {
+      throw Interrupted{};
+    }
+    return run;
+  }
+
+  void run_unprofiled(const Arm& arm) {
+    const bool is_first = log_.digests().empty();
+    const RunDigest& run = run_one(arm);
+    if (run.succeeded()) {
+      return;
+    }
+    const InputError failure = program_fails_alone(experiment(), run, log_.last_run_folder());
+    if (!is_first || run.ending == Ending::timed_out || !witness_is_to_blame(arm)) {
+      throw InputError(failure);
+    }
+    log_.give_up_witness();
+    run_unprofiled(arm);
+  }
+
+  /// After a first run that failed: whether the program works bare, and fails again when watched.
+  bool witness_is_to_blame(const Arm& arm) {
+    const auto works = [this](const Arm& trial) {
+      const bool succeeded = run_one(trial).succeeded();
+      log_.demote_last_run();
+      return succeeded;
+    };
+    log_.demote_last_run();
+    return works({Role::bare}) && !works(arm);
+  }
+
+  bool run_profiled(const Arm& arm) {
+    const RunDigest& run = run_one(arm);
+    if (round_ == 1 && never_started(run, *first_success())) {
+      throw profiler_never_starts(experiment(), run, log_.last_run_folder());
+    }
+    return run.succeeded();
+  }
+
+  [[nodiscard]] const RunDigest* first_success() const {
+    const auto& runs = log_.digests();
+    const auto found = std::find_if(runs.begin(), runs.end(), [](const RunDigest& run) {
+      return run.succeeded() && !run.arm.profiler;
+    });
+    return found == runs.end() ? nullptr : &*found;
+  }
+
+  [[nodiscard]] bool has_settled(std::size_t profiler) const {
+    const Comparison comparison(experiment(), log_.digests(), profiler);
+    return is_settled(detect_all(comparison), round_, experiment().parameters);
+  }
+
+  /// As long as the last run with the same profiler took, or else the last run of all.
+  [[nodiscard]] Nanoseconds expected_time(const Arm& arm) const {
+    const auto& runs = log_.digests();
+    const auto alike = std::find_if(runs.rbegin(), runs.rend(), [&arm](const RunDigest& run) {
+      return run.arm.profiler == arm.profiler;
+    });
+    return runs.empty()
+               ? 0
+               : static_cast<Nanoseconds>((alike != runs.rend() ? *alike : runs.back()).process_ns);
+  }
+
+  [[nodiscard]] Nanoseconds expected_time(int round) const {
+    Nanoseconds time = 0;
+    for (const auto& arms :
+         {timed_arms(experiment(), active_, round), explaining(active_, round)}) {
+      for (const Arm& arm : arms) {
+        time += expected_time(arm);
+      }
+    }
+    return time;
+  }
+
+  /// From now to the end of `last_round`.
+  [[nodiscard]] Nanoseconds time_through(int last_round) const {
+    // Beyond the first few, all rounds are alike.
+    const int last_unusual = std::min(last_round, round_ + 3);
+    Nanoseconds time = (last_round - last_unusual) * expected_time(last_round);
+    for (int round = std::max(round_, 1); round <= last_unusual; ++round) {
+      time += expected_time(round);
+    }
+    for (std::size_t done = round_began_with_; round_ > 0 && done < log_.digests().size(); ++done) {
+      time -= expected_time(log_.digests()[done].arm);
+    }
+    const auto limit = experiment().parameters.max_seconds;
+    return limit ? std::min(time, static_cast<Nanoseconds>(*limit * second) - log_.elapsed())
+                 : time;
+  }
+
+  [[nodiscard]] bool would_overrun() const {
+    const auto limit = experiment().parameters.max_seconds;
+    return limit && static_cast<double>(log_.elapsed() + expected_time(round_)) > *limit * second;
+  }
+
+  SignalWatch signals_;
+  RunLog log_;
+  Progress progress_;
+  std::vector<int> looks_;
+  std::vector<std::size_t> active_;
+  int round_ = 0;
+  std::size_t round_began_with_ = 0;
+};
+
+}  // namespace
+
+StopReason run_experiment(const Experiment& experiment, const std::filesystem::path& folder) {
+  return Runner(experiment, folder).run();
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,60 @@
+#include "tool/experiment/schedule.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "analysis/model/names.hpp"
+
+namespace cuperturb {
+namespace {
+
+constexpr int rounds_with_a_bare_run = 3;
+constexpr int rounds_with_explaining_runs = 2;
+
+}  // namespace
+
+std::vector<Arm> timed_arms(const Experiment& experiment, const std::vector<std::size_t>& profilers,
+                            int round) {
+  const Parameters& parameters = experiment.parameters;
+  std::vector<Arm> arms{{Role::baseline}};
+  for (const std::size_t profiler : profilers) {
+    arms.push_back({Role::profiled, profiler});
+  }
+  if (round <= rounds_with_a_bare_run && parameters.runs != 1 && experiment.witnessed) {
+    arms.push_back({Role::bare});
+  }
+  std::seed_seq seed{parameters.seed, parameters.seed >> 32U, static_cast<std::uint64_t>(round)};
+  // The very first run is always unprofiled: it shows that the program works, and how long it
+  // takes.
+  const bool baseline_leads = round == 1 && parameters.warmup == 0;
+  std::shuffle(arms.begin() + (baseline_leads ? 1 : 0), arms.end(), std::mt19937_64(seed));
+  return arms;
+}
+
+std::vector<Arm> explaining_arms(const std::vector<std::size_t>& profilers, int round) {
+  if (round > rounds_with_explaining_runs) {
+    return {};
+  }
+  std::vector<Arm> arms{{Role::reference}, {Role::canary}};
+  for (const std::size_t profiler : profilers) {
+    arms.push_back({Role::canary, profiler});
+  }
+  return arms;
+}
+
+std::vector<std::size_t> all_profilers(const Experiment& experiment) {
+  std::vector<std::size_t> indices(experiment.profilers.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+std::string arm_text(const Experiment& experiment, const Arm& arm) {
+  if (!arm.profiler) {
+    return role_names.of(arm.role);
+  }
+  const std::string& profiler = experiment.profilers.at(*arm.profiler).name;
+  return arm.role == Role::canary ? "canary under " + profiler : profiler;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,51 @@
+// One function for each output format. They render; they decide nothing.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cuperturb/report.hpp"
+
+namespace cuperturb {
+
+enum class Format { text, json };
+
+/// One line of `cuperturb doctor`.
+struct Check {
+  enum class State { ok, note, problem };
+  std::string name;
+  State state = State::ok;
+  std::string detail;
+  std::string fix{};
+};
+
+inline const char* name_of(Check::State state) {
+  return state == Check::State::ok ? "ok" : state == Check::State::note ? "note" : "problem";
+}
+
+/// What `--dry-run` shows.
+struct Plan {
+  struct Round {
+    int number = 0;
+    std::vector<std::string> timed;
+    std::vector<std::string> explaining;
+  };
+  std::vector<std::pair<std::string, std::string>> commands;  ///< For each arm, its command line.
+  int warmup = 0;
+  std::uint64_t seed = 0;
+  std::vector<int> looks;
+  std::vector<Round> rounds;  ///< Up to the first look.
+};
+
+std::string render_text(const Report& report, bool with_emphasis);
+std::string render_text(const std::vector<Check>& checks);
+std::string render_text(const Plan& plan);
+
+std::string render_json(const Report& report);
+std::string render_json(const std::vector<Check>& checks);
+std::string render_json(const Plan& plan);
+
+/// To standard output. Text has emphasis only on a terminal, and not under NO_COLOR.
+void print_report(const Report& report, Format format);
+
+}  // namespace cuperturb

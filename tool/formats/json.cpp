@@ -1,0 +1,139 @@
+#include <nlohmann/json.hpp>
+
+#include "tool/formats/formats.hpp"
+
+namespace cuperturb {
+namespace {
+
+using Document = nlohmann::ordered_json;
+
+template <typename Value>
+Document or_null(const std::optional<Value>& value) {
+  return value ? Document(*value) : Document();
+}
+
+Document or_null(const std::string& text) {
+  return text.empty() ? Document() : Document(text);
+}
+
+Document document_for(const Evidence& evidence);
+Document document_for(const Finding& finding);
+Document document_for(const ProfilerSummary& profiler);
+
+template <typename Item>
+Document document_for(const std::vector<Item>& items) {
+  Document list = Document::array();
+  for (const Item& item : items) {
+    list.push_back(document_for(item));
+  }
+  return list;
+}
+
+Document document_for(const Evidence& evidence) {
+  return {{"metric", evidence.metric},
+          {"unit", or_null(evidence.unit)},
+          {"baseline", or_null(evidence.baseline)},
+          {"profiled", or_null(evidence.profiled)},
+          {"ratio", or_null(evidence.ratio)},
+          {"low", or_null(evidence.low)},
+          {"high", or_null(evidence.high)},
+          {"rounds", evidence.rounds},
+          {"source", evidence.source},
+          {"baseline_text", or_null(evidence.baseline_text)},
+          {"profiled_text", or_null(evidence.profiled_text)}};
+}
+
+Document document_for(const Finding& finding) {
+  return {{"kind", name_of(finding.kind)},
+          {"profiler", or_null(finding.profiler)},
+          {"workload", or_null(finding.workload)},
+          {"status", name_of(finding.status)},
+          {"summary", finding.summary},
+          {"evidence", document_for(finding.evidence)},
+          {"advice", or_null(finding.advice)},
+          {"program_cost", or_null(finding.program_cost)}};
+}
+
+Document document_for(const ProfilerSummary& profiler) {
+  return {{"name", profiler.name},
+          {"simulation", profiler.simulation},
+          {"rounds", profiler.rounds},
+          {"activity", or_null(profiler.activity)},
+          {"measurements", document_for(profiler.measurements)}};
+}
+
+Document document_for(const ExperimentSummary& experiment) {
+  return {{"command", experiment.command},
+          {"started", experiment.started},
+          {"gpu", or_null(experiment.gpu)},
+          {"driver", or_null(experiment.driver)},
+          {"seed", experiment.seed},
+          {"threshold_percent", experiment.threshold_percent},
+          {"rounds", experiment.rounds},
+          {"seconds", experiment.seconds},
+          {"stop_reason", experiment.stop_reason},
+          {"provisional", experiment.provisional},
+          {"profilers", document_for(experiment.profilers)},
+          {"witness_cost",
+           experiment.witness_cost ? document_for(*experiment.witness_cost) : Document()}};
+}
+
+Document document_for(const TimelineSummary& timeline) {
+  return {{"kernels", or_null(timeline.kernels)},
+          {"copies", or_null(timeline.copies)},
+          {"devices", or_null(timeline.devices)},
+          {"streams", or_null(timeline.streams)},
+          {"kernel_time_ns", or_null(timeline.kernel_time_ns)},
+          {"kernel_busy_ns", or_null(timeline.kernel_busy_ns)},
+          {"peak_concurrent_kernels", or_null(timeline.peak_concurrent_kernels)},
+          {"copy_compute_overlap_ns", or_null(timeline.copy_compute_overlap_ns)},
+          {"overlap_share", or_null(timeline.overlap_share)}};
+}
+
+std::string serialized(const Document& content) {
+  Document document{{"schema_version", report_schema_version}};
+  document.update(content);
+  return document.dump(2, ' ', false, Document::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string render_json(const Report& report) {
+  return serialized(
+      {{"path", report.path},
+       {"experiment", report.experiment ? document_for(*report.experiment) : Document()},
+       {"findings", document_for(report.findings)},
+       {"causes", Document::array()},
+       {"timeline", report.timeline ? document_for(*report.timeline) : Document()},
+       {"warnings", report.warnings}});
+}
+
+std::string render_json(const std::vector<Check>& checks) {
+  Document list = Document::array();
+  for (const Check& check : checks) {
+    list.push_back({{"name", check.name},
+                    {"status", name_of(check.state)},
+                    {"detail", check.detail},
+                    {"fix", or_null(check.fix)}});
+  }
+  return serialized({{"checks", list}});
+}
+
+std::string render_json(const Plan& plan) {
+  Document arms = Document::array();
+  for (const auto& [name, command] : plan.commands) {
+    arms.push_back({{"name", name}, {"command", command}});
+  }
+  Document rounds = Document::array();
+  for (const Plan::Round& round : plan.rounds) {
+    rounds.push_back(
+        {{"round", round.number}, {"timed", round.timed}, {"if_cuda", round.explaining}});
+  }
+  return serialized({{"arms", arms},
+                     {"warmup", plan.warmup},
+                     {"seed", plan.seed},
+                     {"looks", plan.looks},
+                     {"rounds", rounds}});
+}
+
+}  // namespace cuperturb

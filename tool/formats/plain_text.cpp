@@ -1,0 +1,79 @@
+#include "tool/formats/plain_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace cuperturb {
+namespace {
+
+constexpr std::size_t page_width = 100;
+
+bool starts_a_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
+
+std::string padding_for(std::string_view text, std::size_t width) {
+  std::string padding(width - std::min(width, width_of(text)), ' ');
+  return padding;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    // U+0080 to U+009F are controls too.
+    const bool is_high_control = byte == 0xC2 && at + 1 < text.size() &&
+                                 (static_cast<unsigned char>(text[at + 1]) >> 5U) == 4;
+    if (is_high_control) {
+      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[++at]));
+    } else if (byte < ' ' || byte == 0x7F) {
+      result += fmt::format("\\x{:02x}", byte);
+    } else {
+      result += text[at];
+    }
+  }
+  return result;
+}
+
+std::size_t width_of(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), starts_a_character);
+}
+
+std::string shortened(std::string_view text, std::size_t width) {
+  std::size_t end = 0;
+  for (std::size_t seen = 0; end < text.size(); ++end) {
+    if (starts_a_character(text[end]) && ++seen > width) {
+      break;
+    }
+  }
+  return std::string(text.substr(0, end));
+}
+
+std::string padded_left(std::string_view text, std::size_t width) {
+  return padding_for(text, width).append(text);
+}
+
+std::string padded_right(std::string_view text, std::size_t width) {
+  return std::string(text) + padding_for(text, width);
+}
+
+std::string paragraph(std::string_view label, std::size_t indent, std::string_view text) {
+  std::string result = padded_right(label, indent);
+  std::size_t used = 0;
+  std::istringstream words(printable(text));
+  for (std::string word; std::getline(words, word, ' ');) {
+    if (used > 0 && indent + used + 1 + width_of(word) > page_width) {
+      result += "\n" + std::string(indent, ' ');
+      used = 0;
+    }
+    result += used > 0 ? " " + word : word;
+    used += width_of(word) + (used > 0 ? 1 : 0);
+  }
+  return result + "\n";
+}
+
+}  // namespace cuperturb

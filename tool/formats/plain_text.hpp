@@ -1,0 +1,22 @@
+// Laying out UTF-8 text for a terminal.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace cuperturb {
+
+/// With control characters spelled out, so that a name or a program's output cannot steer the
+/// terminal or fake a line of the report.
+std::string printable(std::string_view text);
+
+std::size_t width_of(std::string_view text);
+std::string shortened(std::string_view text, std::size_t width);
+std::string padded_left(std::string_view text, std::size_t width);
+std::string padded_right(std::string_view text, std::size_t width);
+
+/// `text`, made printable and wrapped, with `label` in a margin `indent` columns wide.
+std::string paragraph(std::string_view label, std::size_t indent, std::string_view text);
+
+}  // namespace cuperturb

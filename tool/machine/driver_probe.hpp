@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cuperturb {
+
+struct VisibleGpu {
+  std::string name;
+  std::string uuid;  ///< As NVML spells it: "GPU-...".
+};
+
+struct DriverProbe {
+  std::string problem;       ///< Why there is no GPU; empty if there is one.
+  std::string cuda_version;  ///< The newest that the driver supports, such as "13.0".
+  std::vector<VisibleGpu> gpus;
+};
+
+/// Asks the CUDA driver from a child process, so that cuperturb itself never holds a GPU.
+DriverProbe probe_driver();
+
+}  // namespace cuperturb

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <dlfcn.h>
+
+namespace cuperturb {
+
+/// An NVIDIA library that may not be installed. It is never unloaded: these start threads.
+class SharedLibrary {
+ public:
+  explicit SharedLibrary(const char* name) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
+
+  [[nodiscard]] bool loaded() const { return handle_ != nullptr; }
+
+  /// Calls a function that returns a status code, zero for success; -1 if there is no such
+  /// function. The arguments must have exactly the types that it declares.
+  template <typename... Parameters>
+  int call(const char* function, Parameters... arguments) const {
+    void* const address = loaded() ? dlsym(handle_, function) : nullptr;
+    return address == nullptr ? -1
+                              : reinterpret_cast<int (*)(Parameters...)>(address)(arguments...);
+  }
+
+ private:
+  void* handle_;
+};
+
+}  // namespace cuperturb

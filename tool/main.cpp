@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdio>
+#include <exception>
+
+#include "cuperturb/error.hpp"
+#include "tool/commands/commands.hpp"
+#include "tool/formats/plain_text.hpp"
+
+namespace cuperturb {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* purpose;
+  ExitStatus (*run)(const Arguments&);
+};
+
+constexpr std::array commands{
+    Command{"run", "run a program with and without a profiler, and say what changed", run_command},
+    Command{"record", "record one GPU timeline of a program", record_command},
+    Command{"report", "report on a stored experiment or trace", report_command},
+    Command{"doctor", "say what works on this machine, and how to fix the rest", doctor_command},
+    Command{"demo", "show what cuperturb finds, live or from recordings", demo_command},
+};
+
+void print_overview() {
+  fmt::print(
+      "cuperturb tells whether a profiler changes how a CUDA program runs.\n\n"
+      "Usage: cuperturb COMMAND [OPTION]...\n\n");
+  for (const Command& command : commands) {
+    fmt::print("  {:<8}{}\n", command.name, command.purpose);
+  }
+  fmt::print(
+      "\nExample: cuperturb run -p cupti-serial -- ./my-program\n"
+      "'cuperturb COMMAND --help' lists a command's options.\n");
+}
+
+ExitStatus dispatch(const Arguments& arguments) {
+  if (arguments.empty()) {
+    throw InputError("no command given; 'cuperturb --help' lists them");
+  }
+  const std::string& name = arguments.front();
+  if (name == "--help" || name == "-h" || name == "help") {
+    print_overview();
+    return ExitStatus::finished;
+  }
+  if (name == "--version") {
+    fmt::print("cuperturb {}\n", CUPERTURB_VERSION);
+    return ExitStatus::finished;
+  }
+  for (const Command& command : commands) {
+    if (name == command.name) {
+      return command.run({arguments.begin() + 1, arguments.end()});
+    }
+  }
+  throw InputError(fmt::format("unknown {} '{}'; 'cuperturb --help' lists the commands",
+                               name.starts_with('-') ? "option" : "command", name));
+}
+
+}  // namespace
+}  // namespace cuperturb
+
+int main(int argc, char** argv) {
+  try {
+    const auto status = cuperturb::dispatch({argv + 1, argv + argc});
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw cuperturb::InputError("cannot write to standard output");
+    }
+    return static_cast<int>(status);
+  } catch (const std::exception& problem) {
+    std::fprintf(stderr, "cuperturb: %s\n", cuperturb::printable(problem.what()).c_str());
+    return static_cast<int>(cuperturb::ExitStatus::bad_input);
+  }
+}

@@ -1,0 +1,87 @@
+#include "tool/supervise/proc_files.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <sstream>
+
+namespace cuperturb {
+
+Nanoseconds clock_now(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return now.tv_sec * second + now.tv_nsec;
+}
+
+std::vector<std::uint32_t> numbered_entries(const std::string& folder) {
+  std::vector<std::uint32_t> numbers;
+  if (DIR* const directory = opendir(folder.c_str())) {
+    while (const dirent* entry = readdir(directory)) {
+      if (const auto number = std::strtoul(entry->d_name, nullptr, 10)) {
+        numbers.push_back(static_cast<std::uint32_t>(number));
+      }
+    }
+    closedir(directory);
+  }
+  std::sort(numbers.begin(), numbers.end());
+  return numbers;
+}
+
+std::string read_proc_file(const std::string& file) {
+  std::string content;
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor >= 0) {
+    std::array<char, 4096> block{};
+    for (ssize_t count = 0; (count = read(descriptor, block.data(), block.size())) > 0;) {
+      content.append(block.data(), count);
+    }
+    close(descriptor);
+  }
+  return content;
+}
+
+std::string_view proc_field(std::string_view content, std::string_view key) {
+  while (!content.empty()) {
+    std::string_view line = content.substr(0, content.find('\n'));
+    content.remove_prefix(std::min(content.size(), line.size() + 1));
+    const std::size_t colon = line.find_first_not_of(' ', key.size());
+    if (line.starts_with(key) && colon != std::string_view::npos && line[colon] == ':') {
+      return line.substr(std::min(line.size(), line.find_first_not_of(" \t", colon + 1)));
+    }
+  }
+  return {};
+}
+
+std::optional<double> proc_number(std::string_view content, std::string_view key) {
+  const std::string_view field = proc_field(content, key);
+  double number = 0;
+  const auto result = std::from_chars(field.data(), field.data() + field.size(), number);
+  return result.ec == std::errc{} ? std::optional(number) : std::nullopt;
+}
+
+std::vector<std::string> arguments_of(std::uint32_t pid) {
+  std::istringstream content(read_proc_file("/proc/" + std::to_string(pid) + "/cmdline"));
+  std::vector<std::string> arguments;
+  for (std::string argument; std::getline(content, argument, '\0');) {
+    arguments.push_back(argument);
+  }
+  return arguments;
+}
+
+CpuSet allowed_cpus(std::uint32_t thread) {
+  // Linux supports up to 8192 CPUs, and one cpu_set_t holds 1024.
+  std::array<cpu_set_t, 8> mask{};
+  if (sched_getaffinity(static_cast<pid_t>(thread), sizeof mask, mask.data()) != 0) {
+    return {};
+  }
+  const std::string_view bytes(reinterpret_cast<const char*>(mask.data()), sizeof mask);
+  return CpuSet::from_mask(bytes.substr(0, bytes.find_last_not_of('\0') + 1));
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,32 @@
+// What Linux tells about other processes. One may end at any moment, so every answer can be empty.
+#pragma once
+
+#include <cstdint>
+#include <ctime>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/model/cpu_set.hpp"
+#include "analysis/model/time.hpp"
+
+namespace cuperturb {
+
+Nanoseconds clock_now(clockid_t clock = CLOCK_MONOTONIC);
+
+/// The entries of a folder such as /proc whose names are numbers, ascending.
+std::vector<std::uint32_t> numbered_entries(const std::string& folder);
+
+std::string read_proc_file(const std::string& file);
+
+/// What follows "key:" on the line that starts with `key`, without the blanks before it.
+std::string_view proc_field(std::string_view content, std::string_view key);
+std::optional<double> proc_number(std::string_view content, std::string_view key);
+
+std::vector<std::string> arguments_of(std::uint32_t pid);
+
+/// `thread` is zero for the caller.
+CpuSet allowed_cpus(std::uint32_t thread);
+
+}  // namespace cuperturb

@@ -1,0 +1,130 @@
+#include "tool/supervise/spawn.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "analysis/storage/experiment_folder.hpp"
+#include "cuperturb/error.hpp"
+
+namespace cuperturb {
+namespace {
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  ~Descriptor() { close(number_); }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  [[nodiscard]] int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+int open_or_throw(const std::filesystem::path& file, int flags) {
+  constexpr mode_t read_write = 0666;
+  const int descriptor = open(file.c_str(), flags | O_CLOEXEC, read_write);
+  if (descriptor < 0) {
+    throw InputError(fmt::format("cannot open {}: {}", file.string(), std::strerror(errno)));
+  }
+  return descriptor;
+}
+
+struct Redirections {
+  explicit Redirections(const std::filesystem::path& folder)
+      : in(open_or_throw(input_is_a_file() ? "/proc/self/fd/0" : "/dev/null", O_RDONLY)),
+        out(open_or_throw(folder / stdout_file_name, O_WRONLY | O_CREAT | O_EXCL)),
+        err(open_or_throw(folder / stderr_file_name, O_WRONLY | O_CREAT | O_EXCL)) {}
+
+  static bool input_is_a_file() {
+    struct stat input {};
+    return fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
+  }
+
+  Descriptor in;
+  Descriptor out;
+  Descriptor err;
+};
+
+std::vector<char*> null_terminated(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) {
+    pointers.push_back(const_cast<char*>(word.c_str()));
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+void connect_streams(const Launch& launch, const std::optional<Redirections>& redirections) {
+  if (redirections) {
+    setpgid(0, 0);
+    dup2(redirections->in.number(), STDIN_FILENO);
+    dup2(redirections->out.number(), STDOUT_FILENO);
+    dup2(redirections->err.number(), STDERR_FILENO);
+  } else if (launch.stdout_to_stderr) {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+  }
+}
+
+}  // namespace
+
+Environment own_environment() {
+  Environment environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (const char* const equals = std::strchr(*entry, '=')) {
+      environment.emplace(std::string(*entry, equals - *entry), equals + 1);
+    }
+  }
+  return environment;
+}
+
+pid_t spawn(const Launch& launch, const sigset_t& signal_mask) {
+  // The child of a threaded process may not allocate, so everything is made ready first.
+  std::vector<std::string> variables;
+  for (const auto& [name, value] : launch.environment) {
+    variables.push_back(fmt::format("{}={}", name, value));
+  }
+  const std::vector<char*> arguments = null_terminated(launch.command);
+  const std::vector<char*> environment = null_terminated(variables);
+  std::optional<Redirections> redirections;
+  if (launch.output_folder) {
+    redirections.emplace(*launch.output_folder);
+  }
+
+  // A successful exec closes the pipe; a failed one sends its errno through it.
+  std::array<int, 2> ends{-1, -1};
+  const pid_t child = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigprocmask(SIG_SETMASK, &signal_mask, nullptr);
+    connect_streams(launch, redirections);
+    execvpe(arguments.front(), arguments.data(), environment.data());
+    const int reason = errno;
+    _exit(write(ends[1], &reason, sizeof reason) < 0 ? 126 : 127);
+  }
+  int reason = errno;
+  close(ends[1]);
+  const Descriptor answer(ends[0]);
+  if (child > 0 && read(answer.number(), &reason, sizeof reason) <= 0) {
+    return child;
+  }
+  if (child > 0) {
+    waitpid(child, nullptr, 0);
+  }
+  // The file was there a moment ago, so what is missing is what it names.
+  throw InputError(fmt::format(
+      "cannot start '{}': {}", launch.command.front(),
+      reason == ENOENT ? "its interpreter or loader does not exist" : std::strerror(reason)));
+}
+
+}  // namespace cuperturb
