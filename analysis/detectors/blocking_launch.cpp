@@ -56,7 +56,8 @@ Finding blocked_finding(const Comparison& comparison, const CallVerdict* call) {
   const Decision growth = decide_on_loss(
       comparison, blocked, [](auto&, const BurstRound& round) { return round.growth(); });
   if (growth.ratio) {
-    finding.program_cost = program_cost(comparison, *growth.profiled - *growth.baseline);
+    finding.program_cost =
+        program_cost(comparison, std::max(0.0, *growth.profiled - *growth.baseline));
   }
   return finding;
 }

@@ -134,7 +134,8 @@ std::optional<BurstPicture> picture_of(const Bursts& bursts) {
   const MatchedBurst& largest = **std::max_element(
       bursts.begin(), bursts.end(),
       [](auto* a, auto* b) { return a->repeats * a->span < b->repeats * b->span; });
-  if (largest.reference_example->lanes.empty() || !largest.has_own_timeline()) {
+  if (largest.reference_example->lanes.empty() || largest.profiled_example->lanes.empty() ||
+      !largest.has_own_timeline()) {
     return std::nullopt;
   }
   return BurstPicture{largest.reference_example->lanes, largest.profiled_example->lanes};

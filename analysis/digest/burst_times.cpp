@@ -118,6 +118,8 @@ std::vector<Lane> lanes_of(const Burst& burst) {
 
   const std::vector<const Operation*> operations = operations_of(burst);
   std::map<std::uint32_t, Lane> by_stream;
+  Nanoseconds worked = 0;
+  Nanoseconds closed_gaps = 0;
   for (const Operation* operation : operations) {
     if (by_stream.size() == most_lanes && !by_stream.contains(operation->stream)) {
       continue;
@@ -129,11 +131,17 @@ std::vector<Lane> lanes_of(const Burst& burst) {
     const bool joins =
         !stretches.empty() && next.begin_ns - stretches.back().end_ns < invisible &&
         (next.is_copy == stretches.back().is_copy || operation->duration() < invisible);
+    worked += operation->duration();
     if (joins) {
+      closed_gaps += std::max<Nanoseconds>(0, next.begin_ns - stretches.back().end_ns);
       stretches.back().end_ns = std::max(stretches.back().end_ns, next.end_ns);
     } else {
       stretches.push_back(next);
     }
+  }
+  // Short kernels that take turns would be drawn as if they overlapped.
+  if (closed_gaps > worked / 4) {
+    return {};
   }
   std::vector<Lane> lanes;
   lanes.reserve(by_stream.size());

@@ -40,7 +40,7 @@ HostTimes host_times_of(const Burst& burst);
 /// reach a GPU, so a copy counts as missing only where the timeline is known to have gaps.
 std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps);
 
-/// One lane for each of the burst's first few streams.
+/// One lane for each of the burst's first few streams; none if its work is too fine to draw.
 std::vector<Lane> lanes_of(const Burst& burst);
 
 }  // namespace cuperturb

@@ -101,16 +101,24 @@ std::string figures(const ProfilerSummary& profiler, Findings findings) {
          (picture != nullptr ? picture_text(*picture) + "\n" : "");
 }
 
+std::string cost_text(const Finding& finding) {
+  if (!finding.program_cost) {
+    return "";
+  }
+  // These count only the time that is certain to be lost overlap.
+  const bool is_lower_bound =
+      finding.kind == FindingKind::serialization || finding.kind == FindingKind::overlap_loss;
+  return fmt::format(" Program time {}{}.", is_lower_bound ? "at least " : "",
+                     change_text(1 + *finding.program_cost));
+}
+
 std::string explanations(Findings findings) {
   std::string text;
   std::vector<std::string> advice;
   for (const Finding* finding : with_status(findings, Status::found)) {
     const bool states_its_cost =
         finding->kind == FindingKind::slowdown || finding->kind == FindingKind::speedup;
-    const std::string cost =
-        finding->program_cost && !states_its_cost
-            ? fmt::format(" Program time {}.", change_text(1 + *finding->program_cost))
-            : "";
+    const std::string cost = states_its_cost ? "" : cost_text(*finding);
     text += paragraph(name_of(finding->kind), margin, finding->summary + cost);
     // Advice on the time alone adds nothing once a reason is known.
     if (std::find(advice.begin(), advice.end(), finding->advice) == advice.end() &&
