@@ -1,0 +1,11 @@
+add_library(acceptance_cases STATIC cases.cpp)
+target_link_libraries(acceptance_cases PUBLIC cuperturb_analysis cuperturb_test_support)
+target_compile_options(acceptance_cases PRIVATE -O0)
+
+if(CUPERTURB_HAS_NVCC AND CUPERTURB_HAS_CUPTI)
+  add_executable(acceptance_test live_test.cpp)
+  target_link_libraries(acceptance_test PRIVATE cuperturb_test_main acceptance_cases)
+  add_test(NAME gpu.acceptance COMMAND acceptance_test -- "${PROJECT_BINARY_DIR}")
+  set_tests_properties(gpu.acceptance PROPERTIES
+    LABELS gpu SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu TIMEOUT 900)
+endif()
