@@ -74,6 +74,7 @@ class BurstFinder {
     Burst& burst = bursts_.back();
     burst.submitted = std::max(burst.submitted, is_wait(call) ? call.begin : call.end);
     burst.end = std::max(burst.end, call.end);
+    burst.records_events |= event_recorded_;
     burst.submits.push_back(std::move(submit));
   }
 
@@ -95,7 +96,7 @@ class BurstFinder {
   void continue_burst(const HostCall& call) {
     Burst& burst = bursts_.back();
     threads_[call.thread].last_return = call.end;
-    burst.records_events |= call.kind == CallKind::event_record;
+    event_recorded_ |= call.kind == CallKind::event_record;
     if (is_wait(call)) {
       submits_since_wait_ = 0;
       burst.end = std::max(burst.end, call.end);
@@ -113,11 +114,13 @@ class BurstFinder {
     }
     threads_.clear();
     open_ = false;
+    event_recorded_ = false;
   }
 
   const NameTable& names_;
   std::vector<Burst> bursts_;
   bool open_ = false;
+  bool event_recorded_ = false;
   int submits_since_wait_ = 0;
   OutstandingWork outstanding_;
   Ordinals launched_;

@@ -33,8 +33,8 @@ struct Burst {
   Nanoseconds submitted = 0;  ///< When the host had nothing left to do but wait.
   Nanoseconds end = 0;
   Signature content = 0;
-  bool waited_for = false;  ///< False if the trace ends first.
-  bool records_events = false;
+  bool waited_for = false;      ///< False if the trace ends first.
+  bool records_events = false;  ///< Between its submits: a later event holds nothing back.
   std::vector<Submit> submits;
   /// GPU work within its span that could not be tied to one of its submits.
   std::vector<const Operation*> unlinked;
