@@ -82,7 +82,8 @@ class GpuWorkCollector {
  public:
   void add_process(const ProcessTrace& witness, const ProcessTrace* recorder) {
     std::vector<Burst> bursts = find_bursts(witness.timeline);
-    const bool with_gaps = recorder != nullptr && has_gaps(*recorder);
+    const bool with_gaps =
+        recorder != nullptr && (has_gaps(*recorder) || recorder->timeline.untimed_operations > 0);
     if (recorder != nullptr) {
       const LaunchCounts counts = link_operations(bursts, recorder->timeline);
       work_.kernel_launches.witnessed += counts.witnessed;
