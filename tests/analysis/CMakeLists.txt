@@ -1,0 +1,13 @@
+add_library(cuperturb_test_scripts STATIC
+  script/scripted_experiment.cpp
+  script/scripted_gpu.cpp
+  script/scripted_process.cpp
+  script/verdict_checks.cpp)
+target_link_libraries(cuperturb_test_scripts PUBLIC cuperturb_analysis cuperturb_test_support)
+target_compile_options(cuperturb_test_scripts PRIVATE -O0)
+
+cuperturb_add_suite(analysis
+  SOURCES
+    overlap_findings_test.cpp
+  LIBRARIES cuperturb_test_scripts
+  DEFINITIONS NOISE_FOLDER="${PROJECT_SOURCE_DIR}/tests/data/noise")
