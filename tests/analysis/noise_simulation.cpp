@@ -1,0 +1,170 @@
+#include "tests/analysis/noise_simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <sstream>
+
+#include "analysis/detectors/detectors.hpp"
+#include "analysis/readers/file_content.hpp"
+#include "analysis/statistics/stopping.hpp"
+#include "tests/analysis/script/programs.hpp"
+#include "tests/analysis/script/scripted_experiment.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+Script script_for(NoisyProgram program, const NoiseRow& row) {
+  if (program == NoisyProgram::host_only) {
+    return host_only(std::llround(row.process_s * second));
+  }
+  if (program == NoisyProgram::launch_bound) {
+    return in_steps(launches(100, 5 * microsecond, 2), 2);
+  }
+  return in_steps([row](ScriptedProcess& process) {
+    launches(4, std::llround(row.four_streams_ms * millisecond), 4)(process);
+    process.copy_async(5);
+  });
+}
+
+std::vector<RunDigest> digest_rows(const std::vector<NoiseRow>& rows, NoisyProgram program,
+                                   double ratio, bool recorded) {
+  std::vector<RunDigest> digests;
+  for (const NoiseRow& row : rows) {
+    const Conditions conditions{.launch_cost = std::llround(ratio * row.launch_us * microsecond),
+                                .kernel_stretch = ratio,
+                                .host_stretch = ratio,
+                                .recorded = recorded,
+                                .jitter = 0};
+    RunDigest& digest = digests.emplace_back(
+        digest_run(run_script(script_for(program, row), conditions), scripted_command));
+    digest.metrics = {ratio * row.graph_launch_us, ratio * row.graph_us};
+  }
+  return digests;
+}
+
+class Simulator {
+ public:
+  Simulator(const NoiseSimulation& simulation, const std::vector<NoiseRow>& rows)
+      : plain_(digest_rows(rows, simulation.program, 1, false)),
+        references_(digest_rows(rows, simulation.program, 1, true)),
+        profiled_{digest_rows(rows, simulation.program, simulation.true_ratio, true),
+                  digest_rows(rows, simulation.program, simulation.true_ratio, false)} {
+    plan_.command = scripted_command;
+    plan_.profilers.resize(simulation.profilers, {"profiler"});
+    plan_.parameters.max_runs = std::min(
+        plan_.parameters.max_runs, static_cast<int>(rows.size() / (1 + simulation.profilers)));
+    if (simulation.program == NoisyProgram::launch_bound) {
+      plan_.parameters.metrics = {{"graph launch", "(.*)"}, {"graph", "(.*)"}};
+    }
+  }
+
+  void add_experiment(SimulationResult& result) {
+    runs_.clear();
+    next_row_ = random_() % plain_.size();
+    std::vector<std::size_t> active(plan_.profilers.size());
+    std::iota(active.begin(), active.end(), 0);
+    round_ = 0;
+    // No run hangs or crashes, so nothing can settle between looks.
+    for (const int look : planned_looks(plan_.parameters)) {
+      while (round_ < look && !active.empty()) {
+        run_round(active);
+      }
+      std::erase_if(active, [this](std::size_t profiler) {
+        return is_settled(findings_for(profiler), round_, plan_.parameters);
+      });
+    }
+    tally(result);
+  }
+
+ private:
+  [[nodiscard]] std::vector<Finding> findings_for(std::size_t profiler) const {
+    return detect_all(Comparison(plan_, runs_, profiler));
+  }
+
+  RunDigest& add_run(const RunDigest& digest, const Arm& arm) {
+    RunDigest& run = runs_.emplace_back(digest);
+    run.arm = arm;
+    run.round = round_;
+    return run;
+  }
+
+  void run_round(const std::vector<std::size_t>& active) {
+    ++round_;
+    std::vector<std::optional<std::size_t>> sides(active.begin(), active.end());
+    sides.emplace_back();
+    // std::shuffle differs between standard libraries, and the figures should not.
+    for (std::size_t left = sides.size(); left > 1; --left) {
+      std::swap(sides[left - 1], sides[random_() % left]);
+    }
+    for (const auto& profiler : sides) {
+      const std::size_t row = next_row_++ % plain_.size();
+      // Every other profiler leaves a timeline, since the detectors treat the two differently.
+      add_run(profiler ? profiled_.at(*profiler % 2)[row] : plain_[row],
+              {profiler ? Role::profiled : Role::baseline, profiler});
+      if (round_ <= 2) {
+        add_run({}, {Role::canary, profiler}).canary_probes = canary_probes_under({});
+      }
+    }
+    if (round_ <= 2) {
+      add_run(references_[random_() % references_.size()], {Role::reference});
+    }
+  }
+
+  void tally(SimulationResult& result) const {
+    bool any = false;
+    for (std::size_t profiler = 0; profiler < plan_.profilers.size(); ++profiler) {
+      for (const Finding& finding : findings_for(profiler)) {
+        any |= finding.status == Status::found;
+        if (profiler == 0 && finding.status == Status::found) {
+          result.found.insert(finding.kind);
+        } else if (profiler == 0 && finding.status == Status::ruled_out) {
+          result.ruled_out.insert(finding.kind);
+        }
+      }
+    }
+    result.with_any_finding += any ? 1 : 0;
+    result.mean_rounds += round_;
+  }
+
+  std::vector<RunDigest> plain_;
+  std::vector<RunDigest> references_;
+  std::array<std::vector<RunDigest>, 2> profiled_;
+  Experiment plan_;
+  std::mt19937_64 random_{1};
+  std::vector<RunDigest> runs_;
+  std::size_t next_row_ = 0;
+  int round_ = 0;
+};
+
+}  // namespace
+
+std::vector<NoiseRow> read_noise(const std::string& file_name) {
+  std::string text = read_file(std::filesystem::path(NOISE_FOLDER) / file_name);
+  std::replace(text.begin(), text.end(), ',', ' ');
+  std::istringstream fields(text);
+  std::string header;
+  std::getline(fields, header);
+  std::vector<NoiseRow> rows;
+  for (double unused = 0; fields >> unused;) {
+    NoiseRow& row = rows.emplace_back();
+    if (header.find(" arm ") != std::string::npos) {
+      fields >> row.arm;
+    }
+    fields >> row.process_s >> unused >> row.four_streams_ms >> row.launch_us >>
+        row.graph_launch_us >> row.graph_us;
+  }
+  return rows;
+}
+
+SimulationResult simulate(const NoiseSimulation& simulation, const std::vector<NoiseRow>& rows) {
+  Simulator simulator(simulation, rows);
+  SimulationResult result;
+  for (int done = 0; done < simulation.experiments; ++done) {
+    simulator.add_experiment(result);
+  }
+  result.mean_rounds /= simulation.experiments;
+  return result;
+}
+
+}  // namespace cuperturb::testing
