@@ -8,6 +8,13 @@ target_compile_options(cuperturb_test_scripts PRIVATE -O0)
 
 cuperturb_add_suite(analysis
   SOURCES
+    affinity_finding_test.cpp
+    decision_test.cpp
+    launch_findings_test.cpp
+    missing_evidence_test.cpp
+    noise_simulation.cpp
+    noise_test.cpp
     overlap_findings_test.cpp
+    program_findings_test.cpp
   LIBRARIES cuperturb_test_scripts
   DEFINITIONS NOISE_FOLDER="${PROJECT_SOURCE_DIR}/tests/data/noise")

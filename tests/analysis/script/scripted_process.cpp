@@ -83,6 +83,10 @@ HostCall& ScriptedProcess::call(CallKind kind, const std::string& api, Nanosecon
                                               .kind = kind});
 }
 
+void ScriptedProcess::lengthen_last_call(Nanoseconds extra) {
+  witness_.timeline.calls.back().end = now() += extra;
+}
+
 HostCall& ScriptedProcess::call_until(CallKind kind, const std::string& api,
                                       Nanoseconds earliest_end) {
   return call(kind, api, std::max(quick_call, earliest_end - now()));

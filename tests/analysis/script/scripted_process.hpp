@@ -50,6 +50,7 @@ class ScriptedProcess {
   void free_memory();
   /// Any other driver call. The result may be changed until the next call is made.
   HostCall& call(CallKind kind, const std::string& api, Nanoseconds duration);
+  void lengthen_last_call(Nanoseconds extra);
   /// Time on the host, outside the driver.
   void compute(Nanoseconds duration);
 
