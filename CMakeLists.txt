@@ -12,6 +12,7 @@ include(Dependencies)
 
 add_subdirectory(analysis)
 add_subdirectory(injection)
+add_subdirectory(recordings)
 add_subdirectory(tool)
 if(CUPERTURB_HAS_NVCC)
   add_subdirectory(workloads)

@@ -2,6 +2,12 @@ add_library(acceptance_cases STATIC cases.cpp)
 target_link_libraries(acceptance_cases PUBLIC cuperturb_analysis cuperturb_test_support)
 target_compile_options(acceptance_cases PRIVATE -O0)
 
+cuperturb_add_suite(recordings
+  SOURCES recordings_test.cpp
+  LIBRARIES acceptance_cases
+  DEFINITIONS RECORDINGS="${CUPERTURB_RECORDINGS}" CUPERTURB="$<TARGET_FILE:cuperturb>")
+add_dependencies(recordings_test cuperturb)
+
 if(CUPERTURB_HAS_NVCC AND CUPERTURB_HAS_CUPTI)
   add_executable(acceptance_test live_test.cpp)
   target_link_libraries(acceptance_test PRIVATE cuperturb_test_main acceptance_cases)

@@ -1,0 +1,51 @@
+// The recordings are also the fixtures of experiment format 1 and trace format 1.0.
+#include <boost/test/unit_test.hpp>
+#include <filesystem>
+
+#include "analysis/readers/file_content.hpp"
+#include "cuperturb/analyze.hpp"
+#include "tests/acceptance/cases.hpp"
+#include "tests/support/command.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+BOOST_AUTO_TEST_CASE(recorded_experiments_open_whole_and_come_out_right) {
+  for (const AcceptanceCase& known : acceptance_cases()) {
+    const Report report = analyze(fs::path(RECORDINGS) / known.name);
+    check_expectations(known, report);
+    for (const std::string& warning : report.warnings) {
+      BOOST_ERROR(known.name << ": " << warning);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(recordings_hold_no_path_of_the_machine_that_made_them) {
+  for (const auto& entry : fs::recursive_directory_iterator(RECORDINGS)) {
+    const std::string content = entry.is_regular_file() ? read_file(entry.path()) : "";
+    for (const char* root : {"/home/", "/root/", "/tmp/", "/usr/", "/opt/", "/stage/"}) {
+      BOOST_TEST(content.find(root) == std::string::npos, entry.path() << " mentions " << root);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(without_a_gpu_the_demo_labels_its_recordings_and_runs_affinity_live) {
+  const ScratchFolder scratch;
+  const CommandResult demo =
+      run_command({CUPERTURB, "demo", "-o", scratch / "demo"}, {{"CUDA_VISIBLE_DEVICES", ""}});
+  BOOST_TEST_REQUIRE(demo.status == 0, demo.err);
+  std::size_t at = 0;
+  for (const char* line :
+       {"=== A recording, made on NVIDIA H200", "cupti-serial serializes your streams",
+        "cupti does not serialize your streams", "=== A recording, made on NVIDIA H200",
+        "legacy (a simulation) stops copies from overlapping", "=== Live", "taskset"}) {
+    at = demo.out.find(line, at + 1);
+    BOOST_TEST_REQUIRE(at != std::string::npos, "missing or out of order: " << line);
+  }
+  BOOST_TEST(fs::exists(scratch / "demo" / "affinity" / "experiment.json"));
+}
+
+}  // namespace
+}  // namespace cuperturb::testing
