@@ -5,6 +5,10 @@ set -eu
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
 toolkit=${CUDA_HOME:-$(dirname "$(dirname "$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)")")}
+if [ ! -f "$toolkit/include/cuda_runtime.h" ]; then
+  echo "Skipped: there is no CUDA Toolkit in $toolkit, so the .cu files are not checked."
+  exit 0
+fi
 if [ $# -eq 0 ]; then
   set -- "$root"/workloads/kernels/*.cu "$root"/tests/standalone/*.cu
 fi

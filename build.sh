@@ -1,0 +1,75 @@
+#!/bin/sh
+# Installs what is missing, builds into build/, and runs the demo or the tests.
+set -eu
+
+root=$(cd "$(dirname "$0")" && pwd)
+build=$root/build
+# shellcheck source=cmake/install-packages.sh
+. "$root/cmake/install-packages.sh"
+
+usage() {
+  cat <<'END'
+Usage: ./build.sh [demo | test] [-DNAME=VALUE]...
+
+  (nothing)   build build/bin/cuperturb
+  demo        build it, then show what it finds
+  test        build it and the tests, then run them; without a GPU the GPU tests are skipped
+
+On Debian and Ubuntu, missing packages are installed first. The CUDA Toolkit is used if it is there
+and is never installed. -D options go to CMake, for example:
+
+  -DCUPERTURB_WITH_CUDA=OFF      ignore the CUDA Toolkit
+  -DCUDAToolkit_ROOT=/opt/cuda   use this one
+
+CMAKE_BUILD_PARALLEL_LEVEL=N limits the number of compilers that run at once.
+CUPERTURB_INSTALL_PACKAGES=no installs nothing, for dependencies that come from elsewhere.
+END
+}
+
+action=build
+case ${1-} in
+  demo | test)
+    action=$1
+    shift
+    ;;
+esac
+for option; do
+  case $option in
+    -D?*) ;;
+    -h | --help | help)
+      usage
+      exit 0
+      ;;
+    *)
+      echo "build.sh: unknown argument '$option'; './build.sh --help' lists them" >&2
+      exit 2
+      ;;
+  esac
+done
+
+with_tests=OFF
+test_packages=
+if [ "$action" = test ]; then
+  with_tests=ON
+  test_packages=libboost-test-dev
+fi
+install_packages g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev \
+  nlohmann-json3-dev ${test_packages:+"$test_packages"}
+
+if ! command -v nvcc >/dev/null && [ -x /usr/local/cuda/bin/nvcc ]; then
+  PATH=$PATH:/usr/local/cuda/bin
+fi
+# A folder that is configured already keeps its generator: CMake refuses to change it.
+if [ ! -f "$build/CMakeCache.txt" ] && command -v ninja >/dev/null; then
+  set -- -G Ninja "$@"
+fi
+# Left from a build with tests, this would let ctest run programs that are no longer rebuilt.
+rm -f "$build/CTestTestfile.cmake"
+cmake -S "$root" -B "$build" -DCMAKE_UNITY_BUILD=ON -DBUILD_TESTING=$with_tests "$@"
+cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+
+case $action in
+  demo) exec "$build/bin/cuperturb" demo ;;
+  test) exec ctest --test-dir "$build" --output-on-failure --no-tests=error ;;
+  build) echo "Built $build/bin/cuperturb. './build.sh demo' shows what it does." ;;
+esac
