@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <system_error>
+#include <utility>
 
 #include "analysis/readers/file_content.hpp"
 
@@ -20,29 +22,15 @@ void redirect(int descriptor, const std::filesystem::path& file, int flags) {
 
 }  // namespace
 
-ScratchFolder::ScratchFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "cuperturb-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), pattern);
-  }
-  path_ = pattern;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
-CommandResult run_command(const std::vector<std::string>& command, const Variables& variables) {
-  const ScratchFolder scratch;
-  const pid_t child = fork();
-  if (child < 0) {
+RunningCommand::RunningCommand(const std::vector<std::string>& command, const Variables& variables)
+    : child_(fork()) {
+  if (child_ < 0) {
     throw std::system_error(errno, std::generic_category(), "fork");
   }
-  if (child == 0) {
+  if (child_ == 0) {
     redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
-    redirect(STDOUT_FILENO, scratch / "out", O_WRONLY | O_CREAT);
-    redirect(STDERR_FILENO, scratch / "err", O_WRONLY | O_CREAT);
+    redirect(STDOUT_FILENO, output_ / "out", O_WRONLY | O_CREAT);
+    redirect(STDERR_FILENO, output_ / "err", O_WRONLY | O_CREAT);
     for (const auto& [name, value] : variables) {
       setenv(name.c_str(), value.c_str(), 1);
     }
@@ -55,10 +43,30 @@ CommandResult run_command(const std::vector<std::string>& command, const Variabl
     execvp(arguments.front(), arguments.data());
     _exit(127);
   }
+}
+
+RunningCommand::~RunningCommand() {
+  if (child_ > 0) {
+    kill(child_, SIGKILL);
+    waitpid(child_, nullptr, 0);
+  }
+}
+
+void RunningCommand::send(int signal) const {
+  if (child_ > 0) {
+    kill(child_, signal);
+  }
+}
+
+CommandResult RunningCommand::wait() {
   int status = 0;
-  waitpid(child, &status, 0);
+  waitpid(std::exchange(child_, 0), &status, 0);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          read_file(scratch / "out"), read_file(scratch / "err")};
+          read_file(output_ / "out"), read_file(output_ / "err")};
+}
+
+CommandResult run_command(const std::vector<std::string>& command, const Variables& variables) {
+  return RunningCommand(command, variables).wait();
 }
 
 void write_file(const std::filesystem::path& file, const std::string& content) {

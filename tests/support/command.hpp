@@ -1,27 +1,18 @@
 // Starting real programs from tests.
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "tool/machine/temporary_folder.hpp"
+
 namespace cuperturb::testing {
 
-/// A new folder that is removed with all it holds.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ~ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
+using ScratchFolder = TemporaryFolder;
 
 struct CommandResult {
   int status = 0;  ///< As a shell gives it: 128 plus the number of a fatal signal.
@@ -30,6 +21,22 @@ struct CommandResult {
 };
 
 using Variables = std::map<std::string, std::string>;
+
+/// A command that runs beside the test. It is killed if the test does not wait for it.
+class RunningCommand {
+ public:
+  explicit RunningCommand(const std::vector<std::string>& command, const Variables& variables = {});
+  ~RunningCommand();
+  RunningCommand(const RunningCommand&) = delete;
+  RunningCommand& operator=(const RunningCommand&) = delete;
+
+  void send(int signal) const;
+  CommandResult wait();
+
+ private:
+  ScratchFolder output_;
+  pid_t child_;
+};
 
 /// Runs `command` to its end, with `variables` added to the environment.
 CommandResult run_command(const std::vector<std::string>& command, const Variables& variables = {});
