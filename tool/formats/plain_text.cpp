@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
 #include <sstream>
 
 namespace cuperturb {
@@ -23,17 +24,16 @@ std::string padding_for(std::string_view text, std::size_t width) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    // U+0080 to U+009F are controls too.
-    const bool is_high_control = byte == 0xC2 && at + 1 < text.size() &&
-                                 (static_cast<unsigned char>(text[at + 1]) >> 5U) == 4;
-    if (is_high_control) {
-      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[++at]));
-    } else if (byte < ' ' || byte == 0x7F) {
-      result += fmt::format("\\x{:02x}", byte);
+  for (auto next = text.begin(); next != text.end();) {
+    const auto start = next;
+    const auto character = boost::locale::utf::utf_traits<char>::decode(next, text.end());
+    if (!boost::locale::utf::is_valid_codepoint(character)) {
+      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(*start));
+      next = start + 1;
+    } else if (character < ' ' || (character >= 0x7F && character <= 0x9F)) {
+      result += fmt::format("\\x{:02x}", character);
     } else {
-      result += text[at];
+      result.append(start, next);
     }
   }
   return result;

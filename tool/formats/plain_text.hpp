@@ -7,8 +7,8 @@
 
 namespace cuperturb {
 
-/// With control characters spelled out, so that a name or a program's output cannot steer the
-/// terminal or fake a line of the report.
+/// With control characters and invalid UTF-8 spelled out, so that a name or a program's output
+/// cannot steer the terminal or fake a line of the report.
 std::string printable(std::string_view text);
 
 std::size_t width_of(std::string_view text);
