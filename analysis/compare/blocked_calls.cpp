@@ -68,7 +68,8 @@ Blocking judge_calls(const CallVerdict& verdict, const RoundCounts& counts,
     return Blocking::no;
   }
   const CallKind kind = verdict.example->kind;
-  if (kind == CallKind::kernel_launch && canary.newly_fails()) {
+  const bool is_long_graph = kind == CallKind::graph_launch && work_is_long;
+  if ((kind == CallKind::kernel_launch || is_long_graph) && canary.newly_fails()) {
     return Blocking::yes;
   }
   // A graph starts running while its launch call is still at work, so its length proves nothing.
