@@ -7,23 +7,30 @@ set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 
 # Apart from the rest, so that tests link it without the CUDA runtime.
 add_library(cuperturb_workload_host STATIC
+  common/curve_steps.cpp
   common/figures.cpp
+  common/host_cpu.cpp
   common/kernel_times.cpp
-  common/options.cpp)
+  common/options.cpp
+  common/thread_team.cpp
+  program/part_windows.cpp)
 target_link_libraries(cuperturb_workload_host
-  PUBLIC cuperturb_settings
+  PUBLIC cuperturb_settings Threads::Threads
   PRIVATE Boost::program_options fmt::fmt-header-only)
 
-# One kernel a file: each workload then carries only the kernels it launches.
 add_library(cuperturb_workload_device STATIC
   common/cuda_check.cpp
+  common/feeders.cpp
+  common/grid.cpp
   common/kernel_log.cpp
   common/phase.cpp
+  common/pipeline.cpp
   common/spin_bursts.cpp
-  common/workload.cpp
   kernels/accumulate.cu
   kernels/clock_step.cu
   kernels/meet.cu
+  kernels/pattern.cu
+  kernels/scramble.cu
   kernels/spin.cu)
 target_link_libraries(cuperturb_workload_device
   PUBLIC cuperturb_workload_host cuperturb_cuda_headers CUDA::cudart_static)
@@ -36,21 +43,32 @@ endif()
 target_compile_options(cuperturb_workload_device PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_warnings}>")
 
-# The workload some-name is the target workload_some_name, built from some_name.cpp.
-set(workloads concurrent-kernels copy-overlap deep-queue rendezvous short-kernels)
+# The workload some-name is built from some_name.cpp.
+set(workloads
+  concurrent-kernels copy-overlap rendezvous short-kernels deep-queue launch-storm graph-replay
+  dependent-launch event-queue host-threads api-latency block-sweep warp-read pageable-copy
+  default-stream implicit-sync lazy-loading gpu-full gpu-underfilled queue-limit launch-blocking
+  host-bound narrow-affinity)
+list(TRANSFORM workloads REPLACE "-" "_" OUTPUT_VARIABLE workload_sources)
+list(TRANSFORM workload_sources APPEND .cpp)
 
-add_custom_target(workloads)
+add_executable(workloads
+  ${workload_sources}
+  program/catalog.cpp
+  program/main.cpp
+  program/part.cpp
+  program/part_sequence.cpp)
+target_link_libraries(workloads PRIVATE cuperturb_workload_device)
+target_link_options(workloads PRIVATE LINKER:--gc-sections $<$<CONFIG:Release>:-s>)
+set(workload_folder "${PROJECT_BINARY_DIR}/${CUPERTURB_WORKLOAD_DIR}")
+set_target_properties(workloads PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${workload_folder}")
+install(TARGETS workloads RUNTIME DESTINATION "${CUPERTURB_WORKLOAD_DIR}")
+
 foreach(workload IN LISTS workloads)
-  string(REPLACE "-" "_" stem ${workload})
-  set(target workload_${stem})
-  add_executable(${target} ${stem}.cpp)
-  target_link_libraries(${target} PRIVATE cuperturb_workload_device)
-  target_link_options(${target} PRIVATE LINKER:--gc-sections $<$<CONFIG:Release>:-s>)
-  set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME ${workload}
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CUPERTURB_WORKLOAD_DIR}")
-  install(TARGETS ${target} RUNTIME DESTINATION "${CUPERTURB_WORKLOAD_DIR}")
-  add_dependencies(workloads ${target})
+  add_custom_command(TARGET workloads POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink workloads "${workload_folder}/${workload}"
+    VERBATIM)
+  install(FILES "${workload_folder}/${workload}" DESTINATION "${CUPERTURB_WORKLOAD_DIR}")
 endforeach()
 
 set(CUPERTURB_WORKLOADS ${workloads} PARENT_SCOPE)

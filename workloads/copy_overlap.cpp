@@ -1,145 +1,89 @@
 // Copies hidden behind kernels. Each kernel fills the GPU, so there is no overlap between kernels
 // to lose: only that between a kernel and a copy.
-#include <cstdint>
 #include <string>
 
-#include "workloads/common/failure.hpp"
 #include "workloads/common/phase.hpp"
+#include "workloads/common/pipeline.hpp"
 #include "workloads/common/workload.hpp"
 #include "workloads/kernels/accumulate.hpp"
 
 namespace cuperturb::workloads {
 namespace {
 
-constexpr std::size_t values_per_mib = (1 << 20) / sizeof(std::uint32_t);
-
-struct Settings {
-  int streams = 4;
-  std::string order = "breadth";
-  int kernel_us = 300;
-  int copy_mib = 16;
-  int repeats = 6;
-};
-
-/// One chunk of data for each stream. A kernel updates a chunk, and a copy brings it to the host.
-class Pipeline {
+class CopyOverlap : public Workload {
  public:
-  Pipeline(const Settings& settings, KernelLog& log)
-      : log_(log),
-        kernel_ns_(DeviceNs{1000} * settings.kernel_us),
-        chunk_size_(settings.copy_mib * values_per_mib),
-        blocks_(blocks_that_fill_the_gpu()),
-        streams_(create_streams(settings.streams)),
-        device_(allocate_on_device<std::uint32_t>(chunks() * chunk_size_)),
-        host_(allocate_pinned<std::uint32_t>(chunks() * chunk_size_)) {
-    clear(device_, chunks() * chunk_size_);
+  void add_options(Options& options) override {
+    options.add_number("streams", streams_, {1, 32}, "streams, of one kernel and copy each");
+    options.add_choice("order", order_, {"breadth", "depth"},
+                       "breadth: all kernels, then all copies; depth: stream by stream");
+    options.add_number("kernel-us", kernel_us_, {1, 1'000'000}, "microseconds a kernel runs");
+    options.add_number("copy-mib", copy_mib_, {1, 256}, "MiB in each copy");
+    options.add_repeats(repeats_);
   }
 
-  void submit_copies() {
-    for (std::size_t chunk = 0; chunk < chunks(); ++chunk) {
-      copy(chunk, streams_.front());
-    }
-  }
-
-  void submit_kernels() {
-    for (std::size_t chunk = 0; chunk < chunks(); ++chunk) {
-      compute(chunk, streams_.front());
-    }
-  }
-
-  void submit_in_turn() {
-    submit_kernels();
-    submit_copies();
-  }
-
-  void submit_breadth_first() {
-    for (std::size_t chunk = 0; chunk < chunks(); ++chunk) {
-      compute(chunk, streams_[chunk]);
-    }
-    for (std::size_t chunk = 0; chunk < chunks(); ++chunk) {
-      copy(chunk, streams_[chunk]);
-    }
-  }
-
-  void submit_depth_first() {
-    for (std::size_t chunk = 0; chunk < chunks(); ++chunk) {
-      compute(chunk, streams_[chunk]);
-      copy(chunk, streams_[chunk]);
-    }
-  }
-
-  /// Every kernel adds to what the last one left, so the final copies vouch for all of them.
-  void check_results(const KernelTimes& times) const {
-    check_durations(times.stamps, kernel_ns_);
-    const std::size_t passes = log_.size() / chunks();
-    for (std::size_t chunk = 0; chunk < chunks(); ++chunk) {
-      for (std::size_t index = 0; index < chunk_size_; ++index) {
-        if (host_[chunk * chunk_size_ + index] != accumulated_value(index, passes)) {
-          throw Failure("wrong result: value " + std::to_string(index) + " of chunk " +
-                        std::to_string(chunk));
-        }
-      }
-    }
-  }
+  void run(Figures& figures) override;
 
  private:
-  [[nodiscard]] std::size_t chunks() const { return streams_.size(); }
-
-  void compute(std::size_t chunk, const Stream& stream) {
-    launch_accumulate(stream.get(), blocks_, device_.get() + chunk * chunk_size_, chunk_size_,
-                      kernel_ns_, log_.next());
-  }
-
-  void copy(std::size_t chunk, const Stream& stream) {
-    const std::size_t offset = chunk * chunk_size_;
-    check(
-        cudaMemcpyAsync(host_.get() + offset, device_.get() + offset,
-                        chunk_size_ * sizeof(std::uint32_t), cudaMemcpyDeviceToHost, stream.get()),
-        "start a copy");
-  }
-
-  KernelLog& log_;
-  DeviceNs kernel_ns_;
-  std::size_t chunk_size_;
-  unsigned blocks_;
-  std::vector<Stream> streams_;
-  DeviceArray<std::uint32_t> device_;
-  PinnedArray<std::uint32_t> host_;
+  int streams_ = 4;
+  std::string order_ = "breadth";
+  int kernel_us_ = 300;
+  int copy_mib_ = 16;
+  int repeats_ = 6;
 };
 
-void run(const Settings& settings, Figures& figures) {
+void CopyOverlap::run(Figures& figures) {
   constexpr std::size_t phases_with_kernels = 3;
-  const int repeats = settings.repeats;
-  KernelLog log((1 + phases_with_kernels * repeats) * settings.streams);
-  Pipeline pipeline(settings, log);
-  const Submit submit_overlapped = std::bind_front(
-      settings.order == "depth" ? &Pipeline::submit_depth_first : &Pipeline::submit_breadth_first,
-      &pipeline);
+  constexpr std::size_t values_per_mib = (1 << 20) / sizeof(Pipeline::Value);
+  const DeviceNs kernel_ns = DeviceNs{1000} * kernel_us_;
+  const std::size_t chunks = streams_;
+  const std::size_t values = chunks * copy_mib_ * values_per_mib;
+  KernelLog log((1 + phases_with_kernels * repeats_) * chunks);
+  const std::vector<Stream> streams = create_streams(chunks);
+  const auto host = allocate_pinned<Pipeline::Value>(values);
+  Pipeline pipeline({host.get(), values}, chunks, full_accumulate_grid(), log);
+
+  const auto submit_kernels = [&](std::size_t streams_used) {
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+      pipeline.compute(chunk, streams[chunk % streams_used].get(), kernel_ns);
+    }
+  };
+  const auto submit_copies = [&](std::size_t streams_used) {
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+      pipeline.copy(chunk, streams[chunk % streams_used].get());
+    }
+  };
+  const auto submit_breadth_first = [&](std::size_t streams_used) {
+    submit_kernels(streams_used);
+    submit_copies(streams_used);
+  };
+  const Submit submit_depth_first = [&] {
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+      pipeline.compute(chunk, streams[chunk].get(), kernel_ns);
+      pipeline.copy(chunk, streams[chunk].get());
+    }
+  };
+  const Submit submit_overlapped =
+      order_ == "depth" ? submit_depth_first : [&] { submit_breadth_first(chunks); };
 
   warm_up(submit_overlapped);
-  const Phase copies = run_phase("copy_alone", repeats, log, [&] { pipeline.submit_copies(); });
-  const Phase kernels = run_phase("kernel_alone", repeats, log, [&] { pipeline.submit_kernels(); });
-  const Phase in_turn = run_phase("in_turn", repeats, log, [&] { pipeline.submit_in_turn(); });
-  const Phase overlapped = run_phase("overlapped", repeats, log, submit_overlapped);
+  const Phase copies = run_phase("copy_alone", repeats_, log, [&] { submit_copies(1); });
+  const Phase kernels = run_phase("kernel_alone", repeats_, log, [&] { submit_kernels(1); });
+  const Phase in_turn = run_phase("in_turn", repeats_, log, [&] { submit_breadth_first(1); });
+  const Phase overlapped = run_phase("overlapped", repeats_, log, submit_overlapped);
 
   const KernelTimes times = log.read();
-  pipeline.check_results(times);
+  check_durations(times.stamps, kernel_ns);
+  pipeline.check_results();
   figures.add_phases({copies, kernels, in_turn, overlapped}, times);
   figures.add("overlap_speedup", median(in_turn.span_ms) / median(overlapped.span_ms), "x");
 }
 
 }  // namespace
-}  // namespace cuperturb::workloads
 
-int main(int argc, char** argv) {
-  using namespace cuperturb::workloads;
-  Settings settings;
-  Options options("copy-overlap", "Times copies and kernels alone, in turn, and over streams.");
-  options.add_number("streams", settings.streams, {1, 32}, "streams, of one kernel and copy each");
-  options.add_choice("order", settings.order, {"breadth", "depth"},
-                     "breadth: all kernels, then all copies; depth: stream by stream");
-  options.add_number("kernel-us", settings.kernel_us, {1, 1'000'000}, "microseconds a kernel runs");
-  options.add_number("copy-mib", settings.copy_mib, {1, 256}, "MiB in each copy");
-  options.add_repeats(settings.repeats);
-  return run_workload(options, argc, argv, [&](Figures& figures) { run(settings, figures); });
+Listing copy_overlap() {
+  return {.name = "copy-overlap",
+          .summary = "Times copies and kernels alone, in turn, and over streams.",
+          .create = create<CopyOverlap>};
 }
+
+}  // namespace cuperturb::workloads

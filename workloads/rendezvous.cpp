@@ -12,10 +12,20 @@ namespace {
 
 constexpr DeviceNs work_ns = 1'000'000;
 
-struct Settings {
-  int deadline_ms = 10;
-  bool strict = false;
-  int repeats = 30;
+class Rendezvous : public Workload {
+ public:
+  void add_options(Options& options) override {
+    options.add_number("deadline-ms", deadline_ms_, {1, 1000}, "milliseconds a kernel waits");
+    options.add_switch("strict", strict_, "fail if a rendezvous is missed");
+    options.add_repeats(repeats_);
+  }
+
+  void run(Figures& figures) override;
+
+ private:
+  int deadline_ms_ = 10;
+  bool strict_ = false;
+  int repeats_ = 30;
 };
 
 void check_arrivals(const std::vector<Meeting>& meetings) {
@@ -32,9 +42,9 @@ std::size_t count_missed(std::span<const Meeting> meetings) {
                        [](const Meeting& meeting) { return meeting.saw_all != meeting_size; });
 }
 
-void run(const Settings& settings, Figures& figures) {
-  const DeviceNs deadline_ns = DeviceNs{1'000'000} * settings.deadline_ms;
-  const std::size_t bursts = 1 + settings.repeats;
+void Rendezvous::run(Figures& figures) {
+  const DeviceNs deadline_ns = DeviceNs{1'000'000} * deadline_ms_;
+  const std::size_t bursts = 1 + repeats_;
   const std::vector<Stream> streams = create_streams(meeting_size);
   const DeviceArray<Meeting> meetings = allocate_on_device<Meeting>(bursts);
   KernelLog log(bursts * meeting_size);
@@ -43,13 +53,13 @@ void run(const Settings& settings, Figures& figures) {
   Meeting* next_meeting = meetings.get();
   const auto launch = [&](DeviceNs patience_ns) {
     for (const Stream& stream : streams) {
-      launch_meet(stream.get(), next_meeting, patience_ns, work_ns, log.next());
+      log.launch(launch_meet, stream.get(), next_meeting, patience_ns, work_ns);
     }
     ++next_meeting;
   };
   // Loading the kernel may keep the first pair apart, so that pair neither waits nor counts.
   warm_up([&] { launch(0); });
-  const Phase phase = run_phase("burst", settings.repeats, log, [&] { launch(deadline_ns); });
+  const Phase phase = run_phase("burst", repeats_, log, [&] { launch(deadline_ns); });
 
   const std::vector<Meeting> outcomes = download(meetings, bursts);
   const KernelTimes times = log.read();
@@ -58,23 +68,20 @@ void run(const Settings& settings, Figures& figures) {
 
   const std::size_t missed = count_missed(std::span(outcomes).subspan(1));
   figures.add_phases({phase}, times);
-  figures.add_count("met", settings.repeats - missed, "bursts");
+  figures.add_count("met", repeats_ - missed, "bursts");
   figures.add_count("missed", missed, "bursts");
-  if (settings.strict && missed > 0) {
+  if (strict_ && missed > 0) {
     throw Failure("the kernels missed each other in " + std::to_string(missed) + " of " +
-                  std::to_string(settings.repeats) + " bursts");
+                  std::to_string(repeats_) + " bursts");
   }
 }
 
 }  // namespace
-}  // namespace cuperturb::workloads
 
-int main(int argc, char** argv) {
-  using namespace cuperturb::workloads;
-  Settings settings;
-  Options options("rendezvous", "Runs two kernels that wait for each other, then work for 1 ms.");
-  options.add_number("deadline-ms", settings.deadline_ms, {1, 1000}, "milliseconds a kernel waits");
-  options.add_switch("strict", settings.strict, "fail if a rendezvous is missed");
-  options.add_repeats(settings.repeats);
-  return run_workload(options, argc, argv, [&](Figures& figures) { run(settings, figures); });
+Listing rendezvous() {
+  return {.name = "rendezvous",
+          .summary = "Runs two kernels that wait for each other, then work for 1 ms.",
+          .create = create<Rendezvous>};
 }
+
+}  // namespace cuperturb::workloads

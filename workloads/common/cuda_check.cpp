@@ -26,4 +26,10 @@ void open_gpu() {
   check(status, "open the GPU");
 }
 
+int device_attribute(cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, 0), "read an attribute of the GPU");
+  return value;
+}
+
 }  // namespace cuperturb::workloads

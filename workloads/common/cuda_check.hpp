@@ -11,4 +11,6 @@ void check(cudaError_t status, const char* action);
 /// Creates the context, or throws a `Failure` with the status `no_gpu` if there is none to be had.
 void open_gpu();
 
+int device_attribute(cudaDeviceAttr attribute);
+
 }  // namespace cuperturb::workloads

@@ -10,7 +10,7 @@ enum class ExitStatus {
   success = 0,
   failed = 1,
   bad_usage = 2,
-  no_gpu = 77,  ///< What test harnesses read as "skipped".
+  no_gpu = 77,  ///< Or none that can run the workload. Test harnesses read it as "skipped".
 };
 
 class Failure : public std::runtime_error {

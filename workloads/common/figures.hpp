@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,10 +22,18 @@ struct Phase {
 /// `values` must not be empty.
 double median(std::vector<double> values);
 
+std::span<const KernelStamp> stamps_of(const Phase& phase, const KernelTimes& times);
+
+/// The phase must have kernels.
+double median_kernel_ns(const Phase& phase, const KernelTimes& times);
+
 class Figures {
  public:
   void add(const std::string& name, double value, const std::string& unit);
   void add_count(const std::string& name, std::size_t count, const std::string& unit);
+
+  /// Adds the time and the bandwidth of a kernel that moved `bytes`.
+  void add_transfer(const std::string& phase, std::size_t bytes, double kernel_ns);
 
   /// Adds the host's and the device's view of each phase, and the step of the device's clock.
   void add_phases(const std::vector<Phase>& phases, const KernelTimes& times);
@@ -32,7 +41,8 @@ class Figures {
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
-  void add_phase(const Phase& phase, const KernelTimes& times);
+  void add_times(const Phase& phase, const KernelTimes& times);
+  void add_counts(const Phase& phase, const KernelTimes& times);
 
   std::string text_;
 };

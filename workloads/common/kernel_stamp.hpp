@@ -13,4 +13,10 @@ struct KernelStamp {
   unsigned launched_blocks = 0;
 };
 
+/// Where one kernel writes.
+struct KernelSlot {
+  KernelStamp* stamp = nullptr;        ///< In device memory.
+  volatile unsigned* ended = nullptr;  ///< In mapped host memory, where the host needs no call.
+};
+
 }  // namespace cuperturb::workloads

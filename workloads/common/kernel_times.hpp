@@ -1,6 +1,7 @@
 // Arithmetic on the stamps that kernels leave.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,9 +10,17 @@
 
 namespace cuperturb::workloads {
 
+/// The host's view of one call that launched a kernel or a graph.
+struct LaunchCall {
+  const void* stream = nullptr;
+  bool returned_early = false;  ///< Before all of its kernels had ended.
+};
+
 struct KernelTimes {
   std::vector<KernelStamp> stamps;  ///< In the order of launch.
   DeviceNs clock_step_ns = 0;       ///< The smallest step the device's clock was seen to take.
+  std::vector<LaunchCall> launches;
+  std::size_t kernels_per_launch = 1;
 };
 
 /// Throws a `Failure` unless every block of every kernel ran exactly once.

@@ -30,6 +30,9 @@ std::string list_alternatives(const std::vector<std::string>& choices) {
 
 struct Options::Description {
   po::options_description options{"Options", help_columns};
+  int* repeats = nullptr;
+  const bool* fix = nullptr;
+  int repeats_with_fix = 0;
 };
 
 Options::Options(std::string workload, std::string summary)
@@ -72,6 +75,14 @@ void Options::add_switch(const char* name, bool& target, const std::string& mean
 
 void Options::add_repeats(int& target) {
   add_number("repeats", target, {1, 1000}, "timed bursts in each phase");
+  description_->repeats = &target;
+}
+
+void Options::add_fix(bool& target, const std::string& meaning, int repeats_with_fix) {
+  add_switch("fix", target,
+             meaning + "; --repeats then defaults to " + std::to_string(repeats_with_fix));
+  description_->fix = &target;
+  description_->repeats_with_fix = repeats_with_fix;
 }
 
 Options::Request Options::parse(const std::vector<std::string>& arguments) const {
@@ -90,6 +101,9 @@ Options::Request Options::parse(const std::vector<std::string>& arguments) const
       return Request::help;
     }
     po::notify(values);
+    if (description_->fix != nullptr && *description_->fix && values["repeats"].defaulted()) {
+      *description_->repeats = description_->repeats_with_fix;
+    }
     return Request::run;
   } catch (const po::error& error) {
     reject(error.what());

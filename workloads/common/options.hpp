@@ -29,11 +29,13 @@ class Options {
   /// The `--repeats` that every workload has.
   void add_repeats(int& target);
 
+  /// The `--fix` of a cause. It shortens a burst, so it also changes the default of `--repeats`.
+  void add_fix(bool& target, const std::string& meaning, int repeats_with_fix);
+
   /// Fills the targets from the words after the program's name, or throws a `Failure`.
   [[nodiscard]] Request parse(const std::vector<std::string>& arguments) const;
 
   [[nodiscard]] std::string help() const;
-  [[nodiscard]] const std::string& workload() const { return workload_; }
 
  private:
   struct Description;

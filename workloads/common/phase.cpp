@@ -17,15 +17,15 @@ class NvtxRange {
   NvtxRange& operator=(const NvtxRange&) = delete;
 };
 
-void wait_for_device() {
-  check(cudaDeviceSynchronize(), "finish the GPU's work");
-}
-
 double milliseconds(HostClock::duration duration) {
   return std::chrono::duration<double, std::milli>(duration).count();
 }
 
 }  // namespace
+
+void wait_for_device() {
+  check(cudaDeviceSynchronize(), "finish the GPU's work");
+}
 
 void warm_up(const Submit& submit) {
   wait_for_device();
@@ -34,12 +34,12 @@ void warm_up(const Submit& submit) {
   wait_for_device();
 }
 
-Phase run_phase(const char* name, int repeats, const KernelLog& log, const Submit& submit) {
+Phase run_phase(const std::string& name, int repeats, const KernelLog& log, const Submit& submit) {
   Phase phase;
   phase.name = name;
   phase.first_kernel = log.size();
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    const NvtxRange range(name);
+    const NvtxRange range(name.c_str());
     const auto begin = HostClock::now();
     submit();
     const auto submitted = HostClock::now();

@@ -1,5 +1,5 @@
-// Owners of streams and memory. Releases go unchecked: they fail only after an earlier error, which
-// is the one to report.
+// Owners of streams, events and memory. Releases go unchecked: they fail only after an earlier
+// error, which is the one to report.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -18,6 +18,7 @@ struct ReleaseWith {
 };
 
 using Stream = std::unique_ptr<CUstream_st, ReleaseWith<cudaStreamDestroy>>;
+using Event = std::unique_ptr<CUevent_st, ReleaseWith<cudaEventDestroy>>;
 
 template <typename T>
 using DeviceArray = std::unique_ptr<T[], ReleaseWith<cudaFree>>;
@@ -25,15 +26,22 @@ using DeviceArray = std::unique_ptr<T[], ReleaseWith<cudaFree>>;
 template <typename T>
 using PinnedArray = std::unique_ptr<T[], ReleaseWith<cudaFreeHost>>;
 
-/// Streams that do not synchronize with the default stream.
-inline std::vector<Stream> create_streams(std::size_t count) {
+/// Unless `flags` say otherwise, the streams do not synchronize with the default stream.
+inline std::vector<Stream> create_streams(std::size_t count,
+                                          unsigned flags = cudaStreamNonBlocking) {
   std::vector<Stream> streams(count);
   for (Stream& stream : streams) {
     cudaStream_t handle = nullptr;
-    check(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking), "create a stream");
+    check(cudaStreamCreateWithFlags(&handle, flags), "create a stream");
     stream.reset(handle);
   }
   return streams;
+}
+
+inline Event create_untimed_event() {
+  cudaEvent_t handle = nullptr;
+  check(cudaEventCreateWithFlags(&handle, cudaEventDisableTiming), "create an event");
+  return Event(handle);
 }
 
 template <typename T>

@@ -1,37 +1,26 @@
 #include "workloads/common/cuda_check.hpp"
 #include "workloads/kernels/accumulate.hpp"
 #include "workloads/kernels/device_clock.cuh"
+#include "workloads/kernels/grid_stride.cuh"
 
 namespace cuperturb::workloads {
 
-// Divides the 1024, 1536 or 2048 threads that a multiprocessor holds, and so leaves no room over.
-constexpr int threads_per_block = 512;
-
 __global__ void accumulate(std::uint32_t* values, std::size_t count, DeviceNs duration_ns,
-                           KernelStamp* stamp) {
-  const BlockTimer timer(stamp);
-  const std::size_t first = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
-  for (std::size_t index = first; index < count; index += stride) {
+                           KernelSlot slot) {
+  const BlockTimer timer(slot);
+  for (std::size_t index = first_index(); index < count; index += grid_stride()) {
     values[index] += accumulated_value(index, 1);
   }
   timer.last_for(duration_ns);
 }
 
-unsigned blocks_that_fill_the_gpu() {
-  int multiprocessors = 0;
-  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0),
-        "count the multiprocessors");
-  int blocks_each = 0;
-  check(
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, accumulate, threads_per_block, 0),
-      "find the occupancy of the kernel accumulate");
-  return static_cast<unsigned>(multiprocessors * blocks_each);
+Grid full_accumulate_grid() {
+  return full_grid(reinterpret_cast<const void*>(accumulate));
 }
 
-void launch_accumulate(cudaStream_t stream, unsigned blocks, std::uint32_t* values,
-                       std::size_t count, DeviceNs duration_ns, KernelStamp* stamp) {
-  accumulate<<<blocks, threads_per_block, 0, stream>>>(values, count, duration_ns, stamp);
+void launch_accumulate(cudaStream_t stream, Grid grid, std::uint32_t* values, std::size_t count,
+                       DeviceNs duration_ns, KernelSlot slot) {
+  accumulate<<<grid.blocks, grid.threads, 0, stream>>>(values, count, duration_ns, slot);
   check(cudaGetLastError(), "launch the kernel accumulate");
 }
 

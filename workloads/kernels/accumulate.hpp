@@ -5,16 +5,16 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "workloads/common/grid.hpp"
 #include "workloads/common/kernel_stamp.hpp"
 
 namespace cuperturb::workloads {
 
-/// The grid with which `launch_accumulate` takes every place on the GPU, in a single wave.
-unsigned blocks_that_fill_the_gpu();
+Grid full_accumulate_grid();
 
 /// Launches a kernel that makes one pass over `values` and runs for at least `duration_ns`.
-void launch_accumulate(cudaStream_t stream, unsigned blocks, std::uint32_t* values,
-                       std::size_t count, DeviceNs duration_ns, KernelStamp* stamp);
+void launch_accumulate(cudaStream_t stream, Grid grid, std::uint32_t* values, std::size_t count,
+                       DeviceNs duration_ns, KernelSlot slot);
 
 /// What `values[index]` holds after so many passes, if it began as zero.
 __host__ __device__ constexpr std::uint32_t accumulated_value(std::size_t index,

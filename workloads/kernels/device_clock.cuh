@@ -35,17 +35,20 @@ __device__ inline void spin_until(DeviceNs deadline_ns) {
 /// Adds the life of a block to its kernel's stamp. Every thread of the block must hold one.
 class BlockTimer {
  public:
-  __device__ explicit BlockTimer(KernelStamp* stamp) : stamp_(stamp), begin_ns_(device_now_ns()) {}
+  __device__ explicit BlockTimer(KernelSlot slot) : slot_(slot), begin_ns_(device_now_ns()) {}
 
   __device__ ~BlockTimer() {
     // Also keeps every warp resident to the end, so that the block holds on to its share of the
     // GPU.
     __syncthreads();
     if (leads_block()) {
-      atomicMax(&stamp_->end_ns, device_now_ns());
-      atomicMin(&stamp_->begin_ns, begin_ns_);
-      atomicAdd(&stamp_->finished_blocks, 1U);
-      atomicMax(&stamp_->launched_blocks, gridDim.x * gridDim.y * gridDim.z);
+      const unsigned blocks = gridDim.x * gridDim.y * gridDim.z;
+      atomicMax(&slot_.stamp->end_ns, device_now_ns());
+      atomicMin(&slot_.stamp->begin_ns, begin_ns_);
+      atomicMax(&slot_.stamp->launched_blocks, blocks);
+      if (atomicAdd(&slot_.stamp->finished_blocks, 1U) + 1 == blocks) {
+        *slot_.ended = 1;
+      }
     }
   }
 
@@ -62,7 +65,7 @@ class BlockTimer {
  private:
   __device__ static bool leads_block() { return threadIdx.x + threadIdx.y + threadIdx.z == 0; }
 
-  KernelStamp* stamp_;
+  KernelSlot slot_;
   DeviceNs begin_ns_;
 };
 

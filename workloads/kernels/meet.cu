@@ -4,8 +4,8 @@
 
 namespace cuperturb::workloads {
 
-__global__ void meet(Meeting* meeting, DeviceNs patience_ns, DeviceNs work_ns, KernelStamp* stamp) {
-  const BlockTimer timer(stamp);
+__global__ void meet(Meeting* meeting, DeviceNs patience_ns, DeviceNs work_ns, KernelSlot slot) {
+  const BlockTimer timer(slot);
   atomicAdd(&meeting->arrived, 1U);
   // Adding zero is a read that neither the compiler nor a cache can answer with an old value.
   const auto all_arrived = [meeting] { return atomicAdd(&meeting->arrived, 0U) == meeting_size; };
@@ -16,8 +16,8 @@ __global__ void meet(Meeting* meeting, DeviceNs patience_ns, DeviceNs work_ns, K
 }
 
 void launch_meet(cudaStream_t stream, Meeting* meeting, DeviceNs patience_ns, DeviceNs work_ns,
-                 KernelStamp* stamp) {
-  meet<<<1, 1, 0, stream>>>(meeting, patience_ns, work_ns, stamp);
+                 KernelSlot slot) {
+  meet<<<1, 1, 0, stream>>>(meeting, patience_ns, work_ns, slot);
   check(cudaGetLastError(), "launch the kernel meet");
 }
 

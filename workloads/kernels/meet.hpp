@@ -17,6 +17,6 @@ struct Meeting {
 /// Launches one block that waits up to `patience_ns` for the rest of `meeting` and then, met or
 /// not, runs for `work_ns`.
 void launch_meet(cudaStream_t stream, Meeting* meeting, DeviceNs patience_ns, DeviceNs work_ns,
-                 KernelStamp* stamp);
+                 KernelSlot slot);
 
 }  // namespace cuperturb::workloads

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "workloads/common/workload.hpp"
+
+namespace cuperturb::workloads {
+
+const std::vector<Listing>& catalog();
+
+/// Null if there is no such workload.
+const Listing* find_listing(std::string_view name);
+
+}  // namespace cuperturb::workloads
