@@ -8,11 +8,15 @@ add_custom_command(OUTPUT "${standalone_program}"
 add_custom_target(standalone_streams ALL DEPENDS "${standalone_program}")
 
 set(workload_folder "${PROJECT_BINARY_DIR}/${CUPERTURB_WORKLOAD_DIR}")
+set(causes pageable-copy default-stream implicit-sync lazy-loading gpu-full gpu-underfilled
+  queue-limit launch-blocking host-bound narrow-affinity)
+list(JOIN causes "\",\"" quoted_causes)
 list(JOIN CUPERTURB_WORKLOADS "\",\"" quoted_workloads)
 cuperturb_add_suite(workloads
-  SOURCES workloads_test.cpp
+  SOURCES program_test.cpp workloads_test.cpp
   LIBRARIES cuperturb_workload_host
-  DEFINITIONS WORKLOAD_FOLDER="${workload_folder}" "WORKLOAD_NAMES=\"${quoted_workloads}\"")
+  DEFINITIONS WORKLOAD_FOLDER="${workload_folder}" "WORKLOAD_NAMES=\"${quoted_workloads}\""
+    "CAUSE_NAMES=\"${quoted_causes}\"")
 add_dependencies(workloads_test workloads)
 
 function(add_gpu_test name)
@@ -24,6 +28,12 @@ endfunction()
 foreach(workload IN LISTS CUPERTURB_WORKLOADS)
   add_gpu_test(gpu.${workload} "${workload_folder}/${workload}")
 endforeach()
+foreach(cause IN LISTS causes)
+  add_gpu_test(gpu.${cause}.fix "${workload_folder}/${cause}" --fix)
+endforeach()
+add_gpu_test(gpu.workloads.parts "${workload_folder}/workloads"
+  "lazy-loading --fix" lazy-loading narrow-affinity dependent-launch concurrent-kernels)
+add_gpu_test(gpu.graph-replay.chain "${workload_folder}/graph-replay" --shape chain)
 add_gpu_test(gpu.copy-overlap.depth "${workload_folder}/copy-overlap" --order depth)
 add_gpu_test(gpu.rendezvous.strict "${workload_folder}/rendezvous" --strict --deadline-ms 1000)
 add_gpu_test(gpu.standalone.kernels "${standalone_program}" kernels)

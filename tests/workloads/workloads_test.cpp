@@ -1,14 +1,18 @@
-// All of the workloads that can be tested without a GPU.
+// The parts of the workloads that need no CUDA.
 #include <boost/test/unit_test.hpp>
+#include <chrono>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "tests/support/command.hpp"
+#include "workloads/common/curve_steps.hpp"
 #include "workloads/common/failure.hpp"
 #include "workloads/common/figures.hpp"
+#include "workloads/common/host_cpu.hpp"
 #include "workloads/common/kernel_times.hpp"
 #include "workloads/common/options.hpp"
+#include "workloads/common/thread_team.hpp"
 
 namespace cuperturb::workloads {
 namespace {
@@ -35,6 +39,8 @@ struct SampleOptions {
     options.add_number("streams", streams, {1, 8}, "streams");
     options.add_choice("order", order, {"breadth", "depth"}, "order");
     options.add_switch("strict", strict, "strict");
+    options.add_repeats(repeats);
+    options.add_fix(fix, "fix", 20);
   }
 
   [[nodiscard]] std::string rejection(const Words& arguments) const {
@@ -44,18 +50,10 @@ struct SampleOptions {
   int streams = 4;
   std::string order = "breadth";
   bool strict = false;
+  int repeats = 5;
+  bool fix = false;
   Options options{"sample", "A summary."};
 };
-
-// The GPU is hidden, so that the outcome is the same on a machine that has one.
-testing::CommandResult run_without_gpu(const std::string& workload, Words arguments) {
-  arguments.insert(arguments.begin(), WORKLOAD_FOLDER "/" + workload);
-  return testing::run_command(arguments, {{"CUDA_VISIBLE_DEVICES", ""}});
-}
-
-bool is_one_line(const std::string& text) {
-  return !text.empty() && text.find('\n') == text.size() - 1;
-}
 
 }  // namespace
 
@@ -73,6 +71,14 @@ BOOST_AUTO_TEST_CASE(arguments_reach_their_targets) {
   BOOST_TEST(streams == 8);
   BOOST_TEST(order == "depth");
   BOOST_TEST(strict);
+}
+
+BOOST_AUTO_TEST_CASE(the_fix_changes_only_the_default_of_repeats) {
+  for (const auto& [arguments, expected] :
+       {std::pair{Words{}, 5}, {{"--fix"}, 20}, {{"--repeats=5", "--fix"}, 5}}) {
+    BOOST_TEST(rejection(arguments) == "none");
+    BOOST_TEST(repeats == expected);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_rejection_says_what_is_allowed) {
@@ -144,64 +150,103 @@ BOOST_AUTO_TEST_CASE(a_kernel_that_did_not_do_its_work_is_a_wrong_result) {
 BOOST_AUTO_TEST_CASE(each_phase_is_given_its_own_kernels) {
   constexpr DeviceNs ms = 1'000'000;
   const KernelStamp warm_up = ran(0, 9 * ms);
+  const int streams[2] = {};
   const KernelTimes times{{warm_up, ran(10 * ms, 12 * ms), ran(10 * ms, 12 * ms),
                            ran(20 * ms, 22 * ms), ran(21 * ms, 23 * ms)},
-                          32};
+                          32,
+                          {{nullptr, true},
+                           {&streams[0], true},
+                           {&streams[1], false},
+                           {&streams[0], true},
+                           {&streams[1], true}}};
   Figures figures;
   figures.add_phases({{"copies", {9, 1, 2}, {0.3, 0.2, 0.1}, 1, 0}, {"both", {2, 3}, {1, 1}, 1, 4}},
                      times);
   BOOST_TEST(figures.text() ==
              "copies.span: 2.000 ms\n"
              "copies.submit: 0.200 ms\n"
+             "copies.repeats: 3 bursts\n"
+             "copies.kernels: 0 kernels\n"
+             "copies.streams: 0 streams\n"
+             "copies.launches: 0 launches\n"
+             "copies.early_returns: 0 launches\n"
              "both.span: 2.500 ms\n"
              "both.submit: 1.000 ms\n"
              "both.kernel_time: 4.000 ms\n"
              "both.busy_time: 2.500 ms\n"
              "both.kernels_at_once: 1.600 kernels\n"
+             "both.repeats: 2 bursts\n"
+             "both.kernels: 2 kernels\n"
+             "both.streams: 2 streams\n"
+             "both.launches: 4 launches\n"
+             "both.early_returns: 3 launches\n"
              "device_clock_step: 32 ns\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_graph_is_one_launch_of_many_kernels) {
+  const KernelTimes times{
+      Stamps(9, ran(0, 1000)), 32, {{nullptr, true}, {nullptr, false}, {nullptr, true}}, 3};
+  Figures figures;
+  figures.add_phases({{"burst", {1, 1}, {1, 1}, 3, 6}}, times);
+  for (const char* line : {"kernels: 3 ", "launches: 2 ", "early_returns: 1 "}) {
+    BOOST_TEST(contains(figures.text(), line), figures.text());
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_AUTO_TEST_SUITE(programs)
+BOOST_AUTO_TEST_SUITE(curves)
 
-BOOST_AUTO_TEST_CASE(help_needs_no_gpu) {
-  for (const std::string workload : {WORKLOAD_NAMES}) {
-    const auto result = run_without_gpu(workload, {"--help"});
-    BOOST_TEST(result.status == 0, workload);
-    BOOST_TEST(result.out.starts_with("Usage: " + workload), result.out);
-    BOOST_TEST(contains(result.out, "--repeats"), result.out);
-    BOOST_TEST(result.err.empty(), result.err);
-  }
+BOOST_AUTO_TEST_CASE(a_step_is_a_rise_that_lasts) {
+  using Indices = std::vector<std::size_t>;
+  const auto steps_of = [](const std::vector<double>& times) { return find_steps(times); };
+  BOOST_TEST(steps_of({100, 100, 110, 110, 110, 130, 131}) == (Indices{2, 5}));
+  BOOST_TEST(steps_of({100, 101, 102, 103, 104}).empty());
+  BOOST_TEST(steps_of({100, 100, 150, 100, 100}).empty());
+  BOOST_TEST(steps_of({100, 100, 50, 100, 100}).empty());
+  BOOST_TEST(steps_of({}).empty());
 }
 
-BOOST_AUTO_TEST_CASE(bad_usage_is_reported_before_the_missing_gpu) {
-  for (const std::string workload : {WORKLOAD_NAMES}) {
-    const auto result = run_without_gpu(workload, {"--repeats", "0"});
-    BOOST_TEST(result.status == 2, workload);
-    BOOST_TEST(result.err == workload + ": --repeats must be 1 to 1000, not 0 (see --help)\n");
-    BOOST_TEST(result.out.empty(), result.out);
-  }
+BOOST_AUTO_TEST_CASE(bandwidth_comes_from_the_median_kernel) {
+  const KernelTimes times{{ran(0, 2000), ran(0, 9000), ran(0, 1000)}, 32, {}};
+  Figures figures;
+  figures.add_transfer("copy", 5000, median_kernel_ns({"copy", {}, {}, 0, 3}, times));
+  BOOST_TEST(figures.text() == "copy.time: 2.000 us\ncopy.bandwidth: 2.500 GB/s\n");
 }
 
-BOOST_AUTO_TEST_CASE(a_missing_gpu_gets_one_message_and_status_77) {
-  for (const std::string workload : {WORKLOAD_NAMES}) {
-    const auto result = run_without_gpu(workload, {});
-    BOOST_TEST(result.status == 77, workload);
-    BOOST_TEST(result.err.starts_with(workload + ": no usable GPU"), result.err);
-    BOOST_TEST(is_one_line(result.err), result.err);
-    BOOST_TEST(result.out.empty(), result.out);
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(host_threads)
+
+BOOST_AUTO_TEST_CASE(every_member_runs_every_task_once) {
+  ThreadTeam team(3);
+  std::vector<int> runs(3);
+  for (int task = 0; task < 100; ++task) {
+    team.run([&](int member) { ++runs[member]; });
   }
+  BOOST_TEST(runs == std::vector<int>(3, 100));
 }
 
-BOOST_AUTO_TEST_CASE(neither_the_toolkit_nor_boost_nor_fmt_is_needed_to_start) {
-  for (const std::string workload : {WORKLOAD_NAMES}) {
-    const std::string libraries = testing::run_command({"ldd", WORKLOAD_FOLDER "/" + workload}).out;
-    BOOST_TEST(contains(libraries, "libc.so"), libraries);
-    for (const char* library : {"libcuda", "libboost", "libfmt"}) {
-      BOOST_TEST(!contains(libraries, library), libraries);
-    }
-  }
+BOOST_AUTO_TEST_CASE(a_members_failure_reaches_the_caller_once) {
+  ThreadTeam team(2);
+  BOOST_TEST(failure_of([&] { team.run([](int) { throw Failure("broken"); }); }) == "1 broken");
+  BOOST_TEST(failure_of([&] { team.run([](int) {}); }) == "none");
+}
+
+BOOST_AUTO_TEST_CASE(pinned_members_take_turns_and_leave_the_caller_its_cpus) {
+  constexpr std::chrono::milliseconds work{20};
+  const std::size_t own_cpus = count_allowed_cpus();
+  ThreadTeam team(4);
+  std::vector<std::size_t> cpus(4);
+  team.run([&](int member) {
+    pin_to_one_cpu();
+    cpus[member] = count_allowed_cpus();
+  });
+  const auto begin = std::chrono::steady_clock::now();
+  team.run([&](int) { work_on_host(work); });
+  BOOST_TEST((std::chrono::steady_clock::now() - begin > 3 * work));
+  BOOST_TEST(cpus == std::vector<std::size_t>(4, 1));
+  BOOST_TEST(count_allowed_cpus() == own_cpus);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
