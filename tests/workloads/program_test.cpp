@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(the_list_names_exactly_the_links) {
       alone.push_back(row[0] + " " + row[1]);
     }
   }
-  BOOST_TEST(names == Words{WORKLOAD_NAMES}, boost::test_tools::per_element());
+  BOOST_TEST(names == (Words{WORKLOAD_NAMES}), boost::test_tools::per_element());
   BOOST_TEST(alone == (Words{"event-queue alone", "launch-blocking alone"}));
 }
 
@@ -119,7 +119,7 @@ BOOST_AUTO_TEST_CASE(the_causes_and_no_others_have_a_fix) {
       causes.push_back(row[2]);
     }
   }
-  BOOST_TEST(causes == Words{CAUSE_NAMES}, boost::test_tools::per_element());
+  BOOST_TEST(causes == (Words{CAUSE_NAMES}), boost::test_tools::per_element());
 }
 
 BOOST_AUTO_TEST_CASE(every_part_is_checked_before_cuda_starts) {
