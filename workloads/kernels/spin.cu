@@ -84,7 +84,8 @@ cudaGraphNode_t add_spin_node(cudaGraph_t graph, cudaGraphNode_t predecessor, De
 
 bool has_dependent_launch() {
   cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, dependent_spin), "examine the kernel dependent_spin");
+  check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(dependent_spin)),
+        "examine the kernel dependent_spin");
   return attributes.ptxVersion >= 90;
 }
 
