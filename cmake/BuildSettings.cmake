@@ -26,8 +26,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
   # GCC 12 sees an overlap in every "literal" + std::string (its bug 105651).
   list(APPEND cuperturb_warnings -Wno-restrict)
 endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
-  # In a batch GCC takes every source for a header, where file-local types would be a fault.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # In a unity unit GCC takes every source for a header, where file-local types would be a fault.
   list(APPEND cuperturb_warnings -Wno-subobject-linkage)
 endif()
 if(CUPERTURB_WARNINGS_AS_ERRORS)

@@ -15,6 +15,10 @@ function(cuperturb_add_suite name)
   target_compile_definitions(${name}_test PRIVATE ${suite_DEFINITIONS})
   # Optimizing test code doubles its build time and buys nothing.
   target_compile_options(${name}_test PRIVATE -O0)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    # One unit parses Boost.Test once.
+    set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON)
+  endif()
   add_test(NAME ${name} COMMAND ${name}_test)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
 endfunction()

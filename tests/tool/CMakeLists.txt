@@ -41,6 +41,4 @@ cuperturb_add_suite(tool
   SOURCES ${sources}
   LIBRARIES cuperturb_tool nlohmann_json::nlohmann_json
   DEFINITIONS ${definitions})
-# One unit parses Boost.Test and the JSON library once.
-set_target_properties(tool_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(tool_test ${needed_targets})

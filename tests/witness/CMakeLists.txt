@@ -17,6 +17,4 @@ if(CUPERTURB_HAS_CUDA_HEADERS)
 endif()
 
 cuperturb_add_suite(witness SOURCES ${sources} DEFINITIONS ${definitions})
-# One unit parses Boost.Test once.
-set_target_properties(witness_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(witness_test cuperturb_witness witness_subjects)
