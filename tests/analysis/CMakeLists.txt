@@ -1,0 +1,20 @@
+add_library(cuperturb_test_scripts STATIC
+  script/scripted_experiment.cpp
+  script/scripted_gpu.cpp
+  script/scripted_process.cpp
+  script/verdict_checks.cpp)
+target_link_libraries(cuperturb_test_scripts PUBLIC cuperturb_analysis cuperturb_test_support)
+target_compile_options(cuperturb_test_scripts PRIVATE -O0)
+
+cuperturb_add_suite(analysis
+  SOURCES
+    affinity_finding_test.cpp
+    decision_test.cpp
+    launch_findings_test.cpp
+    missing_evidence_test.cpp
+    noise_simulation.cpp
+    noise_test.cpp
+    overlap_findings_test.cpp
+    program_findings_test.cpp
+  LIBRARIES cuperturb_test_scripts
+  DEFINITIONS NOISE_FOLDER="${PROJECT_SOURCE_DIR}/tests/data/noise")
