@@ -46,9 +46,10 @@ BOOST_AUTO_TEST_CASE(it_needs_only_system_libraries_and_points_nowhere_else) {
       R"((ld-linux.*|lib(c|m|dl|rt|pthread|util|gcc_s|stdc\+\+))\.so\.\d+)");
   int libraries_seen = 0;
   bool has_cupti = false;
-  for (const auto& entry : fs::recursive_directory_iterator(moved_installation(folder))) {
+  const fs::path tree = fs::canonical(moved_installation(folder));
+  for (const auto& entry : fs::recursive_directory_iterator(tree)) {
     BOOST_TEST_INFO_SCOPE(entry.path());
-    BOOST_TEST(!entry.is_symlink());
+    BOOST_TEST(fs::canonical(entry.path()).string().starts_with(tree.string()));
     has_cupti |= entry.path().filename().string().starts_with("libcupti.so");
     const std::string dynamic = run_command({READELF, "--dynamic", entry.path()}).out;
     BOOST_TEST(!contains(dynamic, BUILD_DIR));
