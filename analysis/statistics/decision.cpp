@@ -4,6 +4,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
+#include <limits>
 
 namespace cuperturb {
 namespace {
@@ -12,6 +13,8 @@ namespace {
 // experiment.
 constexpr double false_finding_rate = 0.01;
 constexpr double interval_miss_rate = 0.05;
+// Rounded figures can give every round the same ratio by chance, which leaves t infinite.
+constexpr int rounds_to_trust_a_tie = 5;
 
 double t_multiplier(int rounds, double miss_rate) {
   const boost::math::students_t distribution(rounds - 1);
@@ -54,7 +57,10 @@ Decision decide(std::span<const Paired> pairs, const DecisionRule& rule) {
       std::sqrt(boost::math::statistics::sample_variance(log_ratios) / decision.rounds);
   const double margin = error * t_multiplier(decision.rounds, interval_miss_rate / rule.looks);
   const double strict_margin =
-      error * t_multiplier(decision.rounds, false_finding_rate / (rule.looks * rule.comparisons));
+      error == 0 && decision.rounds < rounds_to_trust_a_tie
+          ? std::numeric_limits<double>::infinity()
+          : error *
+                t_multiplier(decision.rounds, false_finding_rate / (rule.looks * rule.comparisons));
   const double threshold = std::log1p(rule.threshold);
   decision.low = std::exp(mean - margin);
   decision.high = std::exp(mean + margin);
