@@ -14,8 +14,30 @@ bool kept_gpu_at_work(const MatchedBurst& burst) {
   return reference && reference->kernel_time + reference->copy_time >= burst.span / 2;
 }
 
+bool reference_shows(const Bursts& bursts, double threshold) {
+  double all = 0;
+  double unseen = 0;
+  for (const MatchedBurst* burst : bursts) {
+    all += burst->repeats * burst->span;
+    unseen += burst->references.empty() ? burst->repeats * burst->span : 0;
+  }
+  return unseen <= threshold * all;
+}
+
+/// The queue held the host back, and hundreds of launches were still in it at the end.
+bool queue_stayed_full(const MatchedBurst& burst, const HostTimes& times) {
+  constexpr double queue_depth = 1000;
+  constexpr double beyond_sampling_error = 1.25;
+  const double launches = burst.example->launches / burst.example->count;
+  return launches > queue_depth && times.submitting() > beyond_sampling_error * times.launching &&
+         times.waiting > queue_depth / 2 * times.span / launches;
+}
+
 /// A longer wait at the end means a backlog, and a GPU with a backlog is not dry.
-double time_starved(const MatchedBurst& /*burst*/, const BurstRound& round) {
+double time_starved(const MatchedBurst& burst, const BurstRound& round) {
+  if (queue_stayed_full(burst, round.profiled)) {
+    return 0;
+  }
   const double extra = extra_launch_time(round);
   const double backlog = std::max(0.0, round.profiled.waiting - round.baseline.waiting);
   return extra <= 0 ? extra : std::max(0.0, std::min(extra, round.growth()) - backlog);
@@ -28,8 +50,7 @@ Finding detect_starvation(const Comparison& comparison) {
   if (bursts.empty()) {
     return without_launch_cost(comparison);
   }
-  const bool has_reference = std::any_of(bursts.begin(), bursts.end(),
-                                         [](auto* burst) { return !burst->references.empty(); });
+  const bool has_reference = reference_shows(bursts, comparison.rule.threshold);
   if (has_reference) {
     std::erase_if(bursts, [](const MatchedBurst* burst) { return !kept_gpu_at_work(*burst); });
   }
