@@ -32,6 +32,7 @@ struct RoundCounts {
   std::size_t much_slower = 0;
   std::size_t outlasts_in_baseline = 0;
   std::size_t outlasts_when_profiled = 0;
+  std::size_t some_newly_outlast = 0;
   std::size_t with_timeline = 0;
   std::size_t seen_returning_late = 0;
 };
@@ -49,6 +50,9 @@ RoundCounts count_rounds(const Arms& arms, Signature work, CallVerdict& verdict)
     counts.much_slower += profiled->call_ns > 1.5 * baseline->call_ns ? 1 : 0;
     counts.outlasts_in_baseline += baseline->call_ns >= nearly_all * verdict.work_ns ? 1 : 0;
     counts.outlasts_when_profiled += profiled->call_ns >= nearly_all * verdict.work_ns ? 1 : 0;
+    const double long_call = std::max(nearly_all * verdict.work_ns, long_enough_alone);
+    counts.some_newly_outlast +=
+        profiled->slow_call_ns >= long_call && baseline->slow_call_ns < long_call / 2 ? 1 : 0;
     if (profiled->share_returning_after_work) {
       ++counts.with_timeline;
       counts.seen_returning_late += *profiled->share_returning_after_work >= nearly_all ? 1 : 0;
@@ -62,12 +66,16 @@ Blocking judge_calls(const CallVerdict& verdict, const RoundCounts& counts,
   const auto most = [&counts](std::size_t hits) { return 2 * hits > counts.rounds; };
   const bool has_timeline = counts.with_timeline == counts.rounds;
   const bool work_is_long = verdict.work_ns >= long_enough_with_a_timeline;
+  const CallKind kind = verdict.example->kind;
   if (!most(counts.much_slower) || !most(counts.outlasts_when_profiled) ||
       (work_is_long && most(counts.outlasts_in_baseline)) ||
       (work_is_long && has_timeline && !most(counts.seen_returning_late))) {
-    return Blocking::no;
+    // A profiler that covers part of the run leaves the quickest calls as they were.
+    const bool may_block_at_times = !most(counts.outlasts_when_profiled) &&
+                                    kind != CallKind::graph_launch &&
+                                    most(counts.some_newly_outlast);
+    return may_block_at_times ? Blocking::unknown : Blocking::no;
   }
-  const CallKind kind = verdict.example->kind;
   if (kind == CallKind::kernel_launch && canary.newly_fails()) {
     return Blocking::yes;
   }

@@ -67,7 +67,8 @@ SubmitCalls reduce(CallSamples samples) {
   constexpr double quickest_fifth = 0.2;
   SubmitCalls calls{samples.kind,
                     std::move(samples.name),
-                    quantile(std::move(samples.calls), quickest_fifth),
+                    quantile(samples.calls, quickest_fifth),
+                    samples.calls.size() < 5 ? 0 : quantile(samples.calls, 1 - quickest_fifth),
                     {},
                     {}};
   if (!samples.work.empty()) {

@@ -42,6 +42,7 @@ struct SubmitCalls {
   CallKind kind = CallKind::other;
   std::string name;  ///< The kernel's symbol, else the call's name.
   double call_ns = 0;
+  double slow_call_ns = 0;  ///< That of the slowest fifth; zero if there are too few to tell.
   std::optional<double> work_ns;
   std::optional<double> share_returning_after_work;
 };
