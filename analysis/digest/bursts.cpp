@@ -47,6 +47,11 @@ class BurstFinder {
 
   std::vector<Burst> finish() && {
     if (open_) {
+      // Freeing memory waits for the device, and some programs rely on that for their last work.
+      if (next_free_ != nullptr && submits_since_wait_ > 0) {
+        bursts_.back().end = std::max(bursts_.back().end, next_free_->end);
+        bursts_.back().waited_for = true;
+      }
       close_burst();
     }
     return std::move(bursts_);
@@ -64,6 +69,7 @@ class BurstFinder {
       bursts_.emplace_back().begin = call.begin;
       open_ = true;
     }
+    next_free_ = nullptr;
     ThreadPart& thread = threads_[call.thread];
     Submit submit = identify(call);
     submit.cost = call.end - (thread.last_return != 0 ? thread.last_return : call.begin);
@@ -97,6 +103,11 @@ class BurstFinder {
     Burst& burst = bursts_.back();
     threads_[call.thread].last_return = call.end;
     event_recorded_ |= call.kind == CallKind::event_record;
+    if (next_free_ == nullptr && call.kind == CallKind::release &&
+        !names_[call.api].starts_with("cuMemFreeAsync") &&
+        names_[call.api].starts_with("cuMemFree")) {
+      next_free_ = &call;
+    }
     if (is_wait(call)) {
       submits_since_wait_ = 0;
       burst.end = std::max(burst.end, call.end);
@@ -122,6 +133,7 @@ class BurstFinder {
   bool open_ = false;
   bool event_recorded_ = false;
   int submits_since_wait_ = 0;
+  const HostCall* next_free_ = nullptr;  // after the last submit
   OutstandingWork outstanding_;
   Ordinals launched_;
   std::map<std::uint32_t, ThreadPart> threads_;

@@ -77,7 +77,7 @@ BOOST_AUTO_TEST_CASE(a_crash_names_its_signal) {
   const Report report =
       when_profiled_program_is([](ScriptedProcess& process) { process.crash(SIGSEGV); });
   BOOST_TEST(is_found(report, crash));
-  BOOST_TEST(contains(finding_of(report, crash).summary, "SIGSEGV"));
+  BOOST_TEST(contains(finding_of(report, crash).summary, "signal 11"));
   BOOST_TEST(is_inconclusive(report, speedup));
 }
 
