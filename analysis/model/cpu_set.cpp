@@ -12,12 +12,16 @@ namespace {
 // Far above what Linux supports; keeps a damaged list from exhausting memory.
 constexpr unsigned highest_cpu = 1U << 16U;
 
+InputError not_a_list(std::string_view list) {
+  return InputError{"'" + std::string(list) + "' is not a list of CPUs"};
+}
+
 unsigned parse_cpu(std::string_view digits, std::string_view list) {
   unsigned cpu = 0;
   const char* const end = digits.data() + digits.size();
   const auto [stop, error] = std::from_chars(digits.data(), end, cpu);
   if (error != std::errc{} || stop != end || cpu > highest_cpu) {
-    throw InputError("'" + std::string(list) + "' is not a list of CPUs");
+    throw not_a_list(list);
   }
   return cpu;
 }
@@ -44,6 +48,9 @@ CpuSet CpuSet::from_list(std::string_view list) {
     const unsigned first = parse_cpu(item.substr(0, dash), list);
     const unsigned last =
         dash == std::string_view::npos ? first : parse_cpu(item.substr(dash + 1), list);
+    if (last < first) {
+      throw not_a_list(list);
+    }
     for (unsigned cpu = first; cpu <= last; ++cpu) {
       set.cpus_.push_back(cpu);
     }

@@ -14,7 +14,8 @@ namespace cuperturb {
 namespace {
 
 format::FileHeader checked_header(std::string_view bytes, const std::string& origin) {
-  if (!is_native_trace(bytes)) {
+  const std::string_view magic(format::file_magic.data(), format::file_magic.size());
+  if (bytes.empty() || !magic.starts_with(bytes.substr(0, magic.size()))) {
     throw InputError(
         fmt::format("{} is {}", origin, bytes.empty() ? "empty" : "not a cuperturb trace"));
   }

@@ -66,7 +66,11 @@ template <typename Enum, std::size_t Count>
 Enum load_enum(const Json& stored, const EnumNames<Enum, Count>& names) {
   const auto value = names.find(stored.get<std::string>());
   if (!value) {
-    throw InputError("unknown value " + stored.dump());
+    std::string known;
+    for (const auto& entry : names.entries) {
+      known.append(known.empty() ? "" : ", ").append(entry.second);
+    }
+    throw InputError(stored.dump() + " is not one of " + known);
   }
   return *value;
 }
@@ -75,6 +79,12 @@ Enum load_enum(const Json& stored, const EnumNames<Enum, Count>& names) {
 template <typename Load>
 auto load_document(const std::filesystem::path& file, Load load) {
   const std::string text = read_file(file);
+  if (text.empty()) {
+    throw InputError(file.string() + " is empty");
+  }
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw InputError(file.string() + " has been saved as UTF-16: save it as UTF-8");
+  }
   try {
     return load(Json::parse(text));
   } catch (const Json::exception& problem) {
