@@ -27,7 +27,7 @@ bool reference_shows(const Bursts& bursts, double threshold) {
 /// The queue held the host back, and hundreds of launches were still in it at the end.
 bool queue_stayed_full(const MatchedBurst& burst, const HostTimes& times) {
   constexpr double queue_depth = 1000;
-  constexpr double beyond_sampling_error = 1.25;
+  constexpr double beyond_sampling_error = 1.05;
   const double launches = burst.example->launches / burst.example->count;
   return launches > queue_depth && times.submitting() > beyond_sampling_error * times.launching &&
          times.waiting > queue_depth / 2 * times.span / launches;

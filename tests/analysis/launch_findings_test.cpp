@@ -114,6 +114,12 @@ BOOST_AUTO_TEST_CASE(a_gpu_whose_queue_stays_full_is_not_starved) {
   BOOST_TEST(is_ruled_out(report, starvation));
 }
 
+BOOST_AUTO_TEST_CASE(a_gpu_that_the_host_only_just_outruns_is_not_starved) {
+  const Script program = in_steps(launches(12000, 20 * microsecond, 4), 1);
+  BOOST_TEST(is_ruled_out(ScriptedExperiment{program, traced({.kernel_stretch = 1.35})}.report(),
+                          starvation));
+}
+
 BOOST_AUTO_TEST_CASE(a_queue_that_was_full_can_run_dry) {
   const Report report = ScriptedExperiment{deep_queue(6 * microsecond), dear_launches}.report();
   BOOST_TEST(is_found(report, starvation));
