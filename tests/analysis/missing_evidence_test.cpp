@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(launch_sequences_that_differ_between_runs_give_no_false_fin
       [](ScriptedProcess& process) { launches(1 + process.pick(6), millisecond, 4)(process); }, 20);
   const Script data_dependent_kernels = in_steps([](ScriptedProcess& process) {
     for (Stream stream = 1; stream <= 4; ++stream) {
-      process.launch(stream, {.duration = (1 + process.pick(20)) * 100 * microsecond});
+      process.launch(stream, {.duration = 100 * microsecond * (1 + process.pick(20))});
       process.copy_async(stream);
       process.compute(process.pick(200) * microsecond);
     }
