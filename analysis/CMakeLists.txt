@@ -9,6 +9,19 @@ add_library(cuperturb_model STATIC
 target_link_libraries(cuperturb_model PUBLIC cuperturb_settings fmt::fmt-header-only)
 
 add_library(cuperturb_analysis STATIC
+  causes/causes.cpp
+  causes/default_stream.cpp
+  causes/gpu_full.cpp
+  causes/gpu_underfilled.cpp
+  causes/host_bound.cpp
+  causes/implicit_sync.cpp
+  causes/launch_blocking.cpp
+  causes/lazy_loading.cpp
+  causes/narrow_affinity.cpp
+  causes/pageable_copy.cpp
+  causes/queue_limit.cpp
+  causes/replay.cpp
+  causes/scene.cpp
   compare/arms.cpp
   compare/blocked_calls.cpp
   compare/burst_match.cpp
@@ -20,6 +33,7 @@ add_library(cuperturb_analysis STATIC
   detectors/blocking_launch.cpp
   detectors/detectors.cpp
   detectors/failures.cpp
+  detectors/kernel_time.cpp
   detectors/launch_cost.cpp
   detectors/launch_overhead.cpp
   detectors/lost_overlap.cpp
@@ -28,25 +42,37 @@ add_library(cuperturb_analysis STATIC
   detectors/serialization.cpp
   detectors/starvation.cpp
   detectors/verdicts.cpp
+  detectors/work_change.cpp
   digest/burst_times.cpp
   digest/bursts.cpp
   digest/gpu_work.cpp
+  digest/ledger.cpp
   digest/operation_link.cpp
   digest/outstanding_work.cpp
+  digest/places.cpp
   digest/printed_metrics.cpp
   digest/program.cpp
   digest/run_digest.cpp
+  digest/run_slice.cpp
   digest/thread_masks.cpp
   digest/trace_health.cpp
   report/analyze.cpp
+  report/breakdown.cpp
+  report/cause_ranking.cpp
   report/experiment_report.cpp
   report/experiment_warnings.cpp
   report/report.cpp
+  report/stored_experiment.cpp
+  report/suite_report.cpp
   report/wording.cpp
   statistics/decision.cpp
   statistics/stopping.cpp
   storage/experiment_document.cpp
+  storage/part_windows.cpp
+  storage/suite_document.cpp
   storage/supervision_document.cpp
+  timeline/kernel_size.cpp
+  timeline/load_profile.cpp
   timeline/occupancy.cpp
   timeline/summary.cpp)
 target_link_libraries(cuperturb_analysis

@@ -1,6 +1,7 @@
 # Everything but main(), so that tests can link it.
 add_library(cuperturb_tool STATIC
   cli/command_line.cpp
+  cli/experiment_options.cpp
   cli/gate.cpp
   cli/shared_options.cpp
   cli/shell_words.cpp
@@ -9,6 +10,7 @@ add_library(cuperturb_tool STATIC
   commands/record.cpp
   commands/report.cpp
   commands/run.cpp
+  commands/suite.cpp
   experiment/failed_start.cpp
   experiment/injection.cpp
   experiment/output_folder.cpp
@@ -20,13 +22,19 @@ add_library(cuperturb_tool STATIC
   formats/json.cpp
   formats/plain_text.cpp
   formats/print.cpp
+  formats/text_breakdown.cpp
+  formats/text_causes.cpp
   formats/text_figures.cpp
   formats/text_lists.cpp
   formats/text_report.cpp
+  formats/text_suite.cpp
   machine/driver_probe.cpp
   machine/executable.cpp
   machine/gpu_monitor.cpp
   machine/installation.cpp
+  suite/catalog.cpp
+  suite/suite_plan.cpp
+  suite/suite_runner.cpp
   supervise/proc_files.cpp
   supervise/process_sampler.cpp
   supervise/signal_watch.cpp

@@ -20,7 +20,8 @@ struct Command {
 constexpr std::array commands{
     Command{"run", "run a program with and without a profiler, and say what changed", run_command},
     Command{"record", "record one GPU timeline of a program", record_command},
-    Command{"report", "report on a stored experiment or trace", report_command},
+    Command{"report", "report on a stored experiment, suite result or trace", report_command},
+    Command{"suite", "run the bundled workloads under each profiler", suite_command},
     Command{"doctor", "say what works on this machine, and how to fix the rest", doctor_command},
     Command{"demo", "show what cuperturb finds, live or from recordings", demo_command},
 };

@@ -35,6 +35,14 @@ std::vector<RunPair> pair_with_baseline(std::span<const RunDigest> runs, const A
   return pairs;
 }
 
+Unprofiled unprofiled_runs(std::span<const RunDigest> runs) {
+  Unprofiled found{runs_of(runs, {Role::baseline}), runs_of(runs, {Role::reference})};
+  std::erase_if(found.baselines, [](const RunDigest* run) { return !run->succeeded(); });
+  std::erase_if(found.references,
+                [](const RunDigest* run) { return !run->succeeded() || !run->recorder_attached; });
+  return found;
+}
+
 Arms sort_into_arms(std::span<const RunDigest> runs, std::size_t profiler) {
   Arms arms;
   // A run says nothing about the profiler unless the program worked without it in the same round.
@@ -45,9 +53,7 @@ Arms sort_into_arms(std::span<const RunDigest> runs, std::size_t profiler) {
     }
   }
   arms.pairs = pair_with_baseline(runs, {Role::profiled, profiler});
-  arms.references = runs_of(runs, {Role::reference});
-  std::erase_if(arms.references,
-                [](const RunDigest* run) { return !run->succeeded() || !run->recorder_attached; });
+  arms.references = unprofiled_runs(runs).references;
   arms.baseline_canaries = runs_of(runs, {Role::canary});
   arms.profiled_canaries = runs_of(runs, {Role::canary, profiler});
   return arms;

@@ -26,6 +26,14 @@ struct Arms {
   Runs profiled_canaries;
 };
 
+/// The successful runs that show the program by itself.
+struct Unprofiled {
+  Runs baselines;
+  Runs references;  ///< Those that hold a GPU timeline.
+};
+
+Unprofiled unprofiled_runs(std::span<const RunDigest> runs);
+
 Arms sort_into_arms(std::span<const RunDigest> runs, std::size_t profiler);
 
 /// The successful runs of `arm`, each with the baseline run of its round.

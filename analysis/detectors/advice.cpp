@@ -58,6 +58,12 @@ std::string advice_for(FindingKind kind, const Profiler& profiler) {
              "fewer, longer kernels.";
     case FindingKind::launch_overhead:
       return "Trace less: leave out API calls and call stacks, or profile a short range.";
+    case FindingKind::kernel_time:
+      return "Do not take kernel durations from this profile. Turn off instrumentation, counters "
+             "and clock control, or time the kernels with a tracer.";
+    case FindingKind::work_change:
+      return "The profile shows other work than the real run. Look for choices made by timing "
+             "(autotuning, loops with a time limit), and pin them.";
     case FindingKind::affinity:
       return "Turn off the profiler's CPU pinning, or pin the unprofiled run the same way.";
     case FindingKind::slowdown:

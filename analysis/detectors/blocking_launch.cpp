@@ -56,6 +56,7 @@ Finding blocked_finding(const Comparison& comparison, const CallVerdict* call) {
   const Decision growth = decide_on_loss(
       comparison, blocked, [](auto&, const BurstRound& round) { return round.growth(); });
   if (growth.ratio) {
+    finding.place = place_of(blocked);
     finding.program_cost =
         program_cost(comparison, std::max(0.0, *growth.profiled - *growth.baseline));
   }

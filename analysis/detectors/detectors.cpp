@@ -9,7 +9,7 @@ namespace cuperturb {
 namespace {
 
 /// What must hold before a detector is asked. Each includes the one before.
-enum class Needs { a_profiled_run, a_finished_pair, gpu_work };
+enum class Needs { a_profiled_run, a_finished_pair, gpu_work, matched_bursts };
 
 struct Detector {
   FindingKind kind;
@@ -20,23 +20,33 @@ struct Detector {
 constexpr std::array detectors{
     Detector{FindingKind::hang, Needs::a_profiled_run, detect_hang},
     Detector{FindingKind::crash, Needs::a_profiled_run, detect_crash},
-    Detector{FindingKind::serialization, Needs::gpu_work, detect_serialization},
-    Detector{FindingKind::overlap_loss, Needs::gpu_work, detect_overlap_loss},
-    Detector{FindingKind::blocking_launch, Needs::gpu_work, detect_blocking_launch},
-    Detector{FindingKind::starvation, Needs::gpu_work, detect_starvation},
-    Detector{FindingKind::launch_overhead, Needs::gpu_work, detect_launch_overhead},
+    Detector{FindingKind::work_change, Needs::gpu_work, detect_work_change},
+    Detector{FindingKind::serialization, Needs::matched_bursts, detect_serialization},
+    Detector{FindingKind::overlap_loss, Needs::matched_bursts, detect_overlap_loss},
+    Detector{FindingKind::blocking_launch, Needs::matched_bursts, detect_blocking_launch},
+    Detector{FindingKind::starvation, Needs::matched_bursts, detect_starvation},
+    Detector{FindingKind::kernel_time, Needs::matched_bursts, detect_kernel_time},
+    Detector{FindingKind::launch_overhead, Needs::matched_bursts, detect_launch_overhead},
     Detector{FindingKind::affinity, Needs::a_finished_pair, detect_affinity},
     Detector{FindingKind::slowdown, Needs::a_finished_pair, detect_slowdown},
     Detector{FindingKind::speedup, Needs::a_finished_pair, detect_speedup},
 };
 
+Finding without_witness(const std::string& gap) {
+  return lacking_evidence(gap, "Compare a figure that the program prints, with --metric.");
+}
+
 Finding ask_about_gpu_work(const Detector& detector, const Comparison& comparison) {
   const auto gap = comparison.witness_gap();
   const auto& pairs = comparison.arms.pairs;
-  const bool has_work = std::any_of(
-      pairs.begin(), pairs.end(), [](const RunPair& pair) { return !pair.baseline->gpu.empty(); });
+  const bool has_work = std::any_of(pairs.begin(), pairs.end(), [](const RunPair& pair) {
+    return !pair.baseline->gpu.empty() || !pair.profiled->gpu.empty();
+  });
   if (!has_work && !gap) {
     return not_applicable("The program submits no GPU work.");
+  }
+  if (detector.needs == Needs::gpu_work) {
+    return gap ? without_witness(*gap) : detector.detect(comparison);
   }
   if (has_work && comparison.match.bursts.empty() && !gap) {
     return lacking_evidence("no burst of GPU work is the same in every run",
@@ -47,7 +57,7 @@ Finding ask_about_gpu_work(const Detector& detector, const Comparison& compariso
     return finding;
   }
   if (gap) {
-    return lacking_evidence(*gap, "Compare a figure that the program prints, with --metric.");
+    return without_witness(*gap);
   }
   if (!comparison.match.covers_program && finding.status != Status::inconclusive) {
     return lacking_evidence("part of the GPU work differs from run to run and cannot be compared",
@@ -63,7 +73,7 @@ Finding ask(const Detector& detector, const Comparison& comparison) {
   if (detector.needs != Needs::a_profiled_run && comparison.arms.pairs.empty()) {
     return lacking_evidence("no profiled run succeeded", "Make the profiled run succeed first.");
   }
-  return detector.needs == Needs::gpu_work ? ask_about_gpu_work(detector, comparison)
+  return detector.needs >= Needs::gpu_work ? ask_about_gpu_work(detector, comparison)
                                            : detector.detect(comparison);
 }
 

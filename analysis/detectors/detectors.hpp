@@ -15,6 +15,8 @@ Finding detect_overlap_loss(const Comparison& comparison);
 Finding detect_blocking_launch(const Comparison& comparison);
 Finding detect_starvation(const Comparison& comparison);
 Finding detect_launch_overhead(const Comparison& comparison);
+Finding detect_kernel_time(const Comparison& comparison);
+Finding detect_work_change(const Comparison& comparison);
 Finding detect_affinity(const Comparison& comparison);
 Finding detect_slowdown(const Comparison& comparison);
 Finding detect_speedup(const Comparison& comparison);

@@ -27,6 +27,7 @@ Finding detect_launch_overhead(const Comparison& comparison) {
     const Decision felt = decide_on_loss(comparison, bursts, [](auto&, const BurstRound& round) {
       return std::max(0.0, std::min(extra_launch_time(round), round.growth()));
     });
+    finding.place = place_of(bursts);
     finding.program_cost = program_cost(comparison, *felt.profiled - *felt.baseline);
   } else if (decision.increase == Status::ruled_out) {
     finding = ruled_out(fmt::format("Extra launch cost is under {} of the bursts' time.",

@@ -38,7 +38,7 @@ class LossEstimator {
       if (obstacle_ == Obstacle::present) {
         return {seen, seen};
       }
-      if (const auto loss = from_time_held_back(*round.profiled_gpu, seen)) {
+      if (const auto loss = from_time_held_back(round, seen)) {
         return *loss;
       }
     }
@@ -58,13 +58,19 @@ class LossEstimator {
 
   /// Work that was submitted and not started has been held back; work that a slow host had not yet
   /// submitted has not. It counts only beyond what every reference run shows.
-  [[nodiscard]] std::optional<Loss> from_time_held_back(const GpuTimes& own, double seen) const {
+  [[nodiscard]] std::optional<Loss> from_time_held_back(const BurstRound& round,
+                                                        double seen) const {
+    const GpuTimes& own = *round.profiled_gpu;
     Loss loss{seen, seen};
     for (const GpuTimes& reference : burst_.references) {
       if (!own.held_back_known || !reference.held_back_known) {
         return std::nullopt;
       }
-      loss.possible = std::min(loss.possible, own.held_back - reference.held_back);
+      // A dependent launch that no longer starts early is held back too, if the host waits for it.
+      const double no_longer_early = std::min(reference.in_stream_overlap - own.in_stream_overlap,
+                                              round.profiled.waiting - round.baseline.waiting);
+      loss.possible = std::min(
+          loss.possible, own.held_back - reference.held_back + std::max(0.0, no_longer_early));
       loss.certain = std::min(
           {loss.certain, loss.possible, kind_.hidden_time(reference) - kind_.hidden_time(own)});
     }
@@ -95,27 +101,6 @@ Bursts bursts_with_overlap(const Comparison& comparison, const OverlapKind& kind
   return at_stake > negligible * threshold * comparison.match.total_span() ? chosen : stalled;
 }
 
-bool reference_covers_bursts(const Comparison& comparison) {
-  double uncovered = 0;
-  for (const MatchedBurst& burst : comparison.match.bursts) {
-    uncovered += burst.references.empty() ? burst.repeats * burst.span : 0;
-  }
-  return uncovered <= comparison.rule.threshold * comparison.match.total_span();
-}
-
-Finding without_reference(const Comparison& comparison) {
-  Bursts all;
-  for (const MatchedBurst& burst : comparison.match.bursts) {
-    all.push_back(&burst);
-  }
-  const Decision growth = decide_on_loss(
-      comparison, all, [](auto&, const BurstRound& round) { return round.growth(); });
-  return growth.increase == Status::ruled_out
-             ? ruled_out("No burst of GPU work takes longer.")
-             : lacking_evidence("no reference timeline shows what overlaps without the profiler",
-                                "See the warnings, and run 'cuperturb doctor'.");
-}
-
 Bursts those_losing(const Comparison& comparison, const OverlapKind& kind, const Bursts& bursts) {
   Bursts losing;
   for (const MatchedBurst* burst : bursts) {
@@ -131,9 +116,7 @@ Bursts those_losing(const Comparison& comparison, const OverlapKind& kind, const
 }
 
 std::optional<BurstPicture> picture_of(const Bursts& bursts) {
-  const MatchedBurst& largest = **std::max_element(
-      bursts.begin(), bursts.end(),
-      [](auto* a, auto* b) { return a->repeats * a->span < b->repeats * b->span; });
+  const MatchedBurst& largest = most_grown(bursts);
   if (largest.reference_example->lanes.empty() || largest.profiled_example->lanes.empty() ||
       !largest.has_own_timeline()) {
     return std::nullopt;
@@ -176,6 +159,7 @@ OverlapVerdict judge_overlap(const Comparison& comparison, const OverlapKind& ki
     Finding finding = found("", "");
     finding.program_cost = program_cost(comparison, *certain.profiled - *certain.baseline);
     finding.picture = picture_of(losing);
+    finding.place = place_of(losing);
     return {finding, losing};
   }
   if (!reference_covers_bursts(comparison)) {

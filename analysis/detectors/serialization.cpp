@@ -79,9 +79,19 @@ Evidence kernels_at_once(const Comparison& comparison, const Bursts& bursts) {
   return evidence;
 }
 
+const char* overlapping_kernels(const Bursts& bursts) {
+  const GpuTimes reference = most_grown(bursts).mean_reference().value_or(GpuTimes{});
+  if (2 * reference.in_stream_overlap > reference.hidden_kernel_time() &&
+      reference.in_stream_overlap > 0) {
+    return "Dependent launches that overlapped on one stream";
+  }
+  return reference.has_graph_nodes ? "Kernels that overlapped inside a graph launch"
+                                   : "Kernels on different streams";
+}
+
 void explain(const Comparison& comparison, const Bursts& bursts, Finding& finding) {
   finding.advice = advice_for(FindingKind::serialization, comparison.profiler);
-  const char* reason = "kernels that are ready wait while another stream's kernel runs";
+  const char* reason = "kernels that are ready wait while another kernel runs";
   if (in_every_burst(bursts, [&](auto& burst) {
         return comparison.blocked.blocks_launches_in(*burst.example);
       })) {
@@ -93,7 +103,7 @@ void explain(const Comparison& comparison, const Bursts& bursts, Finding& findin
     reason = "under the profiler an event recorded on one stream holds back the other streams";
     finding.advice = event_tracing_advice();
   }
-  finding.summary = fmt::format("Kernels on different streams now run in turn: {}.", reason);
+  finding.summary = fmt::format("{} now run in turn: {}.", overlapping_kernels(bursts), reason);
 }
 
 }  // namespace

@@ -49,6 +49,7 @@ Finding detect_starvation(const Comparison& comparison) {
   } else if (decision.increase == Status::found && overhead.increase == Status::found) {
     finding = found("Launches cost so much more that the GPU runs out of work.",
                     advice_for(FindingKind::starvation, comparison.profiler));
+    finding.place = place_of(bursts);
     finding.program_cost = program_cost(comparison, *decision.profiled - *decision.baseline);
   }
   if (finding.status != Status::ruled_out) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
@@ -94,6 +96,49 @@ Evidence span_evidence(const Comparison& comparison, const Bursts& bursts) {
       bursts, [repeats](auto&, const BurstRound& round) { return round.baseline.span / repeats; },
       [repeats](auto&, const BurstRound& round) { return round.profiled.span / repeats; });
   return evidence_from(decide(spans, comparison.rule), "burst of GPU work", "ns", "witness");
+}
+
+bool reference_covers_bursts(const Comparison& comparison) {
+  double uncovered = 0;
+  for (const MatchedBurst& burst : comparison.match.bursts) {
+    uncovered += burst.references.empty() ? burst.repeats * burst.span : 0;
+  }
+  return uncovered <= comparison.rule.threshold * comparison.match.total_span();
+}
+
+Finding without_reference(const Comparison& comparison) {
+  Bursts all;
+  for (const MatchedBurst& burst : comparison.match.bursts) {
+    all.push_back(&burst);
+  }
+  const Decision growth = decide_on_loss(
+      comparison, all, [](auto&, const BurstRound& round) { return round.growth(); });
+  return growth.increase == Status::ruled_out
+             ? ruled_out("No burst of GPU work takes longer.")
+             : lacking_evidence(
+                   "no reference timeline shows what the GPU does without the profiler",
+                   "See the warnings, and run 'cuperturb doctor'.");
+}
+
+const MatchedBurst& most_grown(const Bursts& bursts) {
+  const auto growth = [](const MatchedBurst* burst) {
+    double sum = 0;
+    for (const BurstRound& round : burst->rounds) {
+      sum += burst->repeats * round.growth();
+    }
+    return sum;
+  };
+  return **std::max_element(bursts.begin(), bursts.end(),
+                            [&growth](auto* a, auto* b) { return growth(a) < growth(b); });
+}
+
+Place place_of(const Bursts& bursts) {
+  const MatchedBurst& burst = most_grown(bursts);
+  // Only a traced run knows the NVTX range and which kernel is longest.
+  Place place =
+      (burst.reference_example != nullptr ? burst.reference_example : burst.example)->place;
+  place.call.clear();
+  return place;
 }
 
 std::optional<double> program_cost(const Comparison& comparison, double lost_ns) {

@@ -37,6 +37,15 @@ Decision decide_on_loss(const Comparison& comparison, const Bursts& bursts,
 /// The mean span of one of `bursts` in both arms.
 Evidence span_evidence(const Comparison& comparison, const Bursts& bursts);
 
+/// Whether the reference runs show nearly all of the matched bursts on the GPU.
+[[nodiscard]] bool reference_covers_bursts(const Comparison& comparison);
+/// The verdict on a check that needs them, where they do not.
+Finding without_reference(const Comparison& comparison);
+
+/// The one of `bursts` that adds most to the program's time. There must be one.
+const MatchedBurst& most_grown(const Bursts& bursts);
+Place place_of(const Bursts& bursts);
+
 /// `lost_ns` as a share of the program's time in the baseline.
 std::optional<double> program_cost(const Comparison& comparison, double lost_ns);
 

@@ -48,6 +48,19 @@ Nanoseconds time_held_back(const Burst& burst) {
   return actual_end - ideal_end;
 }
 
+Nanoseconds overlap_within_streams(const std::vector<const Operation*>& operations) {
+  std::map<std::uint32_t, Nanoseconds> last_end;
+  Nanoseconds overlap = 0;
+  for (const Operation* operation : operations) {
+    if (operation->kind == OperationKind::kernel && !operation->in_graph) {
+      Nanoseconds& end = last_end[operation->stream];
+      overlap += std::max<Nanoseconds>(0, std::min(end, operation->end) - operation->start);
+      end = std::max(end, operation->end);
+    }
+  }
+  return overlap;
+}
+
 }  // namespace
 
 void HostTimes::add(const HostTimes& other, double weight) {
@@ -57,12 +70,15 @@ void HostTimes::add(const HostTimes& other, double weight) {
 }
 
 void GpuTimes::add(const GpuTimes& other, double weight) {
+  kernels += weight * other.kernels;
   kernel_time += weight * other.kernel_time;
   kernel_busy += weight * other.kernel_busy;
   copy_time += weight * other.copy_time;
   hidden_copy_time += weight * other.hidden_copy_time;
   held_back += weight * other.held_back;
   held_back_known &= other.held_back_known;
+  in_stream_overlap += weight * other.in_stream_overlap;
+  has_graph_nodes |= other.has_graph_nodes;
   has_parallel_paths |= other.has_parallel_paths;
 }
 
@@ -97,6 +113,9 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
       operations.begin(), operations.end(),
       [&](const Operation* operation) { return operation->device == operations.front()->device; });
   return GpuTimes{
+      .kernels = static_cast<double>(
+          std::count_if(operations.begin(), operations.end(),
+                        [](auto* operation) { return operation->kind == OperationKind::kernel; })),
       .kernel_time = static_cast<double>(occupancy.kernel_time),
       .kernel_busy = static_cast<double>(occupancy.kernel_busy),
       .copy_time = static_cast<double>(occupancy.copy_time),
@@ -106,6 +125,9 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
       .held_back_known =
           std::all_of(burst.unlinked.begin(), burst.unlinked.end(),
                       [](const Operation* other) { return other->kind == OperationKind::memset; }),
+      .in_stream_overlap = static_cast<double>(overlap_within_streams(operations)),
+      .has_graph_nodes = std::any_of(operations.begin(), operations.end(),
+                                     [](auto* operation) { return operation->in_graph; }),
       .has_parallel_paths = (several_streams && one_device) || occupancy.peak_kernels > 1,
   };
 }

@@ -20,6 +20,7 @@ struct HostTimes {
 };
 
 struct GpuTimes {
+  double kernels = 0;  ///< A count.
   double kernel_time = 0;
   double kernel_busy = 0;
   double copy_time = 0;
@@ -28,6 +29,9 @@ struct GpuTimes {
   /// A slow host leaves this unchanged; a GPU that takes streams in turn raises it.
   double held_back = 0;
   bool held_back_known = true;
+  /// The time by which kernels started before the kernel ahead on their own stream had ended.
+  double in_stream_overlap = 0;
+  bool has_graph_nodes = false;
   bool has_parallel_paths = false;  ///< Several streams, or work that did overlap.
 
   [[nodiscard]] double hidden_kernel_time() const { return kernel_time - kernel_busy; }

@@ -44,6 +44,20 @@ void add_to_group(BurstGroup& group, const Burst& burst, const std::optional<Gpu
   }
 }
 
+void add_span(BurstGroup& group, const Burst& burst, const Places& places) {
+  const std::string& range = places.range_of(*burst.submits.front().call);
+  if (!range.empty() && range == places.range_of(*burst.submits.back().call)) {
+    group.in_range[range].push_back(group.spans.size());
+  }
+  group.spans.push_back(static_cast<float>(burst.end - burst.begin));
+}
+
+void add_tolls(BurstGroup& group, const Scene& scene) {
+  for (const auto& [kind, toll] : tolls_in(scene)) {
+    add_toll(group.tolls[kind], toll);
+  }
+}
+
 void add_call_sample(CallSamples& samples, const Submit& submit, const NameTable& names) {
   const HostCall& call = *submit.call;
   if (samples.calls.empty()) {
@@ -89,16 +103,25 @@ class GpuWorkCollector {
       work_.kernel_launches.witnessed += counts.witnessed;
       work_.kernel_launches.recorded += counts.recorded;
     }
+    const Timeline* const traced = recorder != nullptr ? &recorder->timeline : nullptr;
+    const Places places(witness.timeline, traced, bursts);
+    enter_process(work_.ledger, witness.timeline, traced, bursts, places);
     std::map<BurstKey, const Burst*> last_of_each;
     for (const Burst& burst : bursts) {
       const BurstKey key{burst.content, std::any_of(burst.submits.begin(), burst.submits.end(),
                                                     [](auto& submit) { return submit.first_use; })};
-      add_burst(key, burst, recorder != nullptr ? gpu_times_of(burst, with_gaps) : std::nullopt);
-      add_submits(burst, witness.timeline.names);
+      const auto times = traced != nullptr ? gpu_times_of(burst, with_gaps) : std::nullopt;
+      add_burst(key, burst, times);
+      add_submits(burst, witness.timeline.names, places);
+      add_span(work_.bursts[key], burst, places);
+      if (times) {
+        add_tolls(work_.bursts[key], Scene(burst, witness.timeline, *traced, places));
+      }
       last_of_each[key] = &burst;
     }
     for (const auto& [key, burst] : last_of_each) {
       work_.bursts[key].lanes = lanes_of(*burst);
+      work_.bursts[key].place = places.of(*burst);
     }
   }
 
@@ -124,8 +147,11 @@ class GpuWorkCollector {
     add_to_group(work_.whole, burst, gpu);
   }
 
-  void add_submits(const Burst& burst, const NameTable& names) {
+  void add_submits(const Burst& burst, const NameTable& names, const Places& places) {
     for (const Submit& submit : burst.submits) {
+      if (SubmittedWork& work = work_.submitted[submit.work]; ++work.times == 1) {
+        work.place = places.of(*submit.call);
+      }
       work_.whole_content += submit.work;
       work_.launches += submit.is_launch() ? 1 : 0;
       const bool is_async_copy = submit.call->kind == CallKind::copy && !is_wait(*submit.call);

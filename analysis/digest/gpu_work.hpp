@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "analysis/causes/causes.hpp"
 #include "analysis/digest/burst_times.hpp"
+#include "analysis/digest/ledger.hpp"
 #include "analysis/digest/operation_link.hpp"
 #include "analysis/digest/program.hpp"
 
@@ -33,7 +35,12 @@ struct BurstGroup {
   bool records_events = false;
   bool launches_kernels = false;
   std::set<Signature> work;
-  std::vector<Lane> lanes;  ///< Of the last one.
+  std::vector<Lane> lanes;  ///< Of the last one, like `place`.
+  Place place;
+  Tolls tolls;
+  std::vector<float> spans;  ///< Of each, in order.
+  /// For each NVTX range, the indices into `spans` of the bursts that it holds.
+  std::map<std::string, std::vector<std::size_t>> in_range;
 };
 
 /// The asynchronous calls that submit one piece of work. Durations are those of the quickest
@@ -46,12 +53,19 @@ struct SubmitCalls {
   std::optional<double> share_returning_after_work;
 };
 
+struct SubmittedWork {
+  std::uint64_t times = 0;
+  Place place;  ///< Of the first time.
+};
+
 struct GpuWork {
   std::map<BurstKey, BurstGroup> bursts;
   /// Every burst as one, for programs whose threads cut their work differently in each run.
   BurstGroup whole;
   Signature whole_content = 0;
   std::map<Signature, SubmitCalls> calls;
+  std::map<Signature, SubmittedWork> submitted;
+  Ledger ledger;
   std::uint64_t launches = 0;
   LaunchCounts kernel_launches;  ///< In the processes that the recorder traced.
   Nanoseconds first_submit = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/digest/printed_metrics.hpp"
+#include "analysis/digest/run_slice.hpp"
 #include "analysis/digest/trace_health.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/storage/experiment_folder.hpp"
@@ -84,6 +85,7 @@ RunDigest digest_run(const Run& run, const std::vector<std::string>& command) {
   digest.gpu_condition = run.supervision.gpu;
   digest.gpu = gpu_work_of(program);
   digest.masks = thread_masks_of(run, program);
+  digest.cpus = cpu_supply_of(program, run.supervision.gpu);
   add_times(digest, run.supervision, program);
 
   digest.witness_complete = program.presence == Presence::witnessed &&
@@ -104,11 +106,31 @@ RunDigest digest_run(const Run& run, const std::vector<std::string>& command) {
 RunDigest digest_stored_run(const std::filesystem::path& experiment_folder,
                             const Experiment& experiment, const RunEntry& entry) {
   const std::filesystem::path folder = run_folder(experiment_folder, entry);
-  RunDigest digest = digest_run(read_run(folder), experiment.command);
+  const Run run = read_run(folder);
+  RunDigest digest = digest_run(run, experiment.command);
   digest.arm = entry.arm;
   digest.round = entry.round;
   digest.metrics = read_metrics(folder, experiment.parameters.metrics);
+  const std::map<std::string, Window> windows =
+      experiment.parts.empty() ? std::map<std::string, Window>{} : read_part_windows(folder);
+  for (const std::string& part : experiment.parts) {
+    const auto window = windows.find(part);
+    digest.parts.push_back(digest_run(
+        slice_of(run, window != windows.end() ? window->second : Window{}), experiment.command));
+    digest.parts.back().witness_complete &= window != windows.end();
+  }
   return digest;
+}
+
+std::vector<RunDigest> digests_of_part(std::span<const RunDigest> runs, std::size_t part) {
+  std::vector<RunDigest> digests;
+  for (const RunDigest& run : runs) {
+    digests.push_back(run.parts.at(part));
+    digests.back().arm = run.arm;
+    digests.back().round = run.round;
+    digests.back().metrics = run.metrics;
+  }
+  return digests;
 }
 
 }  // namespace cuperturb

@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "analysis/causes/narrow_affinity.hpp"
 #include "analysis/digest/gpu_work.hpp"
 #include "analysis/digest/thread_masks.hpp"
 #include "analysis/model/experiment.hpp"
@@ -39,16 +41,22 @@ struct RunDigest {
   double since_last_submit_ns = 0;  ///< At the end of the run.
 
   ThreadMasks masks;
+  CpuSupply cpus;
   std::vector<CanaryProbe> canary_probes;
   std::vector<std::optional<double>> metrics;  ///< In the order of Parameters::metrics.
   std::set<std::string> tool_libraries;
   std::optional<GpuCondition> gpu_condition;
   std::vector<std::string> warnings;
+  /// The same for each of Experiment::parts, as if the process had run that part alone.
+  std::vector<RunDigest> parts;
 
   [[nodiscard]] bool succeeded() const { return ending == Ending::exited && code == 0; }
 };
 
 RunDigest digest_run(const Run& run, const std::vector<std::string>& command);
+
+/// What each run did in one part.
+std::vector<RunDigest> digests_of_part(std::span<const RunDigest> runs, std::size_t part);
 
 /// Reads and digests one run of a stored experiment. Throws InputError.
 RunDigest digest_stored_run(const std::filesystem::path& experiment_folder,

@@ -70,6 +70,8 @@ struct Experiment {
   std::vector<RunEntry> runs;
   double seconds = 0;
   StopReason stop_reason = StopReason::unfinished;
+  /// The workloads that the program runs one after another, each to be judged by itself.
+  std::vector<std::string> parts{};
 };
 
 }  // namespace cuperturb

@@ -25,7 +25,8 @@ struct SampledThread {
   Nanoseconds cpu_time = 0;
   std::optional<std::uint64_t> migrations;
   std::optional<std::uint64_t> involuntary_switches;
-  std::vector<MaskSample> masks;  ///< The first sample, then each one that differed.
+  std::vector<MaskSample> masks;          ///< The first sample, then each one that differed.
+  std::optional<Nanoseconds> cpu_wait{};  ///< Spent ready to run, but without a CPU.
 };
 
 /// A command line that a process was seen to have; exec starts another.
@@ -49,6 +50,7 @@ struct GpuCondition {
   bool throttled = false;  ///< By heat or power, on a GPU that the run can see.
   unsigned other_processes = 0;
   unsigned clock_mhz = 0;
+  CpuSet near_cpus{};  ///< Next to any GPU that the run can see; empty if unknown.
 };
 
 struct Supervision {

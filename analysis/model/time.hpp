@@ -11,4 +11,11 @@ inline constexpr Nanoseconds microsecond = 1'000;
 inline constexpr Nanoseconds millisecond = 1'000'000;
 inline constexpr Nanoseconds second = 1'000'000'000;
 
+struct Window {
+  Nanoseconds begin = 0;
+  Nanoseconds end = 0;
+
+  [[nodiscard]] bool holds(Nanoseconds time) const { return begin <= time && time < end; }
+};
+
 }  // namespace cuperturb

@@ -6,7 +6,10 @@
 
 #include "analysis/digest/trace_health.hpp"
 #include "analysis/readers/native_trace.hpp"
-#include "analysis/report/experiment_report.hpp"
+#include "analysis/report/breakdown.hpp"
+#include "analysis/report/cause_ranking.hpp"
+#include "analysis/report/stored_experiment.hpp"
+#include "analysis/report/suite_report.hpp"
 #include "analysis/storage/experiment_folder.hpp"
 #include "analysis/timeline/summary.hpp"
 
@@ -15,25 +18,42 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Report analyze_experiment(const fs::path& folder, const AnalysisOptions& options) {
-  Experiment experiment = read_experiment(folder);
-  Parameters& parameters = experiment.parameters;
-  parameters.threshold_percent = options.threshold_percent.value_or(parameters.threshold_percent);
-  parameters.metrics.insert(parameters.metrics.end(), options.metrics.begin(),
-                            options.metrics.end());
-
-  std::vector<RunDigest> runs;
-  std::vector<std::string> left_out;
-  for (const RunEntry& entry : experiment.runs) {
-    try {
-      runs.push_back(digest_stored_run(folder, experiment, entry));
-    } catch (const InputError& problem) {
-      left_out.push_back(fmt::format("Run {} is left out: {}", entry.folder, problem.what()));
-    }
+void refuse_workload(const fs::path& path, const AnalysisOptions& options) {
+  if (options.workload) {
+    throw InputError(path.string() + " is no suite result, so it has no workloads to pick from");
   }
-  Report report = report_experiment(experiment, runs);
-  report.warnings.insert(report.warnings.end(), left_out.begin(), left_out.end());
-  return report;
+}
+
+Report analyze_experiment(const fs::path& folder, const AnalysisOptions& options) {
+  const Experiment plan = read_experiment(folder);
+  if (plan.parts.empty()) {
+    refuse_workload(folder, options);
+    return StoredExperiment(folder, options).report();
+  }
+  Suite suite{{}, {{".", plan.parts}}, plan.seconds};
+  for (const Profiler& profiler : plan.profilers) {
+    suite.profilers.push_back(profiler.name);
+  }
+  return report_suite(suite, folder, options);
+}
+
+/// Causes need the witness's calls beside the recorder's timeline, as `record` leaves them.
+void explain_traces(const TraceFolder& content, Report& report) {
+  Program program;
+  for (const ProcessTrace& trace : content.traces) {
+    (trace.source == format::Source::witness ? program.witness_traces : program.recorder_traces)
+        .push_back(&trace);
+  }
+  const GpuWork work = gpu_work_of(program);
+  const std::vector<std::string>& command = content.traces.front().arguments;
+  report.causes = causes_in(work, command);
+  report.breakdown = breakdown_of(work);
+  report.kernel_questions = kernel_questions_in(work.ledger, command);
+  if (work.empty() && report.timeline && report.timeline->kernels > 0) {
+    report.warnings.emplace_back(
+        "Causes were not looked for: they need the witness's trace of the same process, which "
+        "'cuperturb record' keeps in the same folder.");
+  }
 }
 
 Report analyze_traces(const TraceFolder& content) {
@@ -51,27 +71,36 @@ Report analyze_traces(const TraceFolder& content) {
     report.warnings.emplace_back("No GPU timeline was recorded.");
   }
   report.timeline = summarize(timelines);
+  explain_traces(content, report);
   return report;
 }
 
 Report analyze_path(const fs::path& path, const AnalysisOptions& options) {
   std::error_code error;
-  if (!fs::is_directory(path, error)) {
-    if (path.filename() == experiment_file_name) {
-      return analyze_experiment(path.has_parent_path() ? path.parent_path() : ".", options);
-    }
+  const bool is_folder = fs::is_directory(path, error);
+  const fs::path folder = is_folder ? path : path.has_parent_path() ? path.parent_path() : ".";
+  const auto is_or_holds = [&](const char* name) {
+    return is_folder ? fs::exists(path / name, error) : path.filename() == name;
+  };
+  if (is_or_holds(suite_file_name)) {
+    return report_suite(read_suite(folder), folder, options);
+  }
+  if (is_or_holds(experiment_file_name)) {
+    return analyze_experiment(folder, options);
+  }
+  refuse_workload(path, options);
+  if (!is_folder) {
     TraceFolder content;
     content.traces.push_back(read_native_trace(path));
     return analyze_traces(content);
   }
-  if (fs::exists(path / experiment_file_name, error)) {
-    return analyze_experiment(path, options);
-  }
+
   const TraceFolder content = read_trace_folder(path);
   if (content.traces.empty()) {
     throw InputError(content.unreadable.empty()
-                         ? fmt::format("{} holds no {} and no {} file", path.string(),
-                                       experiment_file_name, format::file_extension)
+                         ? fmt::format("{} holds no {}, no {} and no {} file", path.string(),
+                                       suite_file_name, experiment_file_name,
+                                       format::file_extension)
                          : content.unreadable.front());
   }
   return analyze_traces(content);

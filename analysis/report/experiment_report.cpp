@@ -6,6 +6,9 @@
 #include "analysis/detectors/detectors.hpp"
 #include "analysis/detectors/verdicts.hpp"
 #include "analysis/model/names.hpp"
+#include "analysis/report/append.hpp"
+#include "analysis/report/breakdown.hpp"
+#include "analysis/report/cause_ranking.hpp"
 #include "analysis/report/experiment_warnings.hpp"
 #include "analysis/report/wording.hpp"
 
@@ -69,6 +72,18 @@ Decision decide_on_witness_cost(std::span<const RunDigest> runs, DecisionRule ru
   return decide_on(pairs, &RunDigest::process_ns, rule);
 }
 
+void name_workload(Report& report, const std::string& workload) {
+  const auto name_each = [&workload](auto& items) {
+    for (auto& item : items) {
+      item.workload = workload;
+    }
+  };
+  name_each(report.findings);
+  name_each(report.causes);
+  name_each(report.breakdown);
+  name_each(report.kernel_questions);
+}
+
 ExperimentSummary summary_of(const Experiment& experiment) {
   return {.command = experiment.command,
           .started = experiment.started,
@@ -84,7 +99,8 @@ ExperimentSummary summary_of(const Experiment& experiment) {
 
 }  // namespace
 
-Report report_experiment(const Experiment& experiment, std::span<const RunDigest> runs) {
+Report report_experiment(const Experiment& experiment, std::span<const RunDigest> runs,
+                         const std::string& workload) {
   Report report;
   ExperimentSummary summary = summary_of(experiment);
   report.warnings = experiment_warnings(experiment, runs);
@@ -96,11 +112,17 @@ Report report_experiment(const Experiment& experiment, std::span<const RunDigest
     summary.profilers.push_back({comparison.profiler.name, comparison.profiler.simulation, rounds,
                                  activity_of(comparison, findings), measurements_of(comparison)});
     add_comparison_warnings(comparison, summary.profilers.back(), report.warnings);
-    for (Finding& finding : findings) {
-      finding.workload = base_name(experiment.command.front());
-      report.findings.push_back(std::move(finding));
-    }
+    append(report.findings, std::move(findings));
+    append(report.breakdown, breakdown_of(comparison));
   }
+  const Unprofiled unprofiled = unprofiled_runs(runs);
+  report.causes = causes_in(unprofiled);
+  if (!unprofiled.references.empty()) {
+    report.kernel_questions =
+        kernel_questions_in(unprofiled.references.front()->gpu.ledger, experiment.command);
+  }
+  name_workload(report, workload.empty() ? base_name(experiment.command.front()) : workload);
+
   summary.provisional = summary.rounds == 1;
 
   const Decision cost =

@@ -6,6 +6,8 @@
 
 namespace cuperturb {
 
-Report report_experiment(const Experiment& experiment, std::span<const RunDigest> runs);
+/// `workload` names the findings; if it is empty, the program does.
+Report report_experiment(const Experiment& experiment, std::span<const RunDigest> runs,
+                         const std::string& workload = "");
 
 }  // namespace cuperturb

@@ -12,17 +12,39 @@ constexpr EnumNames<Status, 4> status_names{{{
     {Status::not_applicable, "not-applicable"},
 }}};
 
-constexpr EnumNames<FindingKind, 10> finding_kind_names{{{
+constexpr EnumNames<FindingKind, 12> finding_kind_names{{{
     {FindingKind::hang, "hang"},
     {FindingKind::crash, "crash"},
+    {FindingKind::work_change, "work-change"},
     {FindingKind::serialization, "serialization"},
     {FindingKind::overlap_loss, "overlap-loss"},
     {FindingKind::blocking_launch, "blocking-launch"},
     {FindingKind::starvation, "starvation"},
+    {FindingKind::kernel_time, "kernel-time"},
     {FindingKind::launch_overhead, "launch-overhead"},
     {FindingKind::affinity, "affinity"},
     {FindingKind::slowdown, "slowdown"},
     {FindingKind::speedup, "speedup"},
+}}};
+
+constexpr EnumNames<CauseKind, 10> cause_kind_names{{{
+    {CauseKind::pageable_copy, "pageable-copy"},
+    {CauseKind::default_stream, "default-stream"},
+    {CauseKind::implicit_sync, "implicit-sync"},
+    {CauseKind::lazy_loading, "lazy-loading"},
+    {CauseKind::gpu_full, "gpu-full"},
+    {CauseKind::gpu_underfilled, "gpu-underfilled"},
+    {CauseKind::queue_limit, "queue-limit"},
+    {CauseKind::launch_blocking, "launch-blocking"},
+    {CauseKind::host_bound, "host-bound"},
+    {CauseKind::narrow_affinity, "narrow-affinity"},
+}}};
+
+constexpr EnumNames<Scope, 4> scope_names{{{
+    {Scope::kernel, "kernel"},
+    {Scope::stream, "stream"},
+    {Scope::call, "call"},
+    {Scope::range, "range"},
 }}};
 
 }  // namespace
@@ -33,6 +55,14 @@ std::string_view name_of(Status status) {
 
 std::string_view name_of(FindingKind kind) {
   return finding_kind_names.of(kind);
+}
+
+std::string_view name_of(CauseKind kind) {
+  return cause_kind_names.of(kind);
+}
+
+std::string_view name_of(Scope scope) {
+  return scope_names.of(scope);
 }
 
 std::optional<FindingKind> finding_kind_named(std::string_view name) {

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "cuperturb/trace_format.hpp"
+
 namespace cuperturb {
 namespace {
 
@@ -30,6 +32,19 @@ std::string shell_quoted(const std::string& word) {
                                           "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                           "0123456789_-+=/.,:@%") == std::string::npos;
   return plain ? word : "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
+}
+
+std::string abridged(const std::string& name) {
+  constexpr std::size_t longest = 60;
+  if (name.size() <= longest) {
+    return name;
+  }
+  std::size_t end = longest;
+  // Never inside a UTF-8 character.
+  while (end > 0 && (static_cast<unsigned char>(name[end]) & 0xC0U) == 0x80U) {
+    --end;
+  }
+  return name.substr(0, end) + "...";
 }
 
 std::string without_parameters(const std::string& signature) {
@@ -99,8 +114,7 @@ std::string command_text(const std::vector<std::string>& words) {
   return text;
 }
 
-std::string kernel_text(const std::string& symbol) {
-  constexpr std::size_t longest = 60;
+std::string kernel_name(const std::string& symbol) {
   // The demangler would read a plain name such as "f" as the type "float".
   std::string name =
       symbol.starts_with("_Z") ? without_parameters(boost::core::demangle(symbol.c_str())) : symbol;
@@ -108,7 +122,29 @@ std::string kernel_text(const std::string& symbol) {
   if (name.starts_with("void ")) {
     name.erase(0, std::strlen("void "));
   }
-  return name.size() <= longest ? name : name.substr(0, longest) + "...";
+  return name;
+}
+
+std::string kernel_text(const std::string& symbol) {
+  return abridged(kernel_name(symbol));
+}
+
+std::string shape_text(std::uint64_t shape) {
+  return shape == 0 ? ""
+                    : fmt::format("{} × {}", format::blocks_in(shape), format::threads_in(shape));
+}
+
+std::string place_text(const Place& place) {
+  std::string text;
+  const auto add = [&text](const std::string& value, const std::string& phrase) {
+    text += value.empty() ? "" : (text.empty() ? "" : ", ") + phrase;
+  };
+  add(place.call, place.call);
+  add(place.kernel,
+      "kernel " + abridged(place.kernel) + (place.shape.empty() ? "" : " (" + place.shape + ")"));
+  add(place.stream, "stream " + place.stream);
+  add(place.range, "NVTX range '" + abridged(place.range) + "'");
+  return text;
 }
 
 }  // namespace cuperturb

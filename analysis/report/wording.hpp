@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/model/supervision.hpp"
+#include "cuperturb/report.hpp"
 
 namespace cuperturb {
 
@@ -23,7 +24,13 @@ std::string counted(std::uint64_t count, const std::string& noun);
 std::string ending_text(Ending ending, int code);
 /// The words of a command, quoted so that a shell reads them back.
 std::string command_text(const std::vector<std::string>& words);
-/// A kernel's demangled name without its parameters, shortened if it is long.
+/// A kernel's demangled name without its parameters.
+std::string kernel_name(const std::string& symbol);
+/// The same, shortened if it is long.
 std::string kernel_text(const std::string& symbol);
+/// "264 × 1024" from a format::launch_shape(); empty if it is unknown.
+std::string shape_text(std::uint64_t shape);
+/// "kernel scale (264 × 1024), stream 2, NVTX range 'step'"
+std::string place_text(const Place& place);
 
 }  // namespace cuperturb

@@ -69,7 +69,7 @@ RunEntry load_entry(const Json& stored) {
   return {
       {load_enum(stored.at("role"), role_names), load_optional<std::size_t>(stored.at("profiler"))},
       stored.at("round"),
-      stored.at("folder")};
+      load_folder_name(stored.at("folder"))};
 }
 
 void check_entries(const Experiment& experiment) {
@@ -80,19 +80,11 @@ void check_entries(const Experiment& experiment) {
     if (entry.arm.profiler.value_or(0) >= experiment.profilers.size()) {
       throw InputError(fmt::format("run '{}' names a profiler that is not listed", entry.folder));
     }
-    if (entry.folder.empty() || entry.folder == ".." ||
-        entry.folder.find('/') != std::string::npos) {
-      throw InputError(fmt::format("'{}' is not the name of a run's folder", entry.folder));
-    }
   }
 }
 
 Experiment load_experiment(const Json& stored) {
-  const int version = stored.at("format_version");
-  if (version != experiment_format_version) {
-    throw InputError(fmt::format("it has experiment format {}, and this cuperturb reads format {}",
-                                 version, experiment_format_version));
-  }
+  require_format(stored, "experiment", experiment_format_version);
   Experiment experiment{load_each(stored.at("command"), load_text),
                         load_each(stored.at("profilers"), load_profiler),
                         load_parameters(stored.at("parameters")),
@@ -102,7 +94,8 @@ Experiment load_experiment(const Json& stored) {
                         stored.at("witnessed"),
                         load_each(stored.at("runs"), load_entry),
                         stored.at("seconds"),
-                        load_enum(stored.at("stop_reason"), stop_reason_names)};
+                        load_enum(stored.at("stop_reason"), stop_reason_names),
+                        load_each(stored.value("parts", Json::array()), load_text)};
   check_entries(experiment);
   return experiment;
 }
@@ -118,7 +111,8 @@ Json store_experiment(const Experiment& experiment) {
           {"witnessed", experiment.witnessed},
           {"runs", store_each(experiment.runs, store_entry)},
           {"seconds", experiment.seconds},
-          {"stop_reason", stop_reason_names.of(experiment.stop_reason)}};
+          {"stop_reason", stop_reason_names.of(experiment.stop_reason)},
+          {"parts", store_each(experiment.parts, store_text)}};
 }
 
 }  // namespace

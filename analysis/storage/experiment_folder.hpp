@@ -1,10 +1,12 @@
 // The layout of an experiment on disk:
 //
 //   experiment.json
-//   runs/NNN-ROLE/  supervision.json, stdout, stderr, one trace for each process and library
+//   runs/NNN-ROLE/  supervision.json, stdout, stderr, one trace for each process and library,
+//                   and `parts` if the program runs several workloads
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "analysis/model/experiment.hpp"
@@ -16,6 +18,7 @@ inline constexpr int experiment_format_version = 1;
 
 inline constexpr const char* experiment_file_name = "experiment.json";
 inline constexpr const char* supervision_file_name = "supervision.json";
+inline constexpr const char* parts_file_name = "parts";
 inline constexpr const char* stdout_file_name = "stdout";
 inline constexpr const char* stderr_file_name = "stderr";
 
@@ -30,5 +33,7 @@ std::string supervision_document(const Supervision& supervision);
 /// These throw InputError.
 Experiment read_experiment(const std::filesystem::path& folder);
 Run read_run(const std::filesystem::path& folder);
+/// Of the parts that the run finished, by name.
+std::map<std::string, Window> read_part_windows(const std::filesystem::path& folder);
 
 }  // namespace cuperturb

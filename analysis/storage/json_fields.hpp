@@ -71,6 +71,23 @@ Enum load_enum(const Json& stored, const EnumNames<Enum, Count>& names) {
   return *value;
 }
 
+/// The name of a folder beside the document, which must not lead anywhere else.
+inline std::string load_folder_name(const Json& stored) {
+  auto name = stored.get<std::string>();
+  if (name.empty() || name == ".." || name.find('/') != std::string::npos) {
+    throw InputError("'" + name + "' is not the name of a folder");
+  }
+  return name;
+}
+
+inline void require_format(const Json& stored, const std::string& what, int known) {
+  const int version = stored.at("format_version");
+  if (version != known) {
+    throw InputError("it has " + what + " format " + std::to_string(version) +
+                     ", and this cuperturb reads format " + std::to_string(known));
+  }
+}
+
 /// Parses `file` and hands it to `load`, so that every complaint names the file.
 template <typename Load>
 auto load_document(const std::filesystem::path& file, Load load) {

@@ -27,7 +27,8 @@ Json store_thread(const SampledThread& thread) {
           {"cpu_time_ns", thread.cpu_time},
           {"migrations", store_optional(thread.migrations)},
           {"involuntary_switches", store_optional(thread.involuntary_switches)},
-          {"masks", store_each(thread.masks, store_mask)}};
+          {"masks", store_each(thread.masks, store_mask)},
+          {"cpu_wait_ns", store_optional(thread.cpu_wait)}};
 }
 
 SampledThread load_thread(const Json& stored) {
@@ -38,7 +39,10 @@ SampledThread load_thread(const Json& stored) {
           load_time(stored.at("cpu_time_ns")),
           load_optional<std::uint64_t>(stored.at("migrations")),
           load_optional<std::uint64_t>(stored.at("involuntary_switches")),
-          load_each(stored.at("masks"), load_mask)};
+          load_each(stored.at("masks"), load_mask),
+          stored.value("cpu_wait_ns", Json()).is_null()
+              ? std::nullopt
+              : std::optional(load_time(stored.at("cpu_wait_ns")))};
 }
 
 Json store_image(const SampledImage& image) {
@@ -74,14 +78,16 @@ Json store_gpu(const std::optional<GpuCondition>& gpu) {
   }
   return {{"throttled", gpu->throttled},
           {"other_processes", gpu->other_processes},
-          {"clock_mhz", gpu->clock_mhz}};
+          {"clock_mhz", gpu->clock_mhz},
+          {"near_cpus", gpu->near_cpus.to_list()}};
 }
 
 std::optional<GpuCondition> load_gpu(const Json& stored) {
   if (stored.is_null()) {
     return std::nullopt;
   }
-  return GpuCondition{stored.at("throttled"), stored.at("other_processes"), stored.at("clock_mhz")};
+  return GpuCondition{stored.at("throttled"), stored.at("other_processes"), stored.at("clock_mhz"),
+                      CpuSet::from_list(stored.value("near_cpus", ""))};
 }
 
 Json store_supervision(const Supervision& supervision) {

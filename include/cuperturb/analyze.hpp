@@ -21,9 +21,10 @@ struct Metric {
 struct AnalysisOptions {
   std::optional<double> threshold_percent{};  ///< Replaces the experiment's own.
   std::vector<Metric> metrics{};              ///< Added to the experiment's own.
+  std::optional<std::string> workload{};      ///< Of a suite: report on this one alone, in full.
 };
 
-/// `path` is an experiment folder, a trace, or a folder of traces. Throws InputError.
+/// `path` is a suite result, an experiment, a trace, or a folder of traces. Throws InputError.
 Report analyze(const std::filesystem::path& path, const AnalysisOptions& options = {});
 
 }  // namespace cuperturb

@@ -24,10 +24,30 @@ enum class FindingKind {
   affinity,
   slowdown,
   speedup,
+  kernel_time,
+  work_change,
 };
+
+enum class CauseKind {
+  pageable_copy,
+  default_stream,
+  implicit_sync,
+  lazy_loading,
+  gpu_full,
+  gpu_underfilled,
+  queue_limit,
+  launch_blocking,
+  host_bound,
+  narrow_affinity,
+};
+
+/// What a row of a breakdown is about.
+enum class Scope { kernel, stream, call, range };
 
 std::string_view name_of(Status status);
 std::string_view name_of(FindingKind kind);
+std::string_view name_of(CauseKind kind);
+std::string_view name_of(Scope scope);
 std::optional<FindingKind> finding_kind_named(std::string_view name);
 /// In the order in which reports list them: the gravest first.
 std::vector<FindingKind> all_finding_kinds();
@@ -64,6 +84,17 @@ struct BurstPicture {
   std::vector<Lane> profiled;
 };
 
+/// Where in the program something happens. What is unknown or beside the point is empty.
+struct Place {
+  std::string kernel{};  ///< Demangled.
+  std::string shape{};   ///< "264 × 1024": blocks, then threads in each.
+  std::string call{};
+  std::string stream{};  ///< "default", or a number in the order of first use.
+  std::string range{};   ///< The innermost NVTX range.
+
+  bool operator==(const Place&) const = default;
+};
+
 struct Finding {
   FindingKind kind = FindingKind::slowdown;
   Status status = Status::inconclusive;
@@ -76,6 +107,38 @@ struct Finding {
   /// The time lost, as a share of the whole program's baseline time.
   std::optional<double> program_cost{};
   std::optional<BurstPicture> picture{};
+  Place place{};
+};
+
+/// Why work runs in turn, or the GPU idles, whatever the profiler does.
+struct Cause {
+  CauseKind kind = CauseKind::host_bound;
+  std::string summary;
+  std::string advice;
+  Place place;            ///< Where it costs most.
+  double cost_ns = 0;     ///< About how much sooner one run would end without it.
+  double cost_share = 0;  ///< Of the time from first submit to last wait.
+  std::string workload{};
+};
+
+/// One kernel and launch shape, stream, driver call or NVTX range.
+struct BreakdownRow {
+  Scope scope = Scope::kernel;
+  std::string name;
+  std::string shape{};
+  double count = 0;  ///< Calls or pieces of work in one run.
+  /// Means for one of them: "call", "on the GPU" and "burst", each where it is known.
+  std::vector<Evidence> measurements{};
+  std::string profiler{};
+  std::string workload{};
+};
+
+/// A timeline cannot show why a kernel is slow; this names the command that can.
+struct KernelQuestion {
+  Place place;
+  double share = 0;  ///< Of all kernel time.
+  std::string command;
+  std::string workload{};
 };
 
 /// A figure is absent where the trace cannot tell.
@@ -117,11 +180,27 @@ struct ExperimentSummary {
   std::optional<Evidence> witness_cost;
 };
 
+struct WorkloadSummary {
+  std::string name;
+  std::string path;  ///< Of its experiment, which other workloads may share.
+  std::optional<ExperimentSummary> experiment;  ///< Absent if it never ran or cannot be read.
+};
+
+struct SuiteSummary {
+  std::vector<std::string> profilers;
+  std::vector<WorkloadSummary> workloads;
+  double seconds = 0;
+};
+
 struct Report {
   std::string path;
+  std::optional<SuiteSummary> suite;
   std::optional<ExperimentSummary> experiment;
   std::optional<TimelineSummary> timeline;
   std::vector<Finding> findings;
+  std::vector<Cause> causes;  ///< For each workload, the costliest first.
+  std::vector<BreakdownRow> breakdown;
+  std::vector<KernelQuestion> kernel_questions;
   std::vector<std::string> warnings;
 };
 

@@ -175,6 +175,14 @@ constexpr std::uint64_t launch_shape(std::uint64_t blocks, std::uint64_t threads
   return (blocks << shape_thread_bits) | (threads_per_block & ((1U << shape_thread_bits) - 1));
 }
 
+constexpr std::uint64_t blocks_in(std::uint64_t shape) {
+  return shape >> shape_thread_bits;
+}
+
+constexpr std::uint64_t threads_in(std::uint64_t shape) {
+  return shape & ((1U << shape_thread_bits) - 1);
+}
+
 struct CallRecord {
   static constexpr RecordKind kind = RecordKind::call;
   RecordHeader header;

@@ -14,6 +14,10 @@ Option format_option() {
   return {"format", "text|json", "what goes to standard output (text)"};
 }
 
+Option details_option() {
+  return {"details", nullptr, "add tables for each kernel, stream, driver call and NVTX range"};
+}
+
 Option threshold_option() {
   return {"threshold", "PCT", "the smallest change that matters, in percent (5)"};
 }

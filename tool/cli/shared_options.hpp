@@ -13,6 +13,7 @@ namespace cuperturb {
 
 Option output_option();
 Option format_option();
+Option details_option();
 Option threshold_option();
 Option metric_option();
 Option fail_on_option();

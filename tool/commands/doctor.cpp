@@ -70,6 +70,24 @@ Check check_gpu(const DriverProbe& driver) {
                       driver.gpus.front().name, driver.cuda_version)};
 }
 
+Check check_overlap(const DriverProbe& driver) {
+  if (driver.gpus.empty()) {
+    return {"overlap", State::note, "What a GPU can overlap is unknown without one."};
+  }
+  const VisibleGpu& gpu = driver.gpus.front();
+  const char* const copies = gpu.copy_engines == 0 ? "copies cannot run beside kernels"
+                             : gpu.copy_engines == 1
+                                 ? "one copy at a time can run beside kernels"
+                                 : "copies in both directions can run beside kernels";
+  const char* const queues = std::getenv("CUDA_DEVICE_MAX_CONNECTIONS");
+  return {"overlap", gpu.concurrent_kernels && gpu.copy_engines > 0 ? State::ok : State::note,
+          fmt::format("Kernels {} run together, on {}. With {}, {}. Work queues: {}.",
+                      gpu.concurrent_kernels ? "can" : "cannot",
+                      counted(gpu.multiprocessors, "multiprocessor"),
+                      counted(gpu.copy_engines, "copy engine"), copies,
+                      queues != nullptr ? queues : "8, the default")};
+}
+
 Check check_monitor(const DriverProbe& driver) {
   const GpuMonitor monitor(driver.gpus);
   const auto condition = monitor.condition();
@@ -162,8 +180,9 @@ ExitStatus doctor_command(const Arguments& arguments) {
   SignalWatch signals;
   const DriverProbe driver = probe_driver();
   const std::vector<Check> checks{
-      check_witness(signals),          check_supervisor(), check_gpu(driver), check_monitor(driver),
-      check_recorder(driver, signals), check_workloads(),  check_profilers(), check_environment()};
+      check_witness(signals), check_supervisor(),    check_gpu(driver),
+      check_overlap(driver),  check_monitor(driver), check_recorder(driver, signals),
+      check_workloads(),      check_profilers(),     check_environment()};
   if (signals.interrupted()) {
     return ExitStatus::interrupted;
   }

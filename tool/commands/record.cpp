@@ -27,6 +27,7 @@ Syntax record_syntax() {
           {output_option(),
            {"mode", "MODE", fmt::format("{} (api)", fmt::join(recording_modes, ", "))},
            {"timeout", "S", "stop the program after S seconds"},
+           details_option(),
            format_option()},
           true};
 }
@@ -70,7 +71,7 @@ ExitStatus record_command(const Arguments& arguments) {
     throw InputError(fmt::format("'{}' {}; what was recorded is in {}", program,
                                  ending_text(run.ending, run.code), folder.string()));
   }
-  print_report(analyze(folder), format);
+  print_report(analyze(folder), format, line->has("details"));
   return run.succeeded() ? ExitStatus::finished : ExitStatus::interrupted;
 }
 

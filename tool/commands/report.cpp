@@ -7,19 +7,26 @@ ExitStatus report_command(const Arguments& arguments) {
   const auto line = CommandLine::parse(
       {"report",
        "PATH",
-       "Reports on an experiment's folder, a trace, or a folder of traces. It needs no GPU.",
-       {threshold_option(), metric_option(), format_option(), fail_on_option()}},
+       "Reports on a suite result, an experiment, a trace, or a folder of traces. It needs no GPU.",
+       {{"workload,w", "NAME", "of a suite result: the full report on this workload"},
+        threshold_option(),
+        metric_option(),
+        details_option(),
+        format_option(),
+        fail_on_option()}},
       arguments);
   if (!line) {
     return ExitStatus::finished;
   }
   if (line->operands().size() != 1) {
-    throw InputError("'report' takes one path: an experiment's folder or a trace");
+    throw InputError("'report' takes one path: a suite result, an experiment's folder or a trace");
   }
   const Format format = requested_format(*line);
   const Gate gate = requested_gate(*line);
-  const Report report = analyze(line->operands().front(), requested_analysis(*line));
-  print_report(report, format);
+  AnalysisOptions options = requested_analysis(*line);
+  options.workload = line->text("workload");
+  const Report report = analyze(line->operands().front(), options);
+  print_report(report, format, line->has("details"));
   return gate.status_for(report);
 }
 

@@ -1,11 +1,8 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <limits>
-#include <random>
-
 #include "analysis/report/wording.hpp"
 #include "analysis/statistics/stopping.hpp"
+#include "tool/cli/experiment_options.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/commands/commands.hpp"
 #include "tool/experiment/output_folder.hpp"
@@ -31,53 +28,29 @@ Syntax run_syntax() {
        {"max-runs", "N", "stop when sure, or after N rounds (30)"},
        {"max-time", "S", "start no round that would end after S seconds"},
        {"warmup", "N", "unmeasured runs to begin with (1)"},
-       {"seed", "N", "for the order of the runs (random)"},
+       seed_option(),
        {"quick", nullptr, "one pair of runs: structural findings only, marked provisional"},
        {"dry-run", nullptr, "print the planned runs and stop"},
        threshold_option(),
-       {"timeout", "S", "for one run (20 s plus 20 times the first run's time)"},
+       timeout_option(),
        metric_option(),
+       details_option(),
        format_option(),
        fail_on_option()},
       true};
 }
 
-Parameters requested_parameters(const CommandLine& line) {
-  constexpr std::uint64_t most_rounds = 100'000;
-  const auto count = [&line](const char* name, std::uint64_t least) {
-    const auto number = line.whole_number(name, least, most_rounds);
-    return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
-  };
-  if (int{line.has("runs")} + int{line.has("max-runs")} + int{line.has("quick")} > 1) {
+Experiment requested_experiment(const CommandLine& line) {
+  if (line.has("quick") && (line.has("runs") || line.has("max-runs"))) {
     throw InputError("--runs, --max-runs and --quick each set the number of rounds; give only one");
   }
-  const AnalysisOptions analysis = requested_analysis(line);
-  Parameters parameters;
-  parameters.runs = line.has("quick") ? 1 : count("runs", 1);
-  parameters.max_runs = count("max-runs", 1).value_or(parameters.max_runs);
-  parameters.max_seconds = line.positive_number("max-time");
-  parameters.warmup = count("warmup", 0).value_or(parameters.warmup);
-  parameters.seed = line.whole_number("seed", 0, std::numeric_limits<std::uint64_t>::max())
-                        .value_or(std::random_device{}());
-  parameters.threshold_percent = analysis.threshold_percent.value_or(parameters.threshold_percent);
-  parameters.timeout_seconds = line.positive_number("timeout");
-  parameters.metrics = analysis.metrics;
-  return parameters;
-}
-
-Experiment requested_experiment(const CommandLine& line) {
   Experiment experiment;
   experiment.command = line.operands();
-  experiment.parameters = requested_parameters(line);
+  experiment.parameters =
+      requested_parameters(line, line.has("quick") ? std::optional(1) : std::nullopt);
   require_executable(experiment.command.front(), "program");
   installation::require_witness();
-  const Arguments names = line.has("profiler") ? line.all("profiler") : Arguments{default_profiler};
-  for (const std::string& name : names) {
-    if (std::count(names.begin(), names.end(), name) > 1) {
-      throw InputError(fmt::format("the profiler '{}' is given twice", name));
-    }
-    experiment.profilers.push_back(resolve_profiler(name));
-  }
+  experiment.profilers = requested_profilers(line, {default_profiler});
   return experiment;
 }
 
@@ -130,7 +103,7 @@ ExitStatus run_command(const Arguments& arguments) {
   const StopReason reason = run_experiment(experiment, folder);
   // From the stored files, so that `report` gives the same answer later.
   const Report report = analyze(folder);
-  print_report(report, format);
+  print_report(report, format, line->has("details"));
   return reason == StopReason::interrupted ? ExitStatus::interrupted : gate.status_for(report);
 }
 

@@ -84,6 +84,18 @@ Profiler resolve_profiler(const std::string& text) {
   return {.name = text, .prefix = {program, words.end()}, .variables = {words.begin(), program}};
 }
 
+std::vector<std::string> profilers_present() {
+  const bool has_recorder = std::filesystem::exists(installation::recorder());
+  std::vector<std::string> names;
+  for (const Preset& preset : presets) {
+    const bool needs_recorder = *preset.recorder_mode != 0;
+    if (!preset.simulation && (needs_recorder ? has_recorder : preset.variable != nullptr)) {
+      names.emplace_back(preset.name);
+    }
+  }
+  return names;
+}
+
 std::string describe_presets() {
   std::string text;
   for (const Preset& preset : presets) {

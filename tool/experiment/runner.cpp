@@ -19,8 +19,9 @@ struct Interrupted : std::exception {};
 
 class Runner {
  public:
-  Runner(const Experiment& experiment, const std::filesystem::path& folder)
+  Runner(const Experiment& experiment, const std::filesystem::path& folder, std::string label)
       : log_(experiment, folder, signals_),
+        label_(std::move(label)),
         looks_(planned_looks(experiment.parameters)),
         active_(all_profilers(experiment)) {}
 
@@ -89,7 +90,7 @@ class Runner {
 
   const RunDigest& run_one(const Arm& arm) {
     const std::string where = round_ == 0 ? "warming up" : fmt::format("round {}", round_);
-    progress_.announce(round_ == 0 ? where : where + ": " + arm_text(experiment(), arm),
+    progress_.announce(label_ + (round_ == 0 ? where : where + ": " + arm_text(experiment(), arm)),
                        time_through(*std::lower_bound(looks_.begin(), looks_.end(), round_)),
                        time_through(looks_.back()));
     const RunDigest& run = log_.run(arm, round_, [this] { progress_.refresh(); });
@@ -141,8 +142,16 @@ class Runner {
   }
 
   [[nodiscard]] bool has_settled(std::size_t profiler) const {
-    const Comparison comparison(experiment(), log_.digests(), profiler);
-    return is_settled(detect_all(comparison), round_, experiment().parameters);
+    const auto settles = [&](std::span<const RunDigest> runs) {
+      const Comparison comparison(experiment(), runs, profiler);
+      return is_settled(detect_all(comparison), round_, experiment().parameters);
+    };
+    for (std::size_t part = 0; part < experiment().parts.size(); ++part) {
+      if (!settles(digests_of_part(log_.digests(), part))) {
+        return false;
+      }
+    }
+    return !experiment().parts.empty() || settles(log_.digests());
   }
 
   /// As long as the last run with the same profiler took, or else the last run of all.
@@ -190,6 +199,7 @@ class Runner {
 
   SignalWatch signals_;
   RunLog log_;
+  std::string label_;
   Progress progress_;
   std::vector<int> looks_;
   std::vector<std::size_t> active_;
@@ -199,8 +209,9 @@ class Runner {
 
 }  // namespace
 
-StopReason run_experiment(const Experiment& experiment, const std::filesystem::path& folder) {
-  return Runner(experiment, folder).run();
+StopReason run_experiment(const Experiment& experiment, const std::filesystem::path& folder,
+                          const std::string& progress_label) {
+  return Runner(experiment, folder, progress_label).run();
 }
 
 }  // namespace cuperturb

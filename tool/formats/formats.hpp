@@ -37,15 +37,29 @@ struct Plan {
   std::vector<Round> rounds;  ///< Up to the first look.
 };
 
-std::string render_text(const Report& report, bool with_emphasis);
+/// One line of `cuperturb suite --list`.
+struct WorkloadListing {
+  std::string name;
+  std::string description;
+  bool is_quick = false;
+};
+
+struct TextStyle {
+  bool with_emphasis = false;
+  bool with_details = false;
+};
+
+std::string render_text(const Report& report, TextStyle style);
 std::string render_text(const std::vector<Check>& checks);
 std::string render_text(const Plan& plan);
+std::string render_text(const std::vector<WorkloadListing>& workloads);
 
 std::string render_json(const Report& report);
 std::string render_json(const std::vector<Check>& checks);
 std::string render_json(const Plan& plan);
+std::string render_json(const std::vector<WorkloadListing>& workloads);
 
 /// To standard output. Text has emphasis only on a terminal, and not under NO_COLOR.
-void print_report(const Report& report, Format format);
+void print_report(const Report& report, Format format, bool with_details = false);
 
 }  // namespace cuperturb

@@ -19,6 +19,10 @@ Document or_null(const std::string& text) {
 Document document_for(const Evidence& evidence);
 Document document_for(const Finding& finding);
 Document document_for(const ProfilerSummary& profiler);
+Document document_for(const Cause& cause);
+Document document_for(const BreakdownRow& row);
+Document document_for(const KernelQuestion& question);
+Document document_for(const WorkloadSummary& workload);
 
 template <typename Item>
 Document document_for(const std::vector<Item>& items) {
@@ -43,6 +47,41 @@ Document document_for(const Evidence& evidence) {
           {"profiled_text", or_null(evidence.profiled_text)}};
 }
 
+Document document_for(const Place& place) {
+  if (place == Place{}) {
+    return {};
+  }
+  return {{"kernel", or_null(place.kernel)},
+          {"shape", or_null(place.shape)},
+          {"call", or_null(place.call)},
+          {"stream", or_null(place.stream)},
+          {"range", or_null(place.range)}};
+}
+
+Document document_for(const Cause& cause) {
+  return {{"kind", name_of(cause.kind)},        {"workload", or_null(cause.workload)},
+          {"summary", cause.summary},           {"advice", cause.advice},
+          {"place", document_for(cause.place)}, {"cost_ns", cause.cost_ns},
+          {"cost_share", cause.cost_share}};
+}
+
+Document document_for(const BreakdownRow& row) {
+  return {{"scope", name_of(row.scope)},
+          {"name", row.name},
+          {"shape", or_null(row.shape)},
+          {"profiler", or_null(row.profiler)},
+          {"workload", or_null(row.workload)},
+          {"count", row.count},
+          {"measurements", document_for(row.measurements)}};
+}
+
+Document document_for(const KernelQuestion& question) {
+  return {{"workload", or_null(question.workload)},
+          {"place", document_for(question.place)},
+          {"share", question.share},
+          {"command", question.command}};
+}
+
 Document document_for(const Finding& finding) {
   return {{"kind", name_of(finding.kind)},
           {"profiler", or_null(finding.profiler)},
@@ -51,7 +90,8 @@ Document document_for(const Finding& finding) {
           {"summary", finding.summary},
           {"evidence", document_for(finding.evidence)},
           {"advice", or_null(finding.advice)},
-          {"program_cost", or_null(finding.program_cost)}};
+          {"program_cost", or_null(finding.program_cost)},
+          {"place", document_for(finding.place)}};
 }
 
 Document document_for(const ProfilerSummary& profiler) {
@@ -78,6 +118,18 @@ Document document_for(const ExperimentSummary& experiment) {
            experiment.witness_cost ? document_for(*experiment.witness_cost) : Document()}};
 }
 
+Document document_for(const WorkloadSummary& workload) {
+  return {{"name", workload.name},
+          {"path", workload.path},
+          {"experiment", workload.experiment ? document_for(*workload.experiment) : Document()}};
+}
+
+Document document_for(const SuiteSummary& suite) {
+  return {{"profilers", suite.profilers},
+          {"workloads", document_for(suite.workloads)},
+          {"seconds", suite.seconds}};
+}
+
 Document document_for(const TimelineSummary& timeline) {
   return {{"kernels", or_null(timeline.kernels)},
           {"copies", or_null(timeline.copies)},
@@ -101,9 +153,12 @@ std::string serialized(const Document& content) {
 std::string render_json(const Report& report) {
   return serialized(
       {{"path", report.path},
+       {"suite", report.suite ? document_for(*report.suite) : Document()},
        {"experiment", report.experiment ? document_for(*report.experiment) : Document()},
        {"findings", document_for(report.findings)},
-       {"causes", Document::array()},
+       {"causes", document_for(report.causes)},
+       {"kernel_questions", document_for(report.kernel_questions)},
+       {"breakdown", document_for(report.breakdown)},
        {"timeline", report.timeline ? document_for(*report.timeline) : Document()},
        {"warnings", report.warnings}});
 }
@@ -117,6 +172,16 @@ std::string render_json(const std::vector<Check>& checks) {
                     {"fix", or_null(check.fix)}});
   }
   return serialized({{"checks", list}});
+}
+
+std::string render_json(const std::vector<WorkloadListing>& workloads) {
+  Document list = Document::array();
+  for (const WorkloadListing& workload : workloads) {
+    list.push_back({{"name", workload.name},
+                    {"description", workload.description},
+                    {"quick", workload.is_quick}});
+  }
+  return serialized({{"workloads", list}});
 }
 
 std::string render_json(const Plan& plan) {

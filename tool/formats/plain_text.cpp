@@ -61,6 +61,31 @@ std::string padded_right(std::string_view text, std::size_t width) {
   return std::string(text) + padding_for(text, width);
 }
 
+std::string without_trailing_blanks(std::string line) {
+  line.erase(line.find_last_not_of(' ') + 1);
+  return line + "\n";
+}
+
+std::string aligned(const std::vector<TableRow>& rows, std::string_view sides) {
+  std::vector<std::size_t> widths;
+  for (const TableRow& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], width_of(row[column]));
+    }
+  }
+  std::string text;
+  for (const TableRow& row : rows) {
+    std::string line = "  ";
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const bool to_the_right = sides[std::min(column, sides.size() - 1)] == 'r';
+      line += (to_the_right ? padded_left : padded_right)(row[column], widths[column]) + "   ";
+    }
+    text += without_trailing_blanks(std::move(line));
+  }
+  return text;
+}
+
 std::string paragraph(std::string_view label, std::size_t indent, std::string_view text) {
   std::string result = padded_right(label, indent);
   std::size_t used = 0;

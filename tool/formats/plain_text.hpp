@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cuperturb {
 
@@ -15,6 +16,14 @@ std::size_t width_of(std::string_view text);
 std::string shortened(std::string_view text, std::size_t width);
 std::string padded_left(std::string_view text, std::size_t width);
 std::string padded_right(std::string_view text, std::size_t width);
+
+/// As a whole line.
+std::string without_trailing_blanks(std::string line);
+
+using TableRow = std::vector<std::string>;
+
+/// Indented columns. `sides` has an l or an r for each; the last holds for any further ones.
+std::string aligned(const std::vector<TableRow>& rows, std::string_view sides);
 
 /// `text`, made printable and wrapped, with `label` in a margin `indent` columns wide.
 std::string paragraph(std::string_view label, std::size_t indent, std::string_view text);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "analysis/report/wording.hpp"
@@ -11,8 +10,6 @@
 
 namespace cuperturb {
 namespace {
-
-using Row = std::array<std::string, 4>;
 
 constexpr std::size_t lane_cells = 32;
 
@@ -34,28 +31,6 @@ std::string value_text(std::optional<double> value, const std::string& unit) {
     return fmt::format("{:.1f}", *value);
   }
   return unit == "count" ? fmt::format("{:.0f}", *value) : fmt::format("{:.4g}", *value);
-}
-
-Row row_for(const Evidence& evidence) {
-  const bool is_text = !evidence.baseline_text.empty();
-  std::string change;
-  if (evidence.ratio && evidence.low && evidence.high) {
-    change = change_text(*evidence.ratio, *evidence.low, *evidence.high);
-  } else if (is_text && evidence.baseline_text == evidence.profiled_text) {
-    change = "same";
-  } else if (evidence.source == "inferred") {
-    change = "inferred";
-  } else if (evidence.ratio && !is_text && evidence.unit != "kernels") {
-    change = change_text(*evidence.ratio);
-  }
-  return {printable(evidence.metric),
-          is_text ? evidence.baseline_text : value_text(evidence.baseline, evidence.unit),
-          is_text ? evidence.profiled_text : value_text(evidence.profiled, evidence.unit), change};
-}
-
-std::string without_trailing_blanks(std::string line) {
-  line.erase(line.find_last_not_of(' ') + 1);
-  return line + "\n";
 }
 
 std::int64_t end_of(const std::vector<Lane>& lanes) {
@@ -88,27 +63,32 @@ std::string lane_text(const std::vector<Lane>& lanes, std::size_t index, std::in
 
 }  // namespace
 
+TableRow evidence_row(const Evidence& evidence) {
+  const bool is_text = !evidence.baseline_text.empty();
+  std::string change;
+  if (evidence.ratio && evidence.low && evidence.high) {
+    change = change_text(*evidence.ratio, *evidence.low, *evidence.high);
+  } else if (is_text && evidence.baseline_text == evidence.profiled_text) {
+    change = "same";
+  } else if (evidence.source == "inferred") {
+    change = "inferred";
+  } else if (evidence.ratio && !is_text && evidence.unit != "kernels") {
+    change = change_text(*evidence.ratio);
+  }
+  return {printable(evidence.metric),
+          is_text ? evidence.baseline_text : value_text(evidence.baseline, evidence.unit),
+          is_text ? evidence.profiled_text : value_text(evidence.profiled, evidence.unit), change};
+}
+
 std::string evidence_table(const std::vector<Evidence>& rows) {
-  std::vector<Row> table{{"", "baseline", "profiled", "change"}};
+  std::vector<TableRow> table{{"", "baseline", "profiled", "change"}};
   for (const Evidence& evidence : rows) {
-    if (const Row row = row_for(evidence);
+    if (const TableRow row = evidence_row(evidence);
         std::find(table.begin(), table.end(), row) == table.end()) {
       table.push_back(row);
     }
   }
-  std::array<std::size_t, 3> widths{};
-  for (const Row& row : table) {
-    for (std::size_t column = 0; column < widths.size(); ++column) {
-      widths[column] = std::max(widths[column], width_of(row[column]));
-    }
-  }
-  std::string text;
-  for (const Row& row : table) {
-    text += without_trailing_blanks(
-        fmt::format("  {}   {}   {}   {}", padded_right(row[0], widths[0]),
-                    padded_left(row[1], widths[1]), padded_left(row[2], widths[2]), row[3]));
-  }
-  return text;
+  return aligned(table, "lrrl");
 }
 
 std::string picture_text(const BurstPicture& picture) {

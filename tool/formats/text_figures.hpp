@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "cuperturb/report.hpp"
+#include "tool/formats/plain_text.hpp"
 
 namespace cuperturb {
+
+/// The metric, the two values and the change.
+TableRow evidence_row(const Evidence& evidence);
 
 /// One row for each piece of evidence; a repeated row is shown once.
 std::string evidence_table(const std::vector<Evidence>& rows);

@@ -17,6 +17,16 @@ std::string render_text(const std::vector<Check>& checks) {
   return text;
 }
 
+std::string render_text(const std::vector<WorkloadListing>& workloads) {
+  constexpr std::size_t indent = 20;
+  std::string text;
+  for (const WorkloadListing& workload : workloads) {
+    text += paragraph(workload.name, indent,
+                      workload.description + (workload.is_quick ? " Part of --quick." : ""));
+  }
+  return text;
+}
+
 std::string render_text(const Plan& plan) {
   constexpr std::size_t indent = 10;
   std::string text;

@@ -7,13 +7,12 @@
 #include "tool/formats/formats.hpp"
 #include "tool/formats/plain_text.hpp"
 #include "tool/formats/text_figures.hpp"
+#include "tool/formats/text_sections.hpp"
 
 namespace cuperturb {
 namespace {
 
 using Findings = std::span<const Finding>;
-
-constexpr std::size_t margin = 16;
 
 const char* deed(FindingKind kind) {
   switch (kind) {
@@ -31,6 +30,10 @@ const char* deed(FindingKind kind) {
       return "starves the GPU";
     case FindingKind::launch_overhead:
       return "makes launches dearer";
+    case FindingKind::kernel_time:
+      return "makes kernels take longer";
+    case FindingKind::work_change:
+      return "changes what is launched";
     case FindingKind::affinity:
       return "changes which CPUs threads may use";
     case FindingKind::slowdown:
@@ -119,7 +122,8 @@ std::string explanations(Findings findings) {
     const bool states_its_cost =
         finding->kind == FindingKind::slowdown || finding->kind == FindingKind::speedup;
     const std::string cost = states_its_cost ? "" : cost_text(*finding);
-    text += paragraph(name_of(finding->kind), margin, finding->summary + cost);
+    text += paragraph(name_of(finding->kind), margin,
+                      finding->summary + cost + where_text(finding->place));
     // Advice on the time alone adds nothing once a reason is known.
     if (std::find(advice.begin(), advice.end(), finding->advice) == advice.end() &&
         (advice.empty() || !states_its_cost)) {
@@ -177,8 +181,8 @@ std::string footer(const ExperimentSummary& experiment) {
 
 }  // namespace
 
-std::string render_text(const Report& report, bool with_emphasis) {
-  std::string text;
+std::string render_text(const Report& report, TextStyle style) {
+  std::string text = report.suite ? suite_table(report) : "";
   if (report.experiment) {
     const std::size_t each = all_finding_kinds().size();
     Findings remaining = report.findings;
@@ -186,7 +190,7 @@ std::string render_text(const Report& report, bool with_emphasis) {
       const Findings findings = remaining.first(std::min(each, remaining.size()));
       remaining = remaining.subspan(findings.size());
       const std::string title = paragraph("", 0, headline(profiler, findings));
-      text += with_emphasis ? "\033[1m" + title + "\033[0m" : title;
+      text += style.with_emphasis ? "\033[1m" + title + "\033[0m" : title;
       text += "\n" + figures(profiler, findings) + explanations(findings) + other_checks(findings) +
               "\n";
     }
@@ -194,10 +198,15 @@ std::string render_text(const Report& report, bool with_emphasis) {
   if (report.timeline && report.timeline->kernels) {
     text += timeline_table(*report.timeline) + "\n";
   }
+  text += report.suite ? "" : causes_text(report);
+  text += style.with_details ? breakdown_tables(report) : "";
   for (const std::string& warning : report.warnings) {
     text += paragraph("Warning", margin, warning);
   }
   text += report.warnings.empty() ? "" : "\n";
+  if (report.suite) {
+    return text + suite_footer(report);
+  }
   if (report.experiment) {
     return text + paragraph("", 0, footer(*report.experiment)) + "Saved in " +
            printable(report.path) + "\n";

@@ -21,6 +21,9 @@ struct DriverAnswer {
   struct Gpu {
     std::array<char, 256> name;
     std::array<unsigned char, 16> uuid;
+    int multiprocessors;
+    int copy_engines;
+    int concurrent_kernels;
   };
   bool loaded;
   bool answered;
@@ -29,6 +32,11 @@ struct DriverAnswer {
   int count;
   std::array<Gpu, 64> gpus;
 };
+
+// CUdevice_attribute, from cuda.h.
+constexpr int multiprocessor_count = 16;
+constexpr int concurrent_kernels = 31;
+constexpr int async_engine_count = 40;
 
 void ask_driver(DriverAnswer& answer) {
   const SharedLibrary driver("libcuda.so.1");
@@ -43,6 +51,9 @@ void ask_driver(DriverAnswer& answer) {
     driver.call("cuDeviceGet", &device, ordinal);
     driver.call("cuDeviceGetName", gpu.name.data(), static_cast<int>(gpu.name.size() - 1), device);
     driver.call("cuDeviceGetUuid", gpu.uuid.data(), device);
+    driver.call("cuDeviceGetAttribute", &gpu.multiprocessors, multiprocessor_count, device);
+    driver.call("cuDeviceGetAttribute", &gpu.copy_engines, async_engine_count, device);
+    driver.call("cuDeviceGetAttribute", &gpu.concurrent_kernels, concurrent_kernels, device);
   }
   answer.answered = true;
 }
@@ -91,7 +102,9 @@ DriverProbe probe_driver() {
                     fmt::format("{}.{}", answer.version / 1000, answer.version % 1000 / 10),
                     {}};
   for (int ordinal = 0; probe.problem.empty() && ordinal < answer.count; ++ordinal) {
-    probe.gpus.push_back({answer.gpus[ordinal].name.data(), uuid_text(answer.gpus[ordinal].uuid)});
+    const DriverAnswer::Gpu& gpu = answer.gpus[ordinal];
+    probe.gpus.push_back({gpu.name.data(), uuid_text(gpu.uuid), gpu.multiprocessors,
+                          gpu.copy_engines, gpu.concurrent_kernels != 0});
   }
   munmap(shared, sizeof(DriverAnswer));
   return probe;

@@ -8,6 +8,9 @@ namespace cuperturb {
 struct VisibleGpu {
   std::string name;
   std::string uuid;  ///< As NVML spells it: "GPU-...".
+  int multiprocessors = 0;
+  int copy_engines = 0;
+  bool concurrent_kernels = false;
 };
 
 struct DriverProbe {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 namespace cuperturb {
 namespace {
@@ -13,6 +14,8 @@ constexpr unsigned long long power_cap = 0x4;
 constexpr unsigned long long hardware_slowdown = 0x8;
 constexpr unsigned long long thermal_slowdown = 0x20 | 0x40;
 constexpr unsigned long long power_brake = 0x80;
+
+constexpr unsigned mask_words = 64;
 
 }  // namespace
 
@@ -43,6 +46,7 @@ std::optional<GpuCondition> GpuMonitor::condition() const {
     return std::nullopt;
   }
   GpuCondition condition;
+  std::array<unsigned long, mask_words> near_any{};
   for (void* device : devices_) {
     unsigned long long reasons = 0;
     if (nvml_.call("nvmlDeviceGetCurrentClocksEventReasons", device, &reasons) != 0) {
@@ -60,7 +64,13 @@ std::optional<GpuCondition> GpuMonitor::condition() const {
     unsigned clock_mhz = 0;
     nvml_.call("nvmlDeviceGetClockInfo", device, multiprocessor_clock, &clock_mhz);
     condition.clock_mhz = std::max(condition.clock_mhz, clock_mhz);
+
+    std::array<unsigned long, mask_words> near{};
+    nvml_.call("nvmlDeviceGetCpuAffinity", device, mask_words, near.data());
+    std::transform(near.begin(), near.end(), near_any.begin(), near_any.begin(), std::bit_or());
   }
+  condition.near_cpus =
+      CpuSet::from_mask({reinterpret_cast<const char*>(near_any.data()), sizeof(near_any)});
   return condition;
 }
 

@@ -29,6 +29,10 @@ std::filesystem::path workload(const std::string& name) {
   return root() / CUPERTURB_WORKLOAD_DIR / name;
 }
 
+std::filesystem::path workloads() {
+  return workload("workloads");
+}
+
 std::filesystem::path recordings() {
   return root() / CUPERTURB_DATA_DIR / "recordings";
 }

@@ -10,6 +10,8 @@ std::filesystem::path program();
 std::filesystem::path witness();
 std::filesystem::path recorder();
 std::filesystem::path workload(const std::string& name);
+/// The program that holds them all.
+std::filesystem::path workloads();
 std::filesystem::path recordings();
 
 /// These throw InputError, which says how to get the missing part.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <sstream>
 
 #include "tool/supervise/proc_files.hpp"
 
@@ -42,6 +43,15 @@ void sample_thread(SampledThread& thread, const std::string& status, const std::
   CpuSet allowed = allowed_cpus(thread.id);
   if (!allowed.empty() && (thread.masks.empty() || thread.masks.back().allowed != allowed)) {
     thread.masks.push_back({now, std::move(allowed)});
+  }
+}
+
+/// The file holds the time on a CPU, then the time waiting for one.
+void sample_cpu_wait(SampledThread& thread, const std::string& schedstat) {
+  Nanoseconds running = 0;
+  Nanoseconds waiting = 0;
+  if (std::istringstream(schedstat) >> running >> waiting) {
+    thread.cpu_wait = waiting;
   }
 }
 
@@ -111,7 +121,13 @@ bool ProcessSampler::sample_process(SampledProcess& process, Nanoseconds now) {
     if (status.empty()) {
       continue;
     }
-    sample_thread(thread_in(process, id, now), status, read_proc_file(folder + "sched"), now);
+    SampledThread& thread = thread_in(process, id, now);
+    const auto switches_before = thread.involuntary_switches;
+    sample_thread(thread, status, read_proc_file(folder + "sched"), now);
+    // A thread that was not put off its CPU has waited too little to be worth another read.
+    if (thread.involuntary_switches != switches_before) {
+      sample_cpu_wait(thread, read_proc_file(folder + "schedstat"));
+    }
     running |= !proc_field(status, "State").starts_with('Z');
     const auto kibibytes = static_cast<std::uint64_t>(proc_number(status, "VmHWM").value_or(0));
     peak_memory_bytes_ = std::max(peak_memory_bytes_, kibibytes * 1024);

@@ -1,0 +1,66 @@
+#include "analysis/causes/causes.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace cuperturb {
+namespace {
+
+constexpr std::array cause_rules{&pageable_copy_rule,  &default_stream_rule,  &implicit_sync_rule,
+                                 &lazy_loading_rule,   &gpu_full_rule,        &gpu_underfilled_rule,
+                                 &queue_limit_rule,    &launch_blocking_rule, &host_bound_rule,
+                                 &narrow_affinity_rule};
+
+/// Such work is waited for in ways that the scene does not show.
+bool has_unseen_work(const Burst& burst) {
+  return !burst.waited_for ||
+         std::any_of(burst.unlinked.begin(), burst.unlinked.end(),
+                     [](const Operation* other) { return other->kind != OperationKind::memset; });
+}
+
+bool launches_on_several_streams(const Burst& burst) {
+  std::optional<std::uint32_t> first;
+  return std::any_of(burst.submits.begin(), burst.submits.end(), [&first](const Submit& submit) {
+    if (!submit.is_launch() || submit.operations.empty()) {
+      return false;
+    }
+    first = first.value_or(submit.operations.front()->stream);
+    return first != submit.operations.front()->stream;
+  });
+}
+
+}  // namespace
+
+const CauseRule& cause_rule(CauseKind kind) {
+  return **std::find_if(cause_rules.begin(), cause_rules.end(),
+                        [kind](const CauseRule* rule) { return rule->kind == kind; });
+}
+
+Tolls tolls_in(const Scene& scene) {
+  const Burst& burst = scene.burst();
+  Tolls tolls;
+  if (has_unseen_work(burst)) {
+    return tolls;
+  }
+  for (const CauseRule* rule : cause_rules) {
+    const auto toll = rule->toll_in != nullptr ? rule->toll_in(scene) : std::nullopt;
+    if (toll && toll->ns >= least_share_of_a_burst * static_cast<double>(burst.end - burst.begin)) {
+      tolls.emplace(rule->kind, *toll);
+    }
+  }
+  // Small kernels that were meant to share the GPU are alone only because of the other cause.
+  if (tolls.size() > 1 && launches_on_several_streams(burst)) {
+    tolls.erase(CauseKind::gpu_underfilled);
+  }
+  return tolls;
+}
+
+void add_toll(Toll& sum, const Toll& toll) {
+  const double total = sum.ns + toll.ns;
+  if (toll.ns > sum.ns) {
+    sum = toll;
+  }
+  sum.ns = total;
+}
+
+}  // namespace cuperturb

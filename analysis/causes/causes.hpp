@@ -1,0 +1,46 @@
+// Each cause is one file with a CauseRule. To add one, give it a CauseKind and list it in
+// causes.cpp.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "analysis/causes/replay.hpp"
+
+namespace cuperturb {
+
+struct CauseRule {
+  CauseKind kind;
+  /// Null for a cause that no single burst shows.
+  std::optional<Toll> (*toll_in)(const Scene&);
+  const char* summary;
+  const char* advice;
+};
+
+extern const CauseRule pageable_copy_rule;
+extern const CauseRule default_stream_rule;
+extern const CauseRule implicit_sync_rule;
+extern const CauseRule lazy_loading_rule;
+extern const CauseRule gpu_full_rule;
+extern const CauseRule gpu_underfilled_rule;
+extern const CauseRule queue_limit_rule;
+extern const CauseRule launch_blocking_rule;
+extern const CauseRule host_bound_rule;
+extern const CauseRule narrow_affinity_rule;
+
+const CauseRule& cause_rule(CauseKind kind);
+
+/// A cause counts in a burst from this share of its span.
+inline constexpr double least_share_of_a_burst = 0.1;
+
+using Tolls = std::map<CauseKind, Toll>;
+
+Tolls tolls_in(const Scene& scene);
+
+/// The sum keeps the place of the greater part.
+void add_toll(Toll& sum, const Toll& toll);
+
+/// For each step, whether the legacy default stream's rules held its work.
+std::vector<bool> held_by_default_stream(const Scene& scene);
+
+}  // namespace cuperturb

@@ -1,0 +1,64 @@
+#include <algorithm>
+
+#include "analysis/causes/causes.hpp"
+
+namespace cuperturb {
+namespace {
+
+std::optional<StreamKind> stream_kind_of(const Step& step, const Timeline& gpu) {
+  if (step.call->stream == format::legacy_stream) {
+    return StreamKind::legacy_default;
+  }
+  const auto known = gpu.stream_kinds.find(step.work->first->stream);
+  return known == gpu.stream_kinds.end() ? std::nullopt : std::optional(known->second);
+}
+
+std::optional<Toll> toll_of_default_stream(const Scene& scene) {
+  const std::vector<bool> held = held_by_default_stream(scene);
+  std::vector<Relief> reliefs(held.size());
+  const Step* culprit = nullptr;
+  for (std::size_t index = 0; index < held.size(); ++index) {
+    const Step& step = scene.steps()[index];
+    reliefs[index].from_delay = held[index] ? step.work->delay() : 0;
+    const bool is_on_default =
+        step.work && stream_kind_of(step, scene.gpu()) == StreamKind::legacy_default;
+    if (is_on_default && (culprit == nullptr || held[index])) {
+      culprit = &step;
+    }
+  }
+  auto toll = price(scene, reliefs);
+  if (toll && culprit != nullptr) {
+    toll->place = scene.places().of(*culprit->call);
+  }
+  return toll;
+}
+
+}  // namespace
+
+std::vector<bool> held_by_default_stream(const Scene& scene) {
+  std::vector<bool> held;
+  std::map<std::pair<std::uint8_t, bool>, Nanoseconds> last_end;  // by device and "is the default"
+  for (const Step& step : scene.steps()) {
+    const auto kind = step.work ? stream_kind_of(step, scene.gpu()) : std::nullopt;
+    if (!kind || kind == StreamKind::non_blocking) {
+      held.push_back(false);
+      continue;
+    }
+    const Work& work = *step.work;
+    const bool is_default = kind == StreamKind::legacy_default;
+    const Nanoseconds barrier = last_end[{work.first->device, !is_default}];
+    held.push_back(work.was_held() && barrier <= work.start + clock_slack &&
+                   barrier > work.ready + work.delay() / 2);
+    Nanoseconds& own = last_end[{work.first->device, is_default}];
+    own = std::max(own, work.end);
+  }
+  return held;
+}
+
+constexpr CauseRule default_stream_rule{
+    CauseKind::default_stream, toll_of_default_stream,
+    "Work on the legacy default stream waits for all blocking streams, and they for it.",
+    "Give that work a stream of its own, create the others with cudaStreamNonBlocking, or compile "
+    "with --default-stream per-thread. Use events for any order that the program relies on."};
+
+}  // namespace cuperturb

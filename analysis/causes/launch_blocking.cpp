@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "analysis/causes/causes.hpp"
+
+namespace cuperturb {
+namespace {
+
+// Any launch call outlasts a kernel that is shorter than this.
+constexpr Nanoseconds telling_length = 20 * microsecond;
+constexpr double nearly_all_launches = 0.9;
+
+bool is_kernel_launch(const Step& step) {
+  return step.work && step.work->is_kernel();
+}
+
+bool outlasts_its_kernel(const Step& step) {
+  const Nanoseconds length = step.work->end - step.work->start;
+  return step.call->duration() >= length &&
+         step.work->end <= step.call->end + std::min(clock_slack, length / 2);
+}
+
+/// One call that outlasts its kernel may have lost its CPU; blocking holds for every launch.
+bool launches_block(const Scene& scene) {
+  double launches = 0;
+  double blocked = 0;
+  bool is_telling = false;
+  for (const Step& step : scene.steps()) {
+    if (is_kernel_launch(step)) {
+      launches += 1;
+      blocked += outlasts_its_kernel(step) ? 1 : 0;
+      is_telling |= outlasts_its_kernel(step) && step.work->first->duration() >= telling_length;
+    }
+  }
+  return launches > 1 && is_telling && blocked >= nearly_all_launches * launches;
+}
+
+std::optional<Toll> toll_of_blocked_launches(const Scene& scene) {
+  if (!launches_block(scene)) {
+    return std::nullopt;
+  }
+  return price_each(scene, [](const Step& step) {
+    const bool blocked = is_kernel_launch(step) && outlasts_its_kernel(step);
+    return Relief{.from_call = blocked ? step.call->end - step.work->issued : 0};
+  });
+}
+
+}  // namespace
+
+constexpr CauseRule launch_blocking_rule{
+    CauseKind::launch_blocking, toll_of_blocked_launches,
+    "Launches return only after their kernels have ended, so the next is never queued.",
+    "Unset CUDA_LAUNCH_BLOCKING, in the environment and in the program."};
+
+}  // namespace cuperturb

@@ -1,0 +1,91 @@
+// The program submits other work: other kernels, shapes or sizes, or other numbers of them.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/detectors/advice.hpp"
+#include "analysis/detectors/detectors.hpp"
+#include "analysis/detectors/verdicts.hpp"
+#include "analysis/report/wording.hpp"
+
+namespace cuperturb {
+namespace {
+
+// A program that picks its work by a coin toss splits by arm less than once in 100 experiments.
+constexpr std::size_t rounds_beyond_chance = 4;
+
+std::uint64_t times_in(const RunDigest& run, Signature work) {
+  const auto found = run.gpu.submitted.find(work);
+  return found == run.gpu.submitted.end() ? 0 : found->second.times;
+}
+
+struct Difference {
+  const SubmittedWork* example = nullptr;
+  Signature work = 0;
+  std::uint64_t size = 0;
+};
+
+/// The piece of work whose count differs most; of size zero if both did the same.
+Difference greatest_difference(const RunDigest& one, const RunDigest& other) {
+  Difference greatest;
+  for (const RunDigest* run : {&other, &one}) {
+    for (const auto& [work, submitted] : run->gpu.submitted) {
+      const std::uint64_t here = times_in(one, work);
+      const std::uint64_t there = times_in(other, work);
+      if (const auto size = std::max(here, there) - std::min(here, there); size > greatest.size) {
+        greatest = {&submitted, work, size};
+      }
+    }
+  }
+  return greatest;
+}
+
+Finding changed_work(const Comparison& comparison) {
+  const RunPair& pair = comparison.arms.pairs.front();
+  const Difference difference = greatest_difference(*pair.baseline, *pair.profiled);
+  const std::uint64_t before = times_in(*pair.baseline, difference.work);
+  const std::uint64_t after = times_in(*pair.profiled, difference.work);
+  Finding finding =
+      found(fmt::format("The program submits other work: the same in every baseline run, and "
+                        "different in every profiled one. One piece is submitted {} instead of {}.",
+                        counted(after, "time"), before),
+            advice_for(FindingKind::work_change, comparison.profiler));
+  finding.place = difference.example->place;
+  finding.evidence.push_back({.metric = "times submitted",
+                              .unit = "count",
+                              .baseline = static_cast<double>(before),
+                              .profiled = static_cast<double>(after),
+                              .rounds = static_cast<int>(comparison.arms.pairs.size()),
+                              .source = "witness"});
+  return finding;
+}
+
+}  // namespace
+
+Finding detect_work_change(const Comparison& comparison) {
+  const std::vector<RunPair>& pairs = comparison.arms.pairs;
+  const auto differing = [&pairs](const RunDigest* RunPair::*arm) -> std::size_t {
+    return std::count_if(pairs.begin(), pairs.end(), [&](const RunPair& pair) {
+      return greatest_difference(*pairs.front().baseline, *(pair.*arm)).size > 0;
+    });
+  };
+  if (differing(&RunPair::baseline) > 0) {
+    return lacking_evidence("the work differs from run to run even without the profiler",
+                            "Fix the program's seed and inputs.");
+  }
+  const std::size_t changed = differing(&RunPair::profiled);
+  if (changed == 0) {
+    return ruled_out("Every run submits the same kernels, shapes and transfers.");
+  }
+  if (changed == pairs.size() && changed >= rounds_beyond_chance) {
+    return changed_work(comparison);
+  }
+  Finding finding =
+      lacking_evidence(fmt::format("the work differs in {} of {}, which may be chance", changed,
+                                   counted(pairs.size(), "profiled run")),
+                       "Run more rounds, and fix the program's seed and inputs.");
+  finding.needs_more_rounds = changed == pairs.size();
+  return finding;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,41 @@
+// Says where in the program a call is: its kernel, stream and NVTX range.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analysis/digest/bursts.hpp"
+#include "cuperturb/report.hpp"
+
+namespace cuperturb {
+
+/// For one process. It points into the two timelines.
+class Places {
+ public:
+  /// `gpu` is null if the process was not traced.
+  Places(const Timeline& host, const Timeline* gpu, const std::vector<Burst>& bursts);
+
+  /// Numbers follow the order of first use, which unlike handles is the same in every run.
+  [[nodiscard]] const std::string& stream_of_call(const HostCall& call) const;
+  /// The innermost range of the calling thread, else of any thread; empty if there is none.
+  [[nodiscard]] const std::string& range_of(const HostCall& call) const;
+
+  [[nodiscard]] Place of(const HostCall& call) const;
+  [[nodiscard]] Place of(const Operation& kernel, const HostCall& launch) const;
+  /// That of its longest kernel, or of its first launch where lengths are unknown.
+  [[nodiscard]] Place of(const Burst& burst) const;
+
+ private:
+  /// From each moment on, the innermost open range.
+  using Innermost = std::map<Nanoseconds, NameId>;
+
+  const Timeline& host_;
+  const Timeline* gpu_;
+  std::map<std::uint64_t, std::string> streams_;
+  std::map<std::uint32_t, Innermost> ranges_by_thread_;
+  Innermost ranges_of_all_;
+};
+
+}  // namespace cuperturb

@@ -1,0 +1,137 @@
+#include "analysis/report/cause_ranking.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/report/wording.hpp"
+#include "analysis/statistics/decision.hpp"
+
+namespace cuperturb {
+namespace {
+
+// Of the time of all bursts. It keeps out what happens once, at start-up.
+constexpr double least_share_of_all_bursts = 0.02;
+
+template <typename Figure>
+double median_of(const Runs& runs, Figure figure) {
+  std::vector<double> values;
+  for (const RunDigest* run : runs) {
+    values.push_back(figure(*run));
+  }
+  return median(values);
+}
+
+double time_at_work(const GpuWork& work) {
+  return static_cast<double>(work.last_wait - work.first_submit);
+}
+
+/// How long the traced `group` takes without the recorder.
+double untraced_span(const BurstKey& key, const GpuWork& traced, const Runs& baselines) {
+  const BurstGroup& group = traced.bursts.at(key);
+  return baselines.empty() ? group.host.span : median_of(baselines, [&](const RunDigest& run) {
+    const auto same = run.gpu.bursts.find(key);
+    return same != run.gpu.bursts.end()
+               ? same->second.host.span / same->second.count * group.count
+               : group.host.span * run.gpu.whole.host.span / std::max(traced.whole.host.span, 1.0);
+  });
+}
+
+Tolls untraced_tolls(const GpuWork& traced, const Runs& baselines) {
+  Tolls tolls;
+  for (const auto& [key, group] : traced.bursts) {
+    const double span = group.tolls.empty() ? 0 : untraced_span(key, traced, baselines);
+    for (auto [kind, toll] : group.tolls) {
+      toll.ns -= std::max(0.0, group.host.span - span);
+      if (toll.ns >= least_share_of_a_burst * span) {
+        add_toll(tolls[kind], toll);
+      }
+    }
+  }
+  return tolls;
+}
+
+Tolls tolls_in_all(const Unprofiled& runs) {
+  Tolls common = untraced_tolls(runs.references.front()->gpu, runs.baselines);
+  for (std::size_t index = 1; index < runs.references.size(); ++index) {
+    Tolls others = untraced_tolls(runs.references[index]->gpu, runs.baselines);
+    for (auto& [kind, toll] : common) {
+      toll.ns = std::min(toll.ns, others[kind].ns);
+    }
+  }
+  return common;
+}
+
+/// Too few or distant CPUs are why a host is slow, so they take the place of `host-bound`.
+/// Returns what is wrong with the CPUs.
+std::string blame_cpus(const Unprofiled& runs, double working_ns, Tolls& tolls) {
+  const auto crowded = std::find_if(runs.baselines.begin(), runs.baselines.end(),
+                                    [](auto* run) { return !run->cpus.crowding.empty(); });
+  const double waited = median_of(runs.baselines, [](auto& run) { return run.cpus.crowded_ns; });
+  Toll toll = tolls[CauseKind::host_bound];
+  std::string reason = runs.baselines.front()->cpus.distance;
+  if (waited >= least_share_of_a_burst * working_ns && crowded != runs.baselines.end()) {
+    const BurstGroup& whole = runs.references.front()->gpu.whole;
+    const double idle = working_ns - whole.gpu.kernel_busy - whole.gpu.copy_time;
+    toll.ns = std::min(waited, std::max(toll.ns, whole.count_on_gpu > 0 ? idle : 0));
+    reason = (*crowded)->cpus.crowding;
+    tolls.erase(CauseKind::host_bound);
+  } else if (reason.empty()) {
+    return reason;
+  } else {
+    // How much of the host's slowness is owed to the distance, only moving the thread would show.
+    toll.is_likely = true;
+  }
+  tolls[CauseKind::narrow_affinity] = toll;
+  return reason;
+}
+
+std::vector<Cause> ranked(const Tolls& tolls, double bursts_ns, double working_ns) {
+  std::vector<Cause> causes;
+  for (const auto& [kind, toll] : tolls) {
+    if (toll.ns > 0 && toll.ns >= least_share_of_all_bursts * bursts_ns) {
+      const CauseRule& rule = cause_rule(kind);
+      causes.push_back({kind, (toll.is_likely ? "Likely. " : "") + std::string(rule.summary),
+                        rule.advice, toll.place, toll.ns,
+                        std::min(1.0, toll.ns / std::max(working_ns, 1.0))});
+    }
+  }
+  std::stable_sort(causes.begin(), causes.end(),
+                   [](const Cause& a, const Cause& b) { return a.cost_ns > b.cost_ns; });
+  return causes;
+}
+
+}  // namespace
+
+std::vector<Cause> causes_in(const Unprofiled& runs) {
+  if (runs.references.empty() || runs.baselines.empty()) {
+    return {};
+  }
+  const double working_ns =
+      median_of(runs.baselines, [](const RunDigest& run) { return time_at_work(run.gpu); });
+  Tolls tolls = tolls_in_all(runs);
+  const std::string cpu_trouble = blame_cpus(runs, working_ns, tolls);
+  std::vector<Cause> causes =
+      ranked(tolls, median_of(runs.baselines, [](auto& run) { return run.gpu.whole.host.span; }),
+             working_ns);
+  for (Cause& cause : causes) {
+    if (cause.kind == CauseKind::narrow_affinity) {
+      cause.summary += fmt::format(" Here {}.", cpu_trouble);
+    }
+  }
+  return causes;
+}
+
+std::vector<Cause> causes_in(const GpuWork& work, const std::vector<std::string>& command) {
+  std::vector<Cause> causes =
+      ranked(untraced_tolls(work, {}), work.whole.host.span, time_at_work(work));
+  for (Cause& cause : causes) {
+    cause.advice += fmt::format(
+        " In one trace this may be the program's doing or the profiler's; this settles it: "
+        "cuperturb run -- {}",
+        command_text(command));
+  }
+  return causes;
+}
+
+}  // namespace cuperturb

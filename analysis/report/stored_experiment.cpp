@@ -1,0 +1,44 @@
+#include "analysis/report/stored_experiment.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/report/append.hpp"
+#include "analysis/report/experiment_report.hpp"
+#include "analysis/storage/experiment_folder.hpp"
+
+namespace cuperturb {
+
+StoredExperiment::StoredExperiment(const std::filesystem::path& folder,
+                                   const AnalysisOptions& options)
+    : plan_(read_experiment(folder)) {
+  Parameters& parameters = plan_.parameters;
+  parameters.threshold_percent = options.threshold_percent.value_or(parameters.threshold_percent);
+  append(parameters.metrics, options.metrics);
+  for (const RunEntry& entry : plan_.runs) {
+    try {
+      runs_.push_back(digest_stored_run(folder, plan_, entry));
+    } catch (const InputError& problem) {
+      left_out_.push_back(fmt::format("Run {} is left out: {}", entry.folder, problem.what()));
+    }
+  }
+}
+
+Report StoredExperiment::report(const std::string& workload) const {
+  const auto part = std::find(plan_.parts.begin(), plan_.parts.end(), workload);
+  Report report;
+  if (part != plan_.parts.end()) {
+    Experiment alone = plan_;
+    alone.command = {plan_.command.front(), workload};
+    report = report_experiment(alone, digests_of_part(runs_, part - plan_.parts.begin()), workload);
+  } else if (plan_.parts.empty()) {
+    report = report_experiment(plan_, runs_, workload);
+  } else {
+    throw InputError(fmt::format("its experiment has no part '{}'", workload));
+  }
+  append(report.warnings, left_out_);
+  return report;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "analysis/digest/run_digest.hpp"
+
+namespace cuperturb {
+
+/// An experiment's folder, read and digested.
+class StoredExperiment {
+ public:
+  /// Throws InputError if its plan cannot be read. A run that cannot is left out, with a warning.
+  StoredExperiment(const std::filesystem::path& folder, const AnalysisOptions& options);
+
+  [[nodiscard]] const Experiment& plan() const { return plan_; }
+  /// On the part of that name; or, if it has no parts, on the whole under that name.
+  [[nodiscard]] Report report(const std::string& workload = "") const;
+
+ private:
+  Experiment plan_;
+  std::vector<RunDigest> runs_;
+  std::vector<std::string> left_out_;
+};
+
+}  // namespace cuperturb

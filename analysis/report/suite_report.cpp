@@ -1,0 +1,108 @@
+#include "analysis/report/suite_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/detectors/verdicts.hpp"
+#include "analysis/report/append.hpp"
+#include "analysis/report/stored_experiment.hpp"
+
+namespace cuperturb {
+namespace {
+
+/// A workload without a result must not pass for a clean one.
+Report without_result(const Suite& suite, const std::string& workload) {
+  Report report;
+  for (const std::string& profiler : suite.profilers) {
+    for (const FindingKind kind : all_finding_kinds()) {
+      Finding finding = lacking_evidence("the workload has no result", "See the warnings.");
+      finding.kind = kind;
+      finding.profiler = profiler;
+      finding.workload = workload;
+      report.findings.push_back(std::move(finding));
+    }
+  }
+  return report;
+}
+
+std::vector<Report> reports_for(const Suite& suite, const SuiteEntry& entry,
+                                const std::filesystem::path& folder,
+                                const AnalysisOptions& options) {
+  std::vector<Report> reports;
+  std::string problem = "It was never run, or its folder is gone.";
+  try {
+    if (std::error_code error; std::filesystem::exists(folder, error)) {
+      const StoredExperiment experiment(folder, options);
+      for (const std::string& workload : entry.workloads) {
+        reports.push_back(experiment.report(workload));
+      }
+    }
+  } catch (const InputError& error) {
+    problem = error.what();
+  }
+  while (reports.size() < entry.workloads.size()) {
+    reports.push_back(without_result(suite, entry.workloads[reports.size()]));
+    reports.back().warnings = {problem};
+  }
+  return reports;
+}
+
+/// A warning that every workload of a process has is given once, under its folder's name.
+void add_warnings(Report& whole, const SuiteEntry& entry, const std::vector<Report>& reports) {
+  if (!entry.failure.empty()) {
+    whole.warnings.push_back(fmt::format("{}: {}", entry.folder, entry.failure));
+  }
+  for (std::size_t index = 0; index < reports.size(); ++index) {
+    for (const std::string& warning : reports[index].warnings) {
+      const bool is_common = std::all_of(reports.begin(), reports.end(), [&](const Report& other) {
+        return std::count(other.warnings.begin(), other.warnings.end(), warning) > 0;
+      });
+      if (!is_common || index == 0) {
+        whole.warnings.push_back(
+            fmt::format("{}: {}", is_common ? entry.folder : entry.workloads[index], warning));
+      }
+    }
+  }
+}
+
+Report report_on_one(const Suite& suite, const std::filesystem::path& folder,
+                     const std::string& workload, const AnalysisOptions& options) {
+  std::vector<std::string> known;
+  for (const SuiteEntry& entry : suite.entries) {
+    if (std::count(entry.workloads.begin(), entry.workloads.end(), workload) > 0) {
+      return StoredExperiment(folder / entry.folder, options).report(workload);
+    }
+    append(known, entry.workloads);
+  }
+  throw InputError(fmt::format("{} has no workload '{}'; it has {}", folder.string(), workload,
+                               fmt::join(known, ", ")));
+}
+
+}  // namespace
+
+Report report_suite(const Suite& suite, const std::filesystem::path& folder,
+                    const AnalysisOptions& options) {
+  if (options.workload) {
+    return report_on_one(suite, folder, *options.workload, options);
+  }
+  Report whole;
+  SuiteSummary summary{suite.profilers, {}, suite.seconds};
+  for (const SuiteEntry& entry : suite.entries) {
+    std::vector<Report> reports = reports_for(suite, entry, folder / entry.folder, options);
+    add_warnings(whole, entry, reports);
+    for (std::size_t index = 0; index < reports.size(); ++index) {
+      Report& report = reports[index];
+      summary.workloads.push_back(
+          {entry.workloads[index], folder / entry.folder, std::move(report.experiment)});
+      append(whole.findings, std::move(report.findings));
+      append(whole.causes, std::move(report.causes));
+      append(whole.breakdown, std::move(report.breakdown));
+      append(whole.kernel_questions, std::move(report.kernel_questions));
+    }
+  }
+  whole.suite = std::move(summary);
+  return whole;
+}
+
+}  // namespace cuperturb

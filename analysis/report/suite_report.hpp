@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "analysis/storage/suite_folder.hpp"
+#include "cuperturb/analyze.hpp"
+
+namespace cuperturb {
+
+/// `folder` holds the suite's experiments. Throws InputError if options.workload is not in it.
+Report report_suite(const Suite& suite, const std::filesystem::path& folder,
+                    const AnalysisOptions& options);
+
+}  // namespace cuperturb
