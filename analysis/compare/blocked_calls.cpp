@@ -76,7 +76,8 @@ Blocking judge_calls(const CallVerdict& verdict, const RoundCounts& counts,
                                     most(counts.some_newly_outlast);
     return may_block_at_times ? Blocking::unknown : Blocking::no;
   }
-  if (kind == CallKind::kernel_launch && canary.newly_fails()) {
+  const bool is_long_graph = kind == CallKind::graph_launch && work_is_long;
+  if ((kind == CallKind::kernel_launch || is_long_graph) && canary.newly_fails()) {
     return Blocking::yes;
   }
   // A graph starts running while its launch call is still at work, so its length proves nothing.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
 #include <sstream>
 
 namespace cuperturb {
@@ -23,17 +24,16 @@ std::string padding_for(std::string_view text, std::size_t width) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    // U+0080 to U+009F are controls too.
-    const bool is_high_control = byte == 0xC2 && at + 1 < text.size() &&
-                                 (static_cast<unsigned char>(text[at + 1]) >> 5U) == 4;
-    if (is_high_control) {
-      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[++at]));
-    } else if (byte < ' ' || byte == 0x7F) {
-      result += fmt::format("\\x{:02x}", byte);
+  for (auto next = text.begin(); next != text.end();) {
+    const auto start = next;
+    const auto character = boost::locale::utf::utf_traits<char>::decode(next, text.end());
+    if (!boost::locale::utf::is_valid_codepoint(character)) {
+      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(*start));
+      next = start + 1;
+    } else if (character < ' ' || (character >= 0x7F && character <= 0x9F)) {
+      result += fmt::format("\\x{:02x}", character);
     } else {
-      result += text[at];
+      result.append(start, next);
     }
   }
   return result;
@@ -59,6 +59,31 @@ std::string padded_left(std::string_view text, std::size_t width) {
 
 std::string padded_right(std::string_view text, std::size_t width) {
   return std::string(text) + padding_for(text, width);
+}
+
+std::string without_trailing_blanks(std::string line) {
+  line.erase(line.find_last_not_of(' ') + 1);
+  return line + "\n";
+}
+
+std::string aligned(const std::vector<TableRow>& rows, std::string_view sides) {
+  std::vector<std::size_t> widths;
+  for (const TableRow& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], width_of(row[column]));
+    }
+  }
+  std::string text;
+  for (const TableRow& row : rows) {
+    std::string line = "  ";
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const bool to_the_right = sides[std::min(column, sides.size() - 1)] == 'r';
+      line += (to_the_right ? padded_left : padded_right)(row[column], widths[column]) + "   ";
+    }
+    text += without_trailing_blanks(std::move(line));
+  }
+  return text;
 }
 
 std::string paragraph(std::string_view label, std::size_t indent, std::string_view text) {
