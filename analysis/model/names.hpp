@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "analysis/model/experiment.hpp"
 #include "analysis/model/supervision.hpp"
@@ -32,6 +33,15 @@ struct EnumNames {
       }
     }
     return std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<Enum> values() const {
+    std::vector<Enum> all;
+    all.reserve(Count);
+    for (const auto& entry : entries) {
+      all.push_back(entry.first);
+    }
+    return all;
   }
 };
 

@@ -70,12 +70,11 @@ std::optional<FindingKind> finding_kind_named(std::string_view name) {
 }
 
 std::vector<FindingKind> all_finding_kinds() {
-  std::vector<FindingKind> kinds;
-  kinds.reserve(finding_kind_names.entries.size());
-  for (const auto& entry : finding_kind_names.entries) {
-    kinds.push_back(entry.first);
-  }
-  return kinds;
+  return finding_kind_names.values();
+}
+
+std::vector<CauseKind> all_cause_kinds() {
+  return cause_kind_names.values();
 }
 
 }  // namespace cuperturb

@@ -9,9 +9,9 @@ namespace {
 constexpr int rounds_to_confirm_a_hang = 2;
 constexpr int rounds_to_confirm_a_crash = 3;
 
-// The program's time, its kernels' time and its launch cost. Every other finding also needs
-// evidence that noise cannot produce.
-constexpr int purely_statistical_checks = 3;
+// The program's time and its launch cost. Every other finding also needs evidence that noise
+// cannot produce.
+constexpr int purely_statistical_checks = 2;
 
 bool was_found(std::span<const Finding> findings, FindingKind kind) {
   return std::any_of(findings.begin(), findings.end(), [kind](const Finding& finding) {

@@ -51,6 +51,7 @@ std::string_view name_of(Scope scope);
 std::optional<FindingKind> finding_kind_named(std::string_view name);
 /// In the order in which reports list them: the gravest first.
 std::vector<FindingKind> all_finding_kinds();
+std::vector<CauseKind> all_cause_kinds();
 
 /// One quantity in both arms. `low` and `high` bound `ratio`, which is profiled over baseline.
 struct Evidence {

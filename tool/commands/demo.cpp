@@ -15,12 +15,12 @@
 namespace cuperturb {
 namespace {
 
-struct Scene {
+struct Showing {
   const char* workload;  ///< Also the name of its recording.
   Arguments profilers;
 };
 
-std::array<Scene, 2> gpu_scenes() {
+std::array<Showing, 2> gpu_showings() {
   return {{{"concurrent-kernels", {"cupti-serial", "cupti"}}, {"copy-overlap", {"legacy"}}}};
 }
 
@@ -48,8 +48,8 @@ ExitStatus run_live(const Arguments& profilers, const Arguments& command,
   return run_command(arguments);
 }
 
-void show_recording(const Scene& scene) {
-  const Report report = analyze(installation::recordings() / scene.workload);
+void show_recording(const Showing& showing) {
+  const Report report = analyze(installation::recordings() / showing.workload);
   const ExperimentSummary& experiment = report.experiment.value();
   Arguments profilers;
   for (const ProfilerSummary& profiler : experiment.profilers) {
@@ -63,7 +63,7 @@ void show_recording(const Scene& scene) {
 
 std::string why_not_live() {
   if (!std::filesystem::exists(installation::recorder()) ||
-      !std::filesystem::exists(installation::workload(gpu_scenes().front().workload))) {
+      !std::filesystem::exists(installation::workload(gpu_showings().front().workload))) {
     return "this cuperturb was built without the CUDA Toolkit";
   }
   return probe_driver().problem;
@@ -89,11 +89,11 @@ ExitStatus demo_command(const Arguments& arguments) {
         "{}",
         paragraph("", 0, "The GPU experiments below are recordings, because " + obstacle + "."));
   }
-  for (const Scene& scene : gpu_scenes()) {
+  for (const Showing& showing : gpu_showings()) {
     if (!obstacle.empty()) {
-      show_recording(scene);
-    } else if (run_live(scene.profilers, {installation::workload(scene.workload)},
-                        folder / scene.workload) == ExitStatus::interrupted) {
+      show_recording(showing);
+    } else if (run_live(showing.profilers, {installation::workload(showing.workload)},
+                        folder / showing.workload) == ExitStatus::interrupted) {
       return ExitStatus::interrupted;
     }
   }
