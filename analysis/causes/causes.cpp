@@ -43,13 +43,14 @@ Tolls tolls_in(const Scene& scene) {
     return tolls;
   }
   for (const CauseRule* rule : cause_rules) {
-    const auto toll = rule->toll_in != nullptr ? rule->toll_in(scene) : std::nullopt;
+    const auto toll = rule->toll_in(scene);
     if (toll && toll->ns >= least_share_of_a_burst * static_cast<double>(burst.end - burst.begin)) {
       tolls.emplace(rule->kind, *toll);
     }
   }
   // Small kernels that were meant to share the GPU are alone only because of the other cause.
-  if (tolls.size() > 1 && launches_on_several_streams(burst)) {
+  if (tolls.size() - tolls.count(CauseKind::narrow_affinity) > 1 &&
+      launches_on_several_streams(burst)) {
     tolls.erase(CauseKind::gpu_underfilled);
   }
   return tolls;

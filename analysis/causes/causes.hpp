@@ -11,7 +11,7 @@ namespace cuperturb {
 
 struct CauseRule {
   CauseKind kind;
-  /// Null for a cause that no single burst shows.
+
   std::optional<Toll> (*toll_in)(const Scene&);
   const char* summary;
   const char* advice;
@@ -39,6 +39,9 @@ Tolls tolls_in(const Scene& scene);
 
 /// The sum keeps the place of the greater part.
 void add_toll(Toll& sum, const Toll& toll);
+
+/// What a step would be spared by a host that takes no time between launches.
+Relief relief_from_the_host(const Scene& scene, const Step& step);
 
 /// For each step, whether the legacy default stream's rules held its work.
 std::vector<bool> held_by_default_stream(const Scene& scene);

@@ -49,6 +49,17 @@ std::optional<double> wait_of_busy_thread(const SampledThread& thread, const Lif
          static_cast<double>(std::max(thread.last_seen, life.last_call) - life.started);
 }
 
+/// What prompt threads would save. It is a cause only where CpuSupply says why they are late.
+std::optional<Toll> toll_of_late_threads(const Scene& scene) {
+  return price_each(scene, [&scene](const Step& step) {
+    Relief relief = relief_from_the_host(scene, step);
+    if (!step.previous_on_thread && step.work) {
+      relief.from_gap = step.call->begin - scene.burst().begin;
+    }
+    return relief;
+  });
+}
+
 std::string cpus_text(const CpuSet& cpus) {
   return (cpus.size() == 1 ? "CPU " : "CPUs ") + cpus.to_list();
 }
@@ -93,7 +104,8 @@ CpuSupply cpu_supply_of(const Program& program, const std::optional<GpuCondition
 }
 
 constexpr CauseRule narrow_affinity_rule{
-    CauseKind::narrow_affinity, nullptr, "The GPU idles while its threads lack the right CPUs.",
+    CauseKind::narrow_affinity, toll_of_late_threads,
+    "The GPU lacks work because the threads that feed it lack the right CPUs.",
     "Allow one CPU for each busy thread, next to the GPU (nvidia-smi topo -m). Check taskset, "
     "mpirun --bind-to, srun --cpus-per-task and OMP_PROC_BIND."};
 

@@ -42,7 +42,8 @@ class Replay {
       now.done = ready_time(step, issued, free_at) + work->end - work->ready - relief.from_delay;
       all_ended_ = std::max(all_ended_, now.done);
     }
-    end_ = std::max({end_, now.returned, now.done});
+    // A thread that only waits does so when the others are done, which the trace does not show.
+    end_ = std::max({end_, is_wait(call) ? 0 : now.returned, now.done});
     played_.push_back(now);
   }
 

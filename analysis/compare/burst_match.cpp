@@ -63,6 +63,13 @@ std::optional<MatchedBurst> match_one(const Arms& arms, const Selector& select) 
       burst.reference_example = select(reference->gpu);
     }
   }
+  // A timeline that lacks some of the kernels would show less of everything.
+  for (BurstRound& round : burst.rounds) {
+    if (round.profiled_gpu && !burst.references.empty() &&
+        round.profiled_gpu->kernels < enough_coverage * burst.references.front().kernels) {
+      round.profiled_gpu.reset();
+    }
+  }
   return burst;
 }
 

@@ -31,8 +31,9 @@ Loss loss_in(const Comparison& comparison, const MatchedBurst& burst, const Burs
   }
   const double around_kernels =
       wait_allowance + gap_allowance * burst.mean_reference().value_or(GpuTimes{}).kernels;
-  const double longer_wait = round.profiled.waiting - round.baseline.waiting;
-  return {std::max(0.0, std::min(round.growth(), longer_wait) - around_kernels), round.growth()};
+  const double longer = std::min(round.growth(), round.profiled.waiting - round.baseline.waiting);
+  // Faster rounds keep their sign, so that noise cancels.
+  return {longer - std::clamp(longer, -around_kernels, around_kernels), round.growth()};
 }
 
 Evidence kernel_time_evidence(const Comparison& comparison, const Bursts& bursts) {

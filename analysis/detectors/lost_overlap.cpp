@@ -23,6 +23,9 @@ class LossEstimator {
       : kind_(kind), burst_(burst), baseline_(burst), obstacle_(kind.obstacle(comparison, burst)) {}
 
   [[nodiscard]] Loss in(const BurstRound& round) const {
+    if (obstacle_ == Obstacle::disproved) {
+      return {};
+    }
     Loss loss = estimate(round);
     if (stalls(round) && obstacle_ != Obstacle::absent) {
       loss.possible = round.growth();
@@ -85,12 +88,15 @@ class LossEstimator {
 
 Bursts bursts_with_overlap(const Comparison& comparison, const OverlapKind& kind) {
   const double threshold = comparison.rule.threshold;
+  const double total_span = comparison.match.total_span();
   Bursts chosen;
   Bursts stalled;
   double at_stake = 0;
   for (const MatchedBurst& burst : comparison.match.bursts) {
     const double stake = kind.at_stake(BaselineOverlap(burst));
-    if (stake > 0 && stake >= threshold * burst.span) {
+    // A burst that runs once is a warm-up, unless it weighs on the whole program.
+    const double measure = burst.repeats > 1 ? burst.span : total_span;
+    if (stake > 0 && stake >= threshold * measure) {
       chosen.push_back(&burst);
       at_stake += burst.repeats * stake;
     }
@@ -98,7 +104,7 @@ Bursts bursts_with_overlap(const Comparison& comparison, const OverlapKind& kind
       stalled.push_back(&burst);
     }
   }
-  return at_stake > negligible * threshold * comparison.match.total_span() ? chosen : stalled;
+  return at_stake > negligible * threshold * total_span ? chosen : stalled;
 }
 
 Bursts those_losing(const Comparison& comparison, const OverlapKind& kind, const Bursts& bursts) {

@@ -29,7 +29,12 @@ struct Loss {
 };
 
 /// What evidence there is that the profiler keeps this kind of work from overlapping.
-enum class Obstacle { absent, present, unknown };
+enum class Obstacle {
+  absent,
+  present,
+  unknown,
+  disproved,  ///< The work is seen to overlap as soon as it is submitted.
+};
 
 struct OverlapKind {
   const char* nothing_to_lose;

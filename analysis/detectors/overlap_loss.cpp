@@ -17,7 +17,7 @@ Obstacle obstacle_to_hidden_copies(const Comparison& comparison, const MatchedBu
 }
 
 constexpr OverlapKind copy_overlap{
-    .nothing_to_lose = "Copies do not overlap other work even without the profiler.",
+    .nothing_to_lose = "Copies hardly overlap other work even without the profiler.",
     .subject = "the time of bursts with overlapped copies",
     .at_stake = [](const BaselineOverlap& baseline) { return baseline.hidden_copy_time; },
     .rival_stake = [](const BaselineOverlap& baseline) { return baseline.hidden_kernel_time(); },

@@ -14,9 +14,33 @@ bool events_serialize(const Comparison& comparison, const MatchedBurst& burst) {
   return burst.example->records_events && comparison.canary.with_event.newly_fails();
 }
 
+/// A blocked launch holds up only its own thread, and its kernel runs inside the call. So calls
+/// that together cover less time than their kernels take prove that those still overlap.
+std::optional<Obstacle> obstacle_among_blocked_threads(const MatchedBurst& burst) {
+  constexpr double clearly_less = 0.9;
+  constexpr double no_wait_to_speak_of = 1.25;
+  const double kernel_time = BaselineOverlap(burst).kernel_time;
+  const auto median_of = [&burst](double HostTimes::*figure) {
+    std::vector<double> values;
+    for (const BurstRound& round : burst.rounds) {
+      values.push_back(round.profiled.*figure);
+    }
+    return median(values);
+  };
+  if (!burst.example->has_a_thread_for_each_stream ||
+      median_of(&HostTimes::in_any_launch) >= clearly_less * kernel_time) {
+    return std::nullopt;
+  }
+  return median_of(&HostTimes::in_launches) < no_wait_to_speak_of * kernel_time
+             ? Obstacle::disproved
+             : Obstacle::unknown;
+}
+
 Obstacle obstacle_to_concurrent_kernels(const Comparison& comparison, const MatchedBurst& burst) {
-  if (comparison.blocked.blocks_launches_in(*burst.example) ||
-      comparison.canary.plain.newly_fails() || events_serialize(comparison, burst)) {
+  if (comparison.blocked.blocks_launches_in(*burst.example)) {
+    return obstacle_among_blocked_threads(burst).value_or(Obstacle::present);
+  }
+  if (comparison.canary.plain.newly_fails() || events_serialize(comparison, burst)) {
     return Obstacle::present;
   }
   // A canary that passes clears only its own pattern.
@@ -28,7 +52,7 @@ Obstacle obstacle_to_concurrent_kernels(const Comparison& comparison, const Matc
 }
 
 constexpr OverlapKind kernel_overlap{
-    .nothing_to_lose = "Kernels do not run together even without the profiler.",
+    .nothing_to_lose = "Kernels hardly run together even without the profiler.",
     .subject = "the time of bursts with concurrent kernels",
     .at_stake = [](const BaselineOverlap& baseline) { return baseline.hidden_kernel_time(); },
     .rival_stake = [](const BaselineOverlap& baseline) { return baseline.hidden_copy_time; },
@@ -61,7 +85,11 @@ Evidence kernels_at_once(const Comparison& comparison, const Bursts& bursts) {
       bursts, [](auto& burst, auto&) { return BaselineOverlap(burst).kernel_busy; },
       [&](auto& burst, const BurstRound& round) {
         const BaselineOverlap baseline(burst);
-        const double inferred = baseline.kernel_busy + std::max(0.0, round.growth());
+        double inferred = baseline.kernel_busy + std::max(0.0, round.growth());
+        if (burst.example->has_a_thread_for_each_stream &&
+            comparison.blocked.blocks_launches_in(*burst.example)) {
+          inferred = std::min(inferred, round.profiled.in_any_launch);
+        }
         return measured ? round.profiled_gpu->kernel_busy
                         : std::min(baseline.kernel_time, inferred);
       });

@@ -30,6 +30,12 @@ bool is_all_there(const Burst& burst, CallKind kind) {
   return spare >= unanswered;
 }
 
+bool launches_a_graph(const Burst& burst) {
+  return std::any_of(burst.submits.begin(), burst.submits.end(), [](const Submit& submit) {
+    return submit.call->kind == CallKind::graph_launch;
+  });
+}
+
 /// Replays the burst on a GPU that runs all streams side by side.
 Nanoseconds time_held_back(const Burst& burst) {
   std::map<std::uint32_t, Nanoseconds> stream_free;
@@ -67,6 +73,8 @@ void HostTimes::add(const HostTimes& other, double weight) {
   span += weight * other.span;
   waiting += weight * other.waiting;
   launching += weight * other.launching;
+  in_launches += weight * other.in_launches;
+  in_any_launch += weight * other.in_any_launch;
 }
 
 void GpuTimes::add(const GpuTimes& other, double weight) {
@@ -86,7 +94,15 @@ HostTimes host_times_of(const Burst& burst) {
   double launches = 0;
   double timed_launches = 0;
   double their_cost = 0;
+  Nanoseconds in_launches = 0;
+  Nanoseconds in_any_launch = 0;
+  Nanoseconds counted_until = 0;
   for (const Submit& submit : burst.submits) {
+    if (const HostCall& call = *submit.call; submit.is_launch()) {
+      in_launches += call.duration();
+      in_any_launch += std::max(call.end, counted_until) - std::max(call.begin, counted_until);
+      counted_until = std::max(counted_until, call.end);
+    }
     if (submit.is_launch() && !submit.first_use) {
       launches += 1;
       timed_launches += submit.unhindered ? 1 : 0;
@@ -95,13 +111,15 @@ HostTimes host_times_of(const Burst& burst) {
   }
   return {.span = static_cast<double>(burst.end - burst.begin),
           .waiting = static_cast<double>(burst.end - burst.submitted),
-          .launching = timed_launches > 0 ? their_cost / timed_launches * launches : 0};
+          .launching = timed_launches > 0 ? their_cost / timed_launches * launches : 0,
+          .in_launches = static_cast<double>(in_launches),
+          .in_any_launch = static_cast<double>(in_any_launch)};
 }
 
 std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps) {
   if (!is_all_there(burst, CallKind::kernel_launch) ||
       !is_all_there(burst, CallKind::graph_launch) ||
-      (timeline_has_gaps && !is_all_there(burst, CallKind::copy))) {
+      (timeline_has_gaps && (!is_all_there(burst, CallKind::copy) || launches_a_graph(burst)))) {
     return std::nullopt;
   }
   const std::vector<const Operation*> operations = operations_of(burst);

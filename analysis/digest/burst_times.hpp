@@ -14,6 +14,8 @@ struct HostTimes {
   double waiting = 0;  ///< From the last submit to the end.
   /// What all its launches would cost, gaps included, if the GPU never held one back.
   double launching = 0;
+  double in_launches = 0;    ///< Inside launch calls, summed over threads.
+  double in_any_launch = 0;  ///< With at least one thread inside one.
 
   [[nodiscard]] double submitting() const { return span - waiting; }
   void add(const HostTimes& other, double weight = 1);
@@ -41,7 +43,8 @@ struct GpuTimes {
 HostTimes host_times_of(const Burst& burst);
 
 /// Absent if work that the burst submitted is missing from the GPU timeline. Some copies never
-/// reach a GPU, so a copy counts as missing only where the timeline is known to have gaps.
+/// reach a GPU, so a copy counts as missing only where the timeline is known to have gaps. There a
+/// graph counts as missing too: nothing says how many nodes it should have.
 std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps);
 
 /// One lane for each of the burst's first few streams; none if its work is too fine to draw.

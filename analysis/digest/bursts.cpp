@@ -24,6 +24,8 @@ class Ordinals {
     return {entry->second, added};
   }
 
+  [[nodiscard]] std::size_t size() const { return numbers_.size(); }
+
  private:
   std::unordered_map<std::uint64_t, std::size_t> numbers_;
 };
@@ -119,10 +121,15 @@ class BurstFinder {
   }
 
   void close_burst() {
-    // A sum, because threads interleave differently in every run.
+    std::size_t feeding = 0;
+    std::size_t streams = 0;
     for (const auto& [id, thread] : threads_) {
+      // A sum, because threads interleave differently in every run.
       bursts_.back().content += thread.content;
+      feeding += thread.streams.size() > 0 ? 1 : 0;
+      streams += thread.streams.size();
     }
+    bursts_.back().has_a_thread_for_each_stream = feeding > 1 && streams == feeding;
     threads_.clear();
     open_ = false;
     event_recorded_ = false;

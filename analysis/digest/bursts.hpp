@@ -35,6 +35,7 @@ struct Burst {
   Signature content = 0;
   bool waited_for = false;      ///< False if the trace ends first.
   bool records_events = false;  ///< Between its submits: a later event holds nothing back.
+  bool has_a_thread_for_each_stream = false;  ///< And more than one.
   std::vector<Submit> submits;
   /// GPU work within its span that could not be tied to one of its submits.
   std::vector<const Operation*> unlinked;

@@ -33,6 +33,7 @@ void add_to_group(BurstGroup& group, const Burst& burst, const std::optional<Gpu
   ++group.count;
   group.host.add(host_times_of(burst));
   group.records_events |= burst.records_events;
+  group.has_a_thread_for_each_stream |= burst.has_a_thread_for_each_stream;
   for (const Submit& submit : burst.submits) {
     group.launches += submit.is_launch() && !submit.first_use ? 1 : 0;
     group.launches_kernels |= submit.call->kind == CallKind::kernel_launch;

@@ -34,6 +34,7 @@ struct BurstGroup {
   GpuTimes gpu;
   bool records_events = false;
   bool launches_kernels = false;
+  bool has_a_thread_for_each_stream = false;
   std::set<Signature> work;
   std::vector<Lane> lanes;  ///< Of the last one, like `place`.
   Place place;

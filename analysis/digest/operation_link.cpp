@@ -1,6 +1,7 @@
 #include "analysis/digest/operation_link.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 namespace cuperturb {
@@ -28,6 +29,44 @@ void place_by_time(std::vector<Burst>& bursts, const Operation& operation) {
   if (later != bursts.begin()) {
     std::prev(later)->unlinked.push_back(&operation);
   }
+}
+
+/// Threads that launch at the same moment can get their ids in either order. Each stream's own
+/// order is certain, so work is dealt out again to the stream that most of its neighbours name.
+void untangle_threads(Burst& burst) {
+  using Feeder = std::pair<std::uint32_t, std::uint64_t>;  // thread and stream handle
+  using Queue = std::pair<std::uint32_t, CallKind>;        // the recorder's stream
+  std::vector<Submit*> linked;
+  std::map<Feeder, std::map<std::uint32_t, int>> votes;
+  std::map<Queue, std::deque<std::vector<const Operation*>>> queues;
+  for (Submit& submit : burst.submits) {
+    if (!submit.operations.empty() && submit.call->kind != CallKind::graph_launch) {
+      linked.push_back(&submit);
+      ++votes[{submit.call->thread, submit.call->stream}][submit.operations.front()->stream];
+      queues[{submit.operations.front()->stream, submit.call->kind}].push_back(submit.operations);
+    }
+  }
+  std::vector<std::vector<const Operation*>> dealt;
+  for (const Submit* submit : linked) {
+    const auto& named = votes[{submit->call->thread, submit->call->stream}];
+    const auto stream = std::max_element(named.begin(), named.end(),
+                                         [](auto& a, auto& b) { return a.second < b.second; });
+    auto& queue = queues[{stream->first, submit->call->kind}];
+    if (queue.empty()) {
+      return;
+    }
+    dealt.push_back(std::move(queue.front()));
+    queue.pop_front();
+  }
+  for (std::size_t index = 0; index < linked.size(); ++index) {
+    linked[index]->operations = std::move(dealt[index]);
+  }
+}
+
+bool has_several_threads(const Burst& burst) {
+  return std::any_of(burst.submits.begin(), burst.submits.end(), [&burst](const Submit& submit) {
+    return submit.call->thread != burst.submits.front().call->thread;
+  });
 }
 
 }  // namespace
@@ -59,6 +98,11 @@ LaunchCounts link_operations(std::vector<Burst>& bursts, const Timeline& gpu) {
       for (const Operation* operation : operations) {
         place_by_time(bursts, *operation);
       }
+    }
+  }
+  for (Burst& burst : bursts) {
+    if (has_several_threads(burst)) {
+      untangle_threads(burst);
     }
   }
   return {submits_of(bursts, CallKind::kernel_launch).size(),

@@ -62,28 +62,25 @@ Tolls tolls_in_all(const Unprofiled& runs) {
   return common;
 }
 
-/// Too few or distant CPUs are why a host is slow, so they take the place of `host-bound`.
-/// Returns what is wrong with the CPUs.
+/// Settles whether late threads are owed to their CPUs, and returns what is wrong with those.
 std::string blame_cpus(const Unprofiled& runs, double working_ns, Tolls& tolls) {
-  const auto crowded = std::find_if(runs.baselines.begin(), runs.baselines.end(),
-                                    [](auto* run) { return !run->cpus.crowding.empty(); });
-  const double waited = median_of(runs.baselines, [](auto& run) { return run.cpus.crowded_ns; });
-  Toll toll = tolls[CauseKind::host_bound];
-  std::string reason = runs.baselines.front()->cpus.distance;
-  if (waited >= least_share_of_a_burst * working_ns && crowded != runs.baselines.end()) {
+  Toll& toll = tolls[CauseKind::narrow_affinity];
+  // Samples are sparse, and can miss threads that live briefly.
+  Runs crowded = runs.baselines;
+  std::erase_if(crowded, [](const RunDigest* run) { return run->cpus.crowding.empty(); });
+  const double waited = median_of(crowded, [](auto& run) { return run.cpus.crowded_ns; });
+  if (!crowded.empty() && waited >= least_share_of_a_burst * working_ns) {
     const BurstGroup& whole = runs.references.front()->gpu.whole;
     const double idle = working_ns - whole.gpu.kernel_busy - whole.gpu.copy_time;
     toll.ns = std::min(waited, std::max(toll.ns, whole.count_on_gpu > 0 ? idle : 0));
-    reason = (*crowded)->cpus.crowding;
     tolls.erase(CauseKind::host_bound);
-  } else if (reason.empty()) {
-    return reason;
-  } else {
-    // How much of the host's slowness is owed to the distance, only moving the thread would show.
-    toll.is_likely = true;
+    return crowded.front()->cpus.crowding;
   }
-  tolls[CauseKind::narrow_affinity] = toll;
-  return reason;
+  // How much of the host's slowness is owed to distance, only moving the thread would show.
+  const std::string& distance = runs.baselines.front()->cpus.distance;
+  toll = distance.empty() ? Toll{} : tolls[CauseKind::host_bound];
+  toll.is_likely = true;
+  return distance;
 }
 
 std::vector<Cause> ranked(const Tolls& tolls, double bursts_ns, double working_ns) {
@@ -123,8 +120,9 @@ std::vector<Cause> causes_in(const Unprofiled& runs) {
 }
 
 std::vector<Cause> causes_in(const GpuWork& work, const std::vector<std::string>& command) {
-  std::vector<Cause> causes =
-      ranked(untraced_tolls(work, {}), work.whole.host.span, time_at_work(work));
+  Tolls tolls = untraced_tolls(work, {});
+  tolls.erase(CauseKind::narrow_affinity);  // That takes the supervisor's samples.
+  std::vector<Cause> causes = ranked(tolls, work.whole.host.span, time_at_work(work));
   for (Cause& cause : causes) {
     cause.advice += fmt::format(
         " In one trace this may be the program's doing or the profiler's; this settles it: "

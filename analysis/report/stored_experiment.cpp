@@ -32,6 +32,10 @@ Report StoredExperiment::report(const std::string& workload) const {
     Experiment alone = plan_;
     alone.command = {plan_.command.front(), workload};
     report = report_experiment(alone, digests_of_part(runs_, part - plan_.parts.begin()), workload);
+    // Start-up, shut-down and what the process used are not this part's.
+    for (ProfilerSummary& profiler : report.experiment.value().profilers) {
+      profiler.measurements.clear();
+    }
   } else if (plan_.parts.empty()) {
     report = report_experiment(plan_, runs_, workload);
   } else {

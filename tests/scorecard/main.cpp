@@ -14,17 +14,24 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 constexpr const char* usage = R"(Usage: scorecard BUILD_TREE RESULTS
-Runs three suites on this GPU into RESULTS, and holds their verdicts against the workloads' own
+Runs two suites on this GPU into RESULTS, and holds their verdicts against the workloads' own
 clocks. A suite that RESULTS already has is not run again.
 Exit status: 0 every target is met, 1 one is not, 2 a suite could not be run.
 )";
 
 std::vector<std::pair<std::string, Words>> scored_suites() {
-  Words fixes{"-p", "none"};
-  for (const CauseKind kind : all_cause_kinds()) {
-    append(fixes, {"-w", fmt::format("{} --fix", name_of(kind))});
+  // Without the workloads that launch thousands of kernels, this result is small enough to keep.
+  Words controls{"--runs", "5", "-p", "none", "-p", "legacy"};
+  for (const char* name : {"concurrent-kernels", "copy-overlap", "rendezvous", "graph-replay",
+                           "graph-replay --shape chain", "dependent-launch", "event-queue",
+                           "host-threads", "block-sweep", "warp-read"}) {
+    append(controls, {"-w", name});
   }
-  return {{"default", {}}, {"controls", {"-p", "none", "-p", "legacy"}}, {"fixes", fixes}};
+  for (const CauseKind kind : all_cause_kinds()) {
+    append(controls,
+           {"-w", std::string(name_of(kind)), "-w", fmt::format("{} --fix", name_of(kind))});
+  }
+  return {{"default", {}}, {"controls", controls}};
 }
 
 int run_scorecard(const fs::path& build_tree, const fs::path& results) {

@@ -16,8 +16,9 @@
 namespace cuperturb {
 namespace {
 
-// Enough for every structural finding, and it keeps the suite's length predictable.
-constexpr int suite_rounds = 5;
+// A fixed number keeps the suite's length predictable: some workload is always noisy.
+constexpr int suite_rounds = 7;
+constexpr int quick_rounds = 5;
 
 Syntax suite_syntax() {
   return {
@@ -33,7 +34,8 @@ Syntax suite_syntax() {
         "run only these bundled workloads; 'all' and 'none' are names too", true},
        {"quick", nullptr, fmt::format("run only {}", fmt::join(quick_workloads(), ", "))},
        {"command,c", "NAME=COMMAND", "add a program of your own; may be repeated", true},
-       {"runs", "N", fmt::format("run exactly N rounds ({})", suite_rounds)},
+       {"runs", "N",
+        fmt::format("run exactly N rounds ({}; with --quick, {})", suite_rounds, quick_rounds)},
        {"max-runs", "N", "stop when sure, or after N rounds"},
        seed_option(),
        threshold_option(),
@@ -84,7 +86,8 @@ ExitStatus suite_command(const Arguments& arguments) {
   }
   installation::require_witness();
   Experiment pattern;
-  pattern.parameters = requested_parameters(*line, suite_rounds);
+  pattern.parameters =
+      requested_parameters(*line, line->has("quick") ? quick_rounds : suite_rounds);
   pattern.profilers = requested_profilers(*line, profilers_present());
   const Arguments workloads = requested_workloads(*line);
   SuitePlan plan = plan_suite(workloads, line->all("command"), pattern);

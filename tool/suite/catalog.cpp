@@ -55,7 +55,7 @@ std::vector<std::string> default_workloads(const std::vector<ListedWorkload>& ca
 }
 
 std::vector<std::string> quick_workloads() {
-  return {"concurrent-kernels", "copy-overlap", "short-kernels", "graph-replay"};
+  return {"concurrent-kernels", "copy-overlap", "graph-replay", "dependent-launch", "host-threads"};
 }
 
 void check_workload_options(const std::string& workload) {
