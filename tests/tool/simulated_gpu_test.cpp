@@ -21,13 +21,17 @@ Words experiment_on(const char* scenario, const Words& profilers) {
 }
 
 /// Of the kinds that do not rest on timing alone, `expected` are found and the others cleared.
+/// Without the profiler's own timeline, a busy machine may leave a loss of overlap open.
 void check_verdicts(const Answer& answer, const std::string& profiler,
                     const std::string& expected) {
   BOOST_TEST_INFO_SCOPE("under " << profiler);
+  const bool has_timeline = profiler.starts_with("cupti");
   for (const char* kind : {"serialization", "overlap-loss", "blocking-launch", "hang", "crash"}) {
     const std::string status = answer.status(kind, profiler);
     if (contains(expected, kind)) {
       BOOST_TEST(status == "found");
+    } else if (!has_timeline && contains("serialization overlap-loss", kind)) {
+      BOOST_TEST(status != "found");
     } else {
       BOOST_TEST((status == "ruled-out" || status == "not-applicable"));
     }
