@@ -15,12 +15,12 @@
 namespace cuperturb {
 namespace {
 
-struct Scene {
+struct DemoScene {
   const char* workload;  ///< Also the name of its recording.
   Arguments profilers;
 };
 
-std::array<Scene, 2> gpu_scenes() {
+std::array<DemoScene, 2> gpu_scenes() {
   return {{{"concurrent-kernels", {"cupti-serial", "cupti"}}, {"copy-overlap", {"legacy"}}}};
 }
 
@@ -48,7 +48,7 @@ ExitStatus run_live(const Arguments& profilers, const Arguments& command,
   return run_command(arguments);
 }
 
-void show_recording(const Scene& scene) {
+void show_recording(const DemoScene& scene) {
   const Report report = analyze(installation::recordings() / scene.workload);
   const ExperimentSummary& experiment = report.experiment.value();
   Arguments profilers;
@@ -89,7 +89,7 @@ ExitStatus demo_command(const Arguments& arguments) {
         "{}",
         paragraph("", 0, "The GPU experiments below are recordings, because " + obstacle + "."));
   }
-  for (const Scene& scene : gpu_scenes()) {
+  for (const DemoScene& scene : gpu_scenes()) {
     if (!obstacle.empty()) {
       show_recording(scene);
     } else if (run_live(scene.profilers, {installation::workload(scene.workload)},
