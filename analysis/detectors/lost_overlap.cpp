@@ -27,7 +27,8 @@ class LossEstimator {
     if (stalls(round) && obstacle_ != Obstacle::absent) {
       loss.possible = round.growth();
     }
-    return {std::max(0.0, loss.certain), std::max(0.0, loss.possible)};
+    // Rounds that are faster by chance must offset the slower ones, or noise adds up to a loss.
+    return {std::max(std::min(0.0, round.growth()), loss.certain), std::max(0.0, loss.possible)};
   }
 
  private:
