@@ -15,19 +15,19 @@ echo "cost 999"; echo "cost $cost"; echo "cost $cost" >&2)";
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(a_printed_figure_is_compared_by_the_median_of_its_series) {
-  const Answer answer = ask({"run", "--runs", "3", "-p", "PROFILED=1", "--metric",
+  const Answer answer = ask({"run", "--runs", "5", "-p", "PROFILED=1", "--metric",
                              "cost=cost (\\d+)", script("printing", printing_body)});
   BOOST_TEST(answer.status("slowdown") == "found");
   const Json& cost = answer.evidence("slowdown", "cost");
   const auto within_rounding = boost::test_tools::tolerance(1e-9);
   BOOST_TEST(cost.at("baseline").get<double>() == 10.0, within_rounding);
   BOOST_TEST(cost.at("ratio").get<double>() == 2.0, within_rounding);
-  BOOST_TEST(cost.at("rounds") == 3);
+  BOOST_TEST(cost.at("rounds") == 5);
   BOOST_TEST(cost.at("source") == "program");
 }
 
 BOOST_AUTO_TEST_CASE(a_stored_experiment_can_be_judged_by_new_metrics_and_thresholds) {
-  const Words run{"run",        "--runs", "3",   "-p",
+  const Words run{"run",        "--runs", "5",   "-p",
                   "PROFILED=1", "-o",     "out", script("printing", printing_body)};
   BOOST_TEST_REQUIRE(invoke(run).status == 0);
   const std::string cost = "cost=cost (\\d+)";

@@ -14,7 +14,7 @@ BOOST_AUTO_TEST_CASE(the_command_must_be_known) {
 BOOST_AUTO_TEST_CASE(every_command_is_listed_and_has_help) {
   const CommandResult overview = invoke({"--help"});
   BOOST_TEST(overview.status == 0);
-  for (const std::string name : {"run", "record", "report", "doctor", "demo"}) {
+  for (const std::string name : {"run", "record", "report", "suite", "doctor", "demo"}) {
     CHECK_CONTAINS(overview.out, "\n  " + name + " ");
     const CommandResult help = invoke({name, "--help"});
     BOOST_TEST(help.status == 0);
