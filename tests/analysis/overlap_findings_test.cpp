@@ -33,6 +33,20 @@ BOOST_AUTO_TEST_CASE(a_serializing_profiler_is_found_from_the_canary_alone) {
   BOOST_TEST(finding_of(report, serialization).evidence.at(0).source == "inferred");
 }
 
+BOOST_AUTO_TEST_CASE(noise_beside_a_failing_canary_does_not_add_up_to_a_loss) {
+  const auto fail_canaries = [](const Arm& arm, Run& run) {
+    if (arm.role == Role::canary && arm.profiler) {
+      witness_trace(run).canary_probes = canary_probes_under(serializing);
+    }
+  };
+  const Conditions noisy{.jitter = 0.4};
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    const ScriptedExperiment experiment{
+        concurrent_kernels(), noisy, fail_canaries, {}, noisy, 60, seed};
+    BOOST_TEST(is_not_found(experiment.report(), serialization));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(one_pair_gives_a_provisional_finding) {
   const Report report =
       ScriptedExperiment{.program = concurrent_kernels(), .profiled = serializing, .rounds = 1}
