@@ -11,7 +11,7 @@ namespace {
 
 // The most that starting takes by itself: after the call, and after the work before.
 constexpr Nanoseconds launch_latency = 10 * microsecond;
-constexpr Nanoseconds handover_latency = 3 * microsecond;
+constexpr Nanoseconds handover_latency = 1500;
 constexpr double nearly_full = 0.85;
 
 bool joins_a_stream(const HostCall& call) {

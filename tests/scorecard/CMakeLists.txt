@@ -5,3 +5,8 @@ target_compile_options(scoring PRIVATE -O0)
 add_executable(scorecard main.cpp)
 target_link_libraries(scorecard PRIVATE scoring)
 target_compile_options(scorecard PRIVATE -O0)
+
+cuperturb_add_suite(recorded_score
+  SOURCES recorded_score_test.cpp
+  LIBRARIES scoring
+  DEFINITIONS RECORDINGS="${CUPERTURB_RECORDINGS}")

@@ -89,7 +89,10 @@ std::string figures(const ProfilerSummary& profiler, Findings findings) {
       // Tallies of nothing would bury the rows that matter.
       const bool is_empty_tally = evidence.baseline == 0 && evidence.profiled == 0;
       const bool repeats_launch_cost = finding.kind == FindingKind::blocking_launch;
-      if (is_found || (!is_empty_tally && !repeats_launch_cost)) {
+      const bool is_shown = std::any_of(rows.begin(), rows.end(), [&](const Evidence& row) {
+        return row.metric == evidence.metric;
+      });
+      if (is_found || (!is_empty_tally && !repeats_launch_cost && !is_shown)) {
         rows.push_back(evidence);
       }
     }

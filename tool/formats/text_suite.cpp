@@ -48,6 +48,13 @@ bool is_structural(FindingKind kind) {
   return letter_of(kind) < 'a';
 }
 
+/// Empty unless the whole interval lies above no change: a dash would read as a clean bill.
+std::string unsettled_change(const Finding& slowdown) {
+  return !slowdown.evidence.empty() && slowdown.evidence.front().low > 1
+             ? "(" + change_text(slowdown.evidence.front().ratio.value_or(1)) + ")"
+             : "";
+}
+
 std::string cell_for(const Report& report, const std::string& workload, const std::string& profiler,
                      std::set<FindingKind>& used) {
   std::string letters;
@@ -58,6 +65,9 @@ std::string cell_for(const Report& report, const std::string& workload, const st
       continue;
     }
     is_open |= finding.status == Status::inconclusive && is_structural(finding.kind);
+    if (finding.kind == FindingKind::slowdown && finding.needs_more_rounds && change.empty()) {
+      change = unsettled_change(finding);
+    }
     if (finding.status != Status::found) {
       continue;
     }
@@ -132,7 +142,7 @@ std::string suite_table(const Report& report) {
   }
   legend +=
       "- nothing found, ? a structural check is inconclusive. A figure is a change in the "
-      "program's time that was found.";
+      "program's time; in brackets, it is inconclusive.";
   return aligned(table, "l") + "\n" + paragraph("", 2, legend) + notes_on_profilers(suite) + "\n";
 }
 
