@@ -50,7 +50,7 @@ struct RunDigest {
   /// The same for each of Experiment::parts, as if the process had run that part alone.
   std::vector<RunDigest> parts;
 
-  [[nodiscard]] bool succeeded() const { return ending == Ending::exited && code == 0; }
+  [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
 };
 
 RunDigest digest_run(const Run& run, const std::vector<std::string>& command);

@@ -63,11 +63,12 @@ inline constexpr EnumNames<StopReason, 6> stop_reason_names{{{
     {StopReason::program_failed, "program-failed"},
 }}};
 
-inline constexpr EnumNames<Ending, 4> ending_names{{{
+inline constexpr EnumNames<Ending, 5> ending_names{{{
     {Ending::exited, "exited"},
     {Ending::signalled, "signalled"},
     {Ending::timed_out, "timed-out"},
     {Ending::interrupted, "interrupted"},
+    {Ending::stopped, "stopped"},
 }}};
 
 }  // namespace cuperturb

@@ -44,7 +44,17 @@ struct SampledProcess {
   std::vector<SampledThread> threads;
 };
 
-enum class Ending { exited, signalled, timed_out, interrupted };
+enum class Ending {
+  exited,
+  signalled,
+  timed_out,
+  interrupted,
+  stopped,  ///< Ended on purpose before its work was done, which is no failure.
+};
+
+constexpr bool is_success(Ending ending, int code) {
+  return (ending == Ending::exited && code == 0) || ending == Ending::stopped;
+}
 
 struct GpuCondition {
   bool throttled = false;  ///< By heat or power, on a GPU that the run can see.
@@ -65,8 +75,10 @@ struct Supervision {
   std::uint64_t peak_memory_bytes = 0;
   std::vector<SampledProcess> processes;
   std::optional<GpuCondition> gpu;
+  /// The part of the run that counts, where that is not all: from ready, or until asked to stop.
+  std::optional<Window> measured{};
 
-  [[nodiscard]] bool succeeded() const { return ending == Ending::exited && code == 0; }
+  [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
 };
 
 }  // namespace cuperturb

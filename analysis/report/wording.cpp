@@ -100,6 +100,8 @@ std::string ending_text(Ending ending, int code) {
       return fmt::format("is killed by signal {} ({})", code, strsignal(code));
     case Ending::timed_out:
       return "does not finish before the timeout";
+    case Ending::stopped:
+      return "is stopped on purpose";
     case Ending::interrupted:
       break;
   }
