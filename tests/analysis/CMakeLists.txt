@@ -9,10 +9,14 @@ target_compile_options(cuperturb_test_scripts PRIVATE -O0)
 cuperturb_add_suite(analysis
   SOURCES
     affinity_finding_test.cpp
+    breakdown_test.cpp
     bursts_test.cpp
+    cause_look_alikes_test.cpp
+    causes_test.cpp
     cpu_set_test.cpp
     decision_test.cpp
     documents_test.cpp
+    inner_overlap_test.cpp
     launch_findings_test.cpp
     missing_evidence_test.cpp
     native_trace_test.cpp
@@ -20,8 +24,10 @@ cuperturb_add_suite(analysis
     noise_test.cpp
     occupancy_test.cpp
     overlap_findings_test.cpp
+    pricing_test.cpp
     printed_metrics_test.cpp
     program_findings_test.cpp
     thread_masks_test.cpp
+    work_findings_test.cpp
   LIBRARIES cuperturb_test_scripts
   DEFINITIONS NOISE_FOLDER="${PROJECT_SOURCE_DIR}/tests/data/noise")

@@ -4,9 +4,10 @@
 
 namespace cuperturb::testing {
 
-void ScriptedGpu::schedule(Operation& work, bool fills_gpu) {
+void ScriptedGpu::schedule(Operation& work, bool fills_gpu, Nanoseconds head_start) {
   const bool is_kernel = work.kind == OperationKind::kernel;
-  Nanoseconds start = std::max(work.start, done_with(work.stream));
+  const Nanoseconds lead = conditions_.dependent_launches_wait ? 0 : head_start;
+  Nanoseconds start = std::max(work.start, done_with(work.stream) - lead);
   if (conditions_.events_hold_back_streams) {
     start = std::max(start, last_event_);
   }
@@ -22,6 +23,10 @@ void ScriptedGpu::schedule(Operation& work, bool fills_gpu) {
       start = std::max(start, done);
     }
   }
+  if (conditions_.work_queues > 0) {
+    Nanoseconds& moved = queue_moved_[work.stream % conditions_.work_queues];
+    moved = start = std::max(start, moved);
+  }
   work.end = start + work.duration();
   work.start = start;
 
@@ -34,6 +39,7 @@ void ScriptedGpu::schedule(Operation& work, bool fills_gpu) {
 
 Nanoseconds ScriptedGpu::record_event(Stream stream) {
   const Nanoseconds time = done_with(stream);
+  hold_until(stream, time);
   last_event_ = std::max(last_event_, time);
   return time;
 }

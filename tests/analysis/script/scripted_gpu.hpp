@@ -20,7 +20,7 @@ class ScriptedGpu {
   explicit ScriptedGpu(Conditions conditions) : conditions_(std::move(conditions)) {}
 
   /// Takes work at the earliest times that the host allows, and moves it to those at which it runs.
-  void schedule(Operation& work, bool fills_gpu);
+  void schedule(Operation& work, bool fills_gpu, Nanoseconds head_start = 0);
   /// Returns when an event recorded now on `stream` happens.
   Nanoseconds record_event(Stream stream);
   void hold_until(Stream stream, Nanoseconds time);
@@ -36,6 +36,7 @@ class ScriptedGpu {
   std::map<Stream, Nanoseconds> stream_done_;
   std::set<Stream> non_blocking_;
   std::map<CopyDirection, Nanoseconds> engine_done_;
+  std::map<unsigned, Nanoseconds> queue_moved_;
   std::vector<Nanoseconds> ends_;
   Nanoseconds kernels_done_ = 0;
   Nanoseconds all_done_ = 0;

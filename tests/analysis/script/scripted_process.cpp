@@ -14,6 +14,13 @@ constexpr Nanoseconds time_to_exec = 2 * millisecond;
 constexpr Nanoseconds quick_call = 1 * microsecond;
 /// From the end of work to the return of the call that waits for it.
 constexpr Nanoseconds wake_up = 3 * microsecond;
+constexpr Nanoseconds time_to_load = 30 * microsecond;
+constexpr Stream first_graph_stream = 1000;
+
+bool fills_gpu(const Operation& work) {
+  return work.kind == OperationKind::kernel &&
+         format::blocks_in(work.amount) >= 8 * std::uint64_t{scripted_multiprocessors};
+}
 
 Nanoseconds stretched(Nanoseconds duration, double factor) {
   return std::llround(static_cast<double>(duration) * factor);
@@ -92,15 +99,28 @@ HostCall& ScriptedProcess::call_until(CallKind kind, const std::string& api,
   return call(kind, api, std::max(quick_call, earliest_end - now()));
 }
 
-HostCall& ScriptedProcess::submit(Operation work, const std::string& api, bool fills_gpu,
-                                  bool blocks) {
+Operation ScriptedProcess::operation_for(const Kernel& kernel, Stream stream) {
+  return {.end = stretched(kernel.duration, kernel_stretch_),
+          .amount = format::launch_shape(kernel.blocks, kernel.threads),
+          .stream = stream,
+          .name = recorded_.names.intern(kernel.name),
+          .registers_per_thread = 32};
+}
+
+HostCall& ScriptedProcess::submit(Operation work, const std::string& api, bool blocks,
+                                  Nanoseconds head_start) {
   const std::uint64_t stream = handle_of(work.stream);
-  const Nanoseconds queued =
+  Nanoseconds queued =
       std::max(now() + stretched(conditions_.launch_cost, call_stretch_), gpu_.next_free_slot());
+  if (conditions_.loads_lazily && work.name != 0 && loaded_.insert(work.name).second) {
+    queued = std::max(queued, gpu_.done_with_all()) + time_to_load;
+    recorded_.overheads.push_back(
+        {now(), queued, thread_, recorded_.names.intern("lazy function loading")});
+  }
   work.start += queued;
   work.end += queued;
-  gpu_.schedule(work, fills_gpu);
-  operations_by_call_time_.emplace(now(), recorded_.operations.size());
+  gpu_.schedule(work, fills_gpu(work), head_start);
+  operations_by_call_time_.insert({now(), {recorded_.operations.size()}});
   recorded_.operations.push_back(work);
 
   const CallKind kind = work.kind == OperationKind::copy ? CallKind::copy : CallKind::kernel_launch;
@@ -111,15 +131,32 @@ HostCall& ScriptedProcess::submit(Operation work, const std::string& api, bool f
 }
 
 void ScriptedProcess::launch(Stream stream, const Kernel& kernel) {
-  HostCall& made = submit({.end = stretched(kernel.duration, kernel_stretch_),
-                           .amount = format::launch_shape(kernel.blocks, kernel.threads),
-                           .stream = stream,
-                           .name = recorded_.names.intern(kernel.name),
-                           .registers_per_thread = 32},
-                          "cuLaunchKernel", kernel.blocks >= 8 * scripted_multiprocessors,
-                          conditions_.launches_block);
+  HostCall& made = submit(operation_for(kernel, stream), "cuLaunchKernel",
+                          conditions_.launches_block, kernel.head_start);
   made.kernel = witness_.timeline.names.intern(kernel.name);
   made.subject = handle_base_ + made.kernel;
+}
+
+void ScriptedProcess::launch_graph(Stream stream, const std::vector<Kernel>& branches) {
+  const std::uint64_t handle = handle_of(stream);
+  const Nanoseconds queued = now() + stretched(conditions_.launch_cost, call_stretch_);
+  const Nanoseconds start = std::max(queued, gpu_.done_with(stream));
+  std::vector<std::size_t> nodes;
+  for (const Kernel& kernel : branches) {
+    Operation node = operation_for(kernel, first_graph_stream + static_cast<Stream>(nodes.size()));
+    node.in_graph = true;
+    node.start += start;
+    node.end += start;
+    gpu_.make_non_blocking(node.stream);
+    gpu_.schedule(node, fills_gpu(node));
+    gpu_.hold_until(stream, node.end);
+    nodes.push_back(recorded_.operations.size());
+    recorded_.operations.push_back(node);
+  }
+  operations_by_call_time_.emplace(now(), nodes);
+  HostCall& made = call_until(CallKind::graph_launch, "cuGraphLaunch", queued);
+  made.stream = handle;
+  made.subject = handle_base_ - branches.size();
 }
 
 void ScriptedProcess::copy_async(Stream stream, const Copy& copy) {
@@ -129,7 +166,7 @@ void ScriptedProcess::copy_async(Stream stream, const Copy& copy) {
           .kind = OperationKind::copy,
           .direction = copy.direction,
           .pageable = copy.pageable},
-         "cuMemcpyAsync", false, copy.pageable || conditions_.copies_block);
+         "cuMemcpyAsync", copy.pageable || conditions_.copies_block);
 }
 
 void ScriptedProcess::copy_and_wait(const Copy& copy) {
@@ -179,10 +216,23 @@ void ScriptedProcess::compute(Nanoseconds duration) {
   now() += stretched(duration, host_stretch_);
 }
 
+void ScriptedProcess::wait_for_cpu(Nanoseconds duration) {
+  now() += duration;
+  threads_.at(thread_).cpu_wait += duration;
+}
+
+void ScriptedProcess::in_range(const std::string& name, const Script& body) {
+  const std::size_t index = recorded_.ranges.size();
+  const std::uint32_t owner = thread_;
+  recorded_.ranges.push_back({now(), 0, owner, recorded_.names.intern(name)});
+  body(*this);
+  recorded_.ranges[index].end = threads_.at(owner).now;
+}
+
 std::uint32_t ScriptedProcess::start_thread(const std::string& module,
                                             std::uint64_t routine_offset) {
   const std::uint32_t id = threads_.rbegin()->first + 1;
-  const Thread& started = threads_[id] = threads_.at(thread_);
+  const Thread& started = threads_[id] = {now(), threads_.at(thread_).allowed};
   witness_.threads.push_back({started.now, id, thread_, module, routine_offset, started.allowed});
   return id;
 }
@@ -205,11 +255,40 @@ void ScriptedProcess::crash(int signal) {
   supervision_.code = signal;
 }
 
+/// No scripted thread sleeps: it runs, or waits for a CPU.
+void ScriptedProcess::add_samples() {
+  supervision_.gpu = {.near_cpus = CpuSet::from_list(conditions_.cpus_near_gpu)};
+  SampledProcess process{scripted_pid,
+                         1,
+                         witness_.opened,
+                         supervision_.root_ended,
+                         {{witness_.opened, scripted_command}},
+                         {}};
+  for (const ThreadStart& start : witness_.threads) {
+    const Thread& thread = threads_.at(start.thread);
+    process.threads.push_back({start.thread,
+                               "app",
+                               start.time,
+                               thread.now,
+                               thread.now - start.time - thread.cpu_wait,
+                               {},
+                               {},
+                               {{start.time, thread.allowed}},
+                               thread.cpu_wait});
+  }
+  supervision_.processes = {process};
+}
+
 void ScriptedProcess::add_recorder_trace(Run& run) {
   std::uint32_t correlation = 0;
-  for (const auto& [time, index] : operations_by_call_time_) {
-    recorded_.operations[index].correlation = ++correlation;
+  for (const auto& [time, indices] : operations_by_call_time_) {
+    ++correlation;
+    for (const std::size_t index : indices) {
+      recorded_.operations[index].correlation = correlation;
+    }
   }
+  std::stable_sort(recorded_.ranges.begin(), recorded_.ranges.end(),
+                   [](const NamedSpan& a, const NamedSpan& b) { return a.begin < b.begin; });
   std::stable_sort(recorded_.operations.begin(), recorded_.operations.end(),
                    [](const Operation& a, const Operation& b) { return a.start < b.start; });
   recorded_.can_tell = {.operations = true,
@@ -246,6 +325,9 @@ Run ScriptedProcess::finish() && {
   std::stable_sort(witness_.affinity_changes.begin(), witness_.affinity_changes.end(), by_time);
   std::stable_sort(witness_.timeline.calls.begin(), witness_.timeline.calls.end(),
                    [](const HostCall& a, const HostCall& b) { return a.begin < b.begin; });
+  if (!conditions_.cpus_near_gpu.empty()) {
+    add_samples();
+  }
 
   Run run{supervision_, {}, {}};
   if (!conditions_.pinned_to.empty()) {

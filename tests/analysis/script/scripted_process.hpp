@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct Kernel {
   Nanoseconds duration = 2 * millisecond;
   std::uint32_t blocks = 1;  ///< From 8 for each multiprocessor, it waits for other kernels to end.
   std::uint32_t threads = 256;
+  /// As a dependent launch, it starts this long before the kernel ahead of it ends.
+  Nanoseconds head_start = 0;
 };
 
 struct Copy {
@@ -39,6 +42,8 @@ class ScriptedProcess {
 
   void create_stream(Stream stream, StreamKind kind);
   void launch(Stream stream, const Kernel& kernel = {});
+  /// A graph of independent kernels.
+  void launch_graph(Stream stream, const std::vector<Kernel>& branches);
   void copy_async(Stream stream, const Copy& copy = {});
   void copy_and_wait(const Copy& copy = {});
   void record_event(int event, Stream stream);
@@ -53,6 +58,10 @@ class ScriptedProcess {
   void lengthen_last_call(Nanoseconds extra);
   /// Time on the host, outside the driver.
   void compute(Nanoseconds duration);
+  /// Time in which the thread is ready to run, but has no CPU.
+  void wait_for_cpu(Nanoseconds duration);
+  /// An NVTX range of the present thread around `body`.
+  void in_range(const std::string& name, const std::function<void(ScriptedProcess&)>& body);
 
   /// The new thread inherits the time and the mask of the present one.
   std::uint32_t start_thread(const std::string& module, std::uint64_t routine_offset = 0);
@@ -74,13 +83,16 @@ class ScriptedProcess {
   struct Thread {
     Nanoseconds now = 0;
     CpuSet allowed;
+    Nanoseconds cpu_wait = 0;
   };
 
   Nanoseconds& now() { return threads_.at(thread_).now; }
   double jittered(double factor);
   std::uint64_t handle_of(Stream stream);
   HostCall& call_until(CallKind kind, const std::string& api, Nanoseconds earliest_end);
-  HostCall& submit(Operation work, const std::string& api, bool fills_gpu, bool blocks);
+  Operation operation_for(const Kernel& kernel, Stream stream);
+  HostCall& submit(Operation work, const std::string& api, bool blocks, Nanoseconds head_start = 0);
+  void add_samples();
   void add_recorder_trace(Run& run);
 
   Conditions conditions_;
@@ -93,7 +105,8 @@ class ScriptedProcess {
   Supervision supervision_;
   ProcessTrace witness_;
   Timeline recorded_;
-  std::multimap<Nanoseconds, std::size_t> operations_by_call_time_;
+  std::multimap<Nanoseconds, std::vector<std::size_t>> operations_by_call_time_;
+  std::set<NameId> loaded_;
   std::map<int, Nanoseconds> events_;
   std::map<std::uint32_t, Thread> threads_;
   std::uint32_t thread_ = scripted_pid;
