@@ -5,6 +5,7 @@ target_link_libraries(pinning_tool PRIVATE cuperturb_settings)
 
 set(sources
   affinity_test.cpp
+  details_test.cpp
   doctor_test.cpp
   failure_test.cpp
   gate_test.cpp
@@ -14,6 +15,7 @@ set(sources
   report_test.cpp
   rounds_test.cpp
   shell_words_test.cpp
+  suite_test.cpp
   usage_test.cpp
   workspace.cpp)
 set(definitions
@@ -25,20 +27,34 @@ set(definitions
   READELF="${CMAKE_READELF}")
 set(needed_targets cuperturb cuperturb_witness two_threads pinning_tool)
 if(CUPERTURB_HAS_CUPTI)
-  list(APPEND sources record_test.cpp simulated_gpu_test.cpp)
+  add_executable(print_clock subjects/print_clock.cpp)
+  target_link_libraries(print_clock PRIVATE cuperturb_settings)
+  add_library(described_gpu SHARED subjects/described_gpu.cpp)
+  target_link_libraries(described_gpu PRIVATE cuperturb_settings cuperturb_cuda_headers)
+  set_target_properties(described_gpu PROPERTIES
+    OUTPUT_NAME cuda
+    SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/described_gpu")
+
+  list(APPEND sources record_test.cpp simulated_gpu_test.cpp suite_parts_test.cpp)
   list(APPEND definitions
+    DESCRIBED_GPU_DIR="$<TARGET_FILE_DIR:described_gpu>"
+    PRINT_CLOCK="$<TARGET_FILE:print_clock>"
+    LIBRARY_DIR="${CUPERTURB_LIBRARY_DIR}"
+    WORKLOAD_DIR="${CUPERTURB_WORKLOAD_DIR}"
     FAKE_CUPTI="$<TARGET_SONAME_FILE:fake_cupti>"
     FAKE_DRIVER_DIR="$<TARGET_FILE_DIR:fake_driver>"
     SIMULATED_PROGRAM="$<TARGET_FILE:simulated_program>")
-  list(APPEND needed_targets cuperturb_recorder fake_cupti simulated_program)
+  list(APPEND needed_targets cuperturb_recorder described_gpu fake_cupti print_clock
+    simulated_program)
 endif()
 if(CUPERTURB_HAS_NVCC)
-  # For the test that installs everything.
+  list(APPEND definitions HAS_WORKLOADS)
   list(APPEND needed_targets workloads)
 endif()
 
 cuperturb_add_suite(tool
   SOURCES ${sources}
-  LIBRARIES cuperturb_tool nlohmann_json::nlohmann_json
+  LIBRARIES cuperturb_test_scripts cuperturb_tool nlohmann_json::nlohmann_json
   DEFINITIONS ${definitions})
 add_dependencies(tool_test ${needed_targets})

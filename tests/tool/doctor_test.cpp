@@ -24,6 +24,7 @@ BOOST_AUTO_TEST_CASE(without_a_gpu_it_says_what_works_and_how_to_fix_the_rest) {
   BOOST_TEST(check_named(answer, "witness").at("status") == "ok");
   BOOST_TEST(check_named(answer, "gpu").at("status") == "problem");
   BOOST_TEST(check_named(answer, "gpu").at("fix").is_string());
+  BOOST_TEST(check_named(answer, "overlap").at("status") == "note");
   BOOST_TEST(check_named(answer, "recorder").at("status") != "ok");
   CHECK_CONTAINS(invoke({"doctor"}).out, "problem  gpu");
   BOOST_TEST(std::filesystem::is_empty(folder.path()));
@@ -44,6 +45,28 @@ BOOST_AUTO_TEST_CASE(a_program_copied_without_its_libraries_says_so) {
   BOOST_TEST(check_named(ask({"doctor"}), "witness").at("status") == "problem");
   check_refusal({"run", "-p", "none", "true"}, "move the whole install tree");
 }
+
+#ifdef DESCRIBED_GPU_DIR
+BOOST_AUTO_TEST_CASE(it_says_what_the_gpu_can_overlap) {
+  const auto overlap_with = [this](const char* copy_engines, const char* concurrent_kernels) {
+    variables = {{"LD_LIBRARY_PATH", DESCRIBED_GPU_DIR},
+                 {"CUDA_DEVICE_MAX_CONNECTIONS", "2"},
+                 {"COPY_ENGINES", copy_engines},
+                 {"CONCURRENT_KERNELS", concurrent_kernels}};
+    const Json check = check_named(ask({"doctor"}), "overlap");
+    return check.at("status").get<std::string>() + ": " + check.at("detail").get<std::string>();
+  };
+  BOOST_TEST(overlap_with("3", "1") ==
+             "ok: Kernels can run together, on 132 multiprocessors. With 3 copy engines, copies in "
+             "both directions can run beside kernels. Work queues: 2.");
+  const std::string limited = overlap_with("1", "0");
+  CHECK_CONTAINS(limited, "note: Kernels cannot run together");
+  CHECK_CONTAINS(limited, "With 1 copy engine, one copy at a time");
+  const std::string without_engines = overlap_with("0", "1");
+  CHECK_CONTAINS(without_engines, "note: Kernels can run together");
+  CHECK_CONTAINS(without_engines, "copies cannot run beside kernels");
+}
+#endif
 
 BOOST_AUTO_TEST_SUITE_END()
 

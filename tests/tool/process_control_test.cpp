@@ -3,10 +3,8 @@
 #include <unistd.h>
 
 #include <array>
-#include <chrono>
 #include <csignal>
 #include <sstream>
-#include <thread>
 
 #include "tests/tool/workspace.hpp"
 #include "tool/supervise/proc_files.hpp"
@@ -24,16 +22,6 @@ trap '' TERM
 setsid sleep 600 &
 echo $$ $! >pids.part; mv pids.part pids
 wait)";
-
-void wait_for_file(const std::filesystem::path& file) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!std::filesystem::exists(file)) {
-    if (std::chrono::steady_clock::now() > deadline) {
-      BOOST_FAIL(file << " never appears");
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-}
 
 void check_both_have_ended(const std::string& pids) {
   std::istringstream list(pids);

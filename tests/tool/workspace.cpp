@@ -1,7 +1,10 @@
 #include "tests/tool/workspace.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <chrono>
 #include <stdexcept>
+#include <thread>
 
 #include "analysis/readers/file_content.hpp"
 #include "tool/supervise/proc_files.hpp"
@@ -22,6 +25,13 @@ const Json& Answer::finding(const std::string& kind, const std::string& profiler
     }
   }
   throw std::runtime_error("no finding " + kind + " in " + document_.dump());
+}
+
+Answer Answer::about(const std::string& workload) const {
+  Answer narrowed = *this;
+  std::erase_if(narrowed.document_.at("findings").get_ref<Json::array_t&>(),
+                [&workload](const Json& each) { return each.at("workload") != workload; });
+  return narrowed;
 }
 
 std::string Answer::status(const std::string& kind, const std::string& profiler) const {
@@ -103,6 +113,20 @@ boost::test_tools::assertion_result has_two_cpus(boost::unit_test::test_unit_id)
   boost::test_tools::assertion_result result(allowed_cpus(0).size() >= 2);
   result.message() << "only one CPU is allowed";
   return result;
+}
+
+void wait_for_file(const std::filesystem::path& file) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!std::filesystem::exists(file)) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      BOOST_FAIL(file << " never appears");
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+std::string as_saved_on_windows(const std::string& text) {
+  return "\xEF\xBB\xBF" + boost::replace_all_copy(text, "\n", "\r\n");
 }
 
 std::string pinning_wrapper() {

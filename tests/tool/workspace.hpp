@@ -23,6 +23,8 @@ class Answer {
   explicit Answer(const std::string& text) : document_(Json::parse(text)) {}
 
   const Json& operator[](const char* key) const { return document_.at(key); }
+  /// Of a suite: the same with the findings of one workload only.
+  [[nodiscard]] Answer about(const std::string& workload) const;
   [[nodiscard]] const Json& finding(const std::string& kind,
                                     const std::string& profiler = "") const;
   [[nodiscard]] std::string status(const std::string& kind, const std::string& profiler = "") const;
@@ -69,5 +71,9 @@ struct SimulatedGpuWorkspace : Workspace {
 boost::test_tools::assertion_result has_two_cpus(boost::unit_test::test_unit_id);
 /// "taskset -c 0", or the first CPU that this process may use.
 std::string pinning_wrapper();
+
+void wait_for_file(const std::filesystem::path& file);
+/// With a byte order mark and CRLF.
+std::string as_saved_on_windows(const std::string& text);
 
 }  // namespace cuperturb::testing
