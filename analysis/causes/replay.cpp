@@ -7,6 +7,17 @@
 namespace cuperturb {
 namespace {
 
+/// When the work ended that the call was seen to block for, though it is no plain wait.
+std::optional<Nanoseconds> end_of_blocking_work(const Step& step) {
+  const HostCall& call = *step.call;
+  const bool can_block = call.kind == CallKind::release ||
+                         (call.kind == CallKind::copy && step.work &&
+                          (step.work->first->pageable || call.has(format::call_synchronous)));
+  const Nanoseconds end = step.work ? step.work->end : step.earlier_work_ended;
+  return can_block && end > call.begin && end <= call.end + clock_slack ? std::optional(end)
+                                                                        : std::nullopt;
+}
+
 /// With no relief at all, it repeats the recorded times exactly.
 class Replay {
  public:
@@ -41,6 +52,11 @@ class Replay {
       const Nanoseconds issued = std::min(begin + work->issued - call.begin, now.returned);
       now.done = ready_time(step, issued, free_at) + work->end - work->ready - relief.from_delay;
       all_ended_ = std::max(all_ended_, now.done);
+    }
+    if (const auto ended = end_of_blocking_work(step); ended && relief.from_call == 0) {
+      // Reaching such a call sooner only makes it last longer.
+      now.returned =
+          std::max(now.returned, (step.work ? now.done : all_ended_) + call.end - *ended);
     }
     // A thread that only waits does so when the others are done, which the trace does not show.
     end_ = std::max({end_, is_wait(call) ? 0 : now.returned, now.done});

@@ -26,8 +26,8 @@ struct Toll {
 
 enum class Room { limited, unlimited };
 
-/// `reliefs` has one entry for each step. Every wait that they leave out keeps its length, so the
-/// price errs on the low side. Absent if the burst would end no sooner.
+/// `reliefs` has one entry for each step. Every wait that they leave out keeps at least its length,
+/// so the price errs on the low side. Absent if the burst would end no sooner.
 std::optional<Toll> price(const Scene& scene, const std::vector<Relief>& reliefs,
                           Room room = Room::limited);
 

@@ -37,6 +37,21 @@ BOOST_AUTO_TEST_CASE(a_full_launch_queue) {
   BOOST_TEST(named_in(in_steps(launches(1500, 50 * microsecond, 1), 1)) == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_host_that_would_only_wait_longer_is_not_slow) {
+  const auto ending_in = [](const std::function<void(ScriptedProcess&, Stream)>& blocking_call) {
+    return named_in(in_steps(on_streams(4, [&](ScriptedProcess& process, Stream stream) {
+      process.launch(stream, roomy());
+      process.compute(1 * millisecond);
+      process.launch(stream, roomy(20 * microsecond));
+      blocking_call(process, stream);
+    })));
+  };
+  BOOST_TEST(ending_in([](auto& process, Stream) { process.free_memory(); }) == "implicit-sync");
+  BOOST_TEST(ending_in([](ScriptedProcess& process, Stream stream) {
+               process.copy_async(stream, {.duration = 10 * microsecond, .pageable = true});
+             }) == "pageable-copy");
+}
+
 BOOST_AUTO_TEST_CASE(streams_that_wait_for_each_others_events) {
   for (const Kernel& kernel : {roomy(), filling()}) {
     const Script chain = on_streams(4, [&kernel](ScriptedProcess& process, Stream stream) {
