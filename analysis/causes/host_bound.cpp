@@ -7,6 +7,13 @@ namespace {
 
 // A pause between a few launches is set-up, not a pace.
 constexpr std::ptrdiff_t launches_that_show_a_pace = 4;
+// The driver queues about a thousand submits before it makes the caller wait.
+constexpr std::ptrdiff_t deep_backlog = 256;
+
+bool may_wait_for_a_full_queue(const Scene& scene, const Step& step) {
+  const std::ptrdiff_t far_back = &step - scene.steps().data() - deep_backlog;
+  return far_back >= 0 && scene.steps()[far_back].done > step.call->begin;
+}
 
 bool is_repeated_launch(const Step& step) {
   return step.work && step.submit->is_launch() && !step.submit->first_use;
@@ -31,8 +38,9 @@ Relief relief_from_the_host(const Scene& scene, const Step& step) {
   }
   const StepIndex& previous = step.previous_on_thread;
   // What a call spends after its work has started is a wait for that work.
+  const Nanoseconds submitting = (step.work ? step.work->issued : call.end) - call.begin;
   return Relief{.from_gap = previous ? call.begin - scene.steps()[*previous].call->end : 0,
-                .from_call = (step.work ? step.work->issued : call.end) - call.begin};
+                .from_call = may_wait_for_a_full_queue(scene, step) ? 0 : submitting};
 }
 
 constexpr CauseRule host_bound_rule{

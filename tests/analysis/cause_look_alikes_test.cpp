@@ -37,6 +37,16 @@ BOOST_AUTO_TEST_CASE(a_full_launch_queue) {
   BOOST_TEST(named_in(in_steps(launches(1500, 50 * microsecond, 1), 1)) == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_host_that_a_full_queue_keeps_from_the_next_stream_is_not_slow) {
+  BOOST_TEST(named_in(in_steps(on_streams(2,
+                                          [](ScriptedProcess& process, Stream stream) {
+                                            for (int launch = 0; launch < 1500; ++launch) {
+                                              process.launch(stream, roomy(200 * microsecond));
+                                            }
+                                          }),
+                               1)) == "");
+}
+
 BOOST_AUTO_TEST_CASE(a_host_that_would_only_wait_longer_is_not_slow) {
   const auto ending_in = [](const std::function<void(ScriptedProcess&, Stream)>& blocking_call) {
     return named_in(in_steps(on_streams(4, [&](ScriptedProcess& process, Stream stream) {
