@@ -97,6 +97,15 @@ BOOST_AUTO_TEST_CASE(a_kernel_on_the_default_stream) {
   BOOST_TEST(names_of(causes_of(interleaved_with(mark, StreamKind::non_blocking))) == "");
 }
 
+BOOST_AUTO_TEST_CASE(an_event_on_the_default_stream) {
+  const Script mark = [](ScriptedProcess& process) { process.record_event(1, default_stream); };
+  const Cause cause =
+      sole(causes_of(interleaved_with(mark, StreamKind::blocking)), "default-stream", steps * 4);
+  BOOST_TEST(cause.place.call == "cuEventRecord");
+  BOOST_TEST(cause.place.stream == "default");
+  BOOST_TEST(names_of(causes_of(interleaved_with(mark, StreamKind::non_blocking))) == "");
+}
+
 BOOST_AUTO_TEST_CASE(a_free_between_launches) {
   const Cause cause = sole(causes_of(in_steps(with_frees())), "implicit-sync", steps * 6);
   BOOST_TEST(cause.place.call == "cuMemFree");
