@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "analysis/causes/causes.hpp"
 #include "analysis/timeline/kernel_size.hpp"
 
@@ -9,52 +7,45 @@ namespace {
 // Spreading a shorter kernel out would gain little over what its launch costs.
 constexpr Nanoseconds long_kernel = 200 * microsecond;
 constexpr double too_little_reach = 0.5;
+constexpr double little_company = 0.2;  // of a kernel's duration
+// With each piece of work as half a load, the load is whole wherever two or more run.
+constexpr double half = 0.5;
 
-struct Placed {
-  const Operation* operation;
-  const HostCall* call;
-};
-
-std::vector<Placed> by_device_and_start(const Burst& burst) {
-  std::vector<Placed> all;
+std::map<std::uint8_t, LoadProfile> loads_by_device(const Burst& burst) {
+  std::map<std::uint8_t, std::vector<LoadProfile::Demand>> demands;
   for (const Submit& submit : burst.submits) {
     for (const Operation* operation : submit.operations) {
-      all.push_back({operation, submit.call});
+      demands[operation->device].push_back({operation->start, operation->end, half});
     }
   }
-  std::sort(all.begin(), all.end(), [](const Placed& a, const Placed& b) {
-    return std::pair(a.operation->device, a.operation->start) <
-           std::pair(b.operation->device, b.operation->start);
-  });
-  return all;
+  return {demands.begin(), demands.end()};
+}
+
+bool runs_alone(const Operation& kernel, const LoadProfile& load) {
+  const auto duration = static_cast<double>(kernel.duration());
+  return load.used_between(kernel.start, kernel.end) / half - duration <= little_company * duration;
 }
 
 std::optional<Toll> toll_of_small_kernels(const Scene& scene) {
-  const std::vector<Placed> all = by_device_and_start(scene.burst());
-  std::map<std::uint8_t, Nanoseconds> busy_until;
-  double total = 0;
+  const std::map<std::uint8_t, LoadProfile> loads = loads_by_device(scene.burst());
+  Toll toll;
   double greatest = 0;
-  const Placed* worst = nullptr;
-  for (auto each = all.begin(); each != all.end(); ++each) {
-    const Operation& kernel = *each->operation;
-    const auto next = std::next(each);
-    const Nanoseconds edge = kernel.duration() / 10;
-    const bool is_alone = busy_until[kernel.device] <= kernel.start + edge &&
-                          (next == all.end() || next->operation->device != kernel.device ||
-                           next->operation->start >= kernel.end - edge);
-    busy_until[kernel.device] = std::max(busy_until[kernel.device], kernel.end);
-    const auto size = size_of(kernel, scene.gpu());
-    if (is_alone && kernel.duration() >= long_kernel && size && size->reach < too_little_reach) {
-      const double idle = static_cast<double>(kernel.duration()) * (1 - size->reach);
-      total += idle;
-      worst = idle > greatest ? &*each : worst;
-      greatest = std::max(greatest, idle);
+  for (const Submit& submit : scene.burst().submits) {
+    for (const Operation* kernel : submit.operations) {
+      const auto size = size_of(*kernel, scene.gpu());
+      if (kernel->duration() < long_kernel || !size || size->reach >= too_little_reach ||
+          !runs_alone(*kernel, loads.at(kernel->device))) {
+        continue;
+      }
+      const double idle = static_cast<double>(kernel->duration()) * (1 - size->reach);
+      toll.ns += idle;
+      if (idle > greatest) {
+        greatest = idle;
+        toll.place = scene.places().of(*kernel, *submit.call);
+      }
     }
   }
-  if (worst == nullptr) {
-    return std::nullopt;
-  }
-  return Toll{total, scene.places().of(*worst->operation, *worst->call)};
+  return toll.ns > 0 ? std::optional(toll) : std::nullopt;
 }
 
 }  // namespace

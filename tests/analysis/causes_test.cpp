@@ -153,6 +153,14 @@ BOOST_AUTO_TEST_CASE(a_lone_kernel_with_few_blocks) {
   BOOST_TEST(names_of(causes_of(concurrent_kernels())) == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_brief_copy_does_not_hide_a_kernel_with_few_blocks) {
+  const Script program = in_steps([](ScriptedProcess& process) {
+    process.launch(1, {"reduce", 4 * millisecond, 33});
+    process.copy_async(2, {.duration = 10 * microsecond});
+  });
+  BOOST_TEST(sole(causes_of(program), "gpu-underfilled", steps * 3).place.kernel == "reduce");
+}
+
 BOOST_AUTO_TEST_CASE(more_streams_than_queues) {
   const Kernel kernel{"spin", 1 * millisecond};
   const Script stream_by_stream = in_steps(on_streams(32, [&](auto& process, Stream stream) {
