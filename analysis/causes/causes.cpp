@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace cuperturb {
 namespace {
@@ -57,11 +58,15 @@ Tolls tolls_in(const Scene& scene) {
 }
 
 void add_toll(Toll& sum, const Toll& toll) {
+  // A weighted majority vote needs no list of ranges, which some programs number by the step.
+  const bool agrees = toll.place.range == sum.place.range;
+  const double lead = sum.lead_ns + (agrees ? toll.ns : -toll.ns);
   const double total = sum.ns + toll.ns;
-  if (toll.ns > sum.ns) {
+  if (lead < 0 || toll.ns > sum.ns) {
     sum = toll;
   }
   sum.ns = total;
+  sum.lead_ns = std::abs(lead);
 }
 
 }  // namespace cuperturb

@@ -37,7 +37,7 @@ using Tolls = std::map<CauseKind, Toll>;
 
 Tolls tolls_in(const Scene& scene);
 
-/// The sum keeps the place of the greater part.
+/// For repeats of one burst. The sum keeps a place in the NVTX range that has most of the cost.
 void add_toll(Toll& sum, const Toll& toll);
 
 /// What a step would be spared by a host that takes no time between launches.

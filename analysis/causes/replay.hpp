@@ -22,6 +22,7 @@ struct Toll {
   double ns = 0;
   Place place{};
   bool is_likely = false;  ///< The pattern fits, but the trace holds no proof.
+  double lead_ns = 0;      ///< In a sum: by how much the range of `place` is ahead of the others.
 };
 
 enum class Room { limited, unlimited };

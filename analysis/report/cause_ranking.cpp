@@ -39,14 +39,19 @@ double untraced_span(const BurstKey& key, const GpuWork& traced, const Runs& bas
 
 Tolls untraced_tolls(const GpuWork& traced, const Runs& baselines) {
   Tolls tolls;
+  std::map<CauseKind, double> sums;
   for (const auto& [key, group] : traced.bursts) {
     const double span = group.tolls.empty() ? 0 : untraced_span(key, traced, baselines);
     for (auto [kind, toll] : group.tolls) {
       toll.ns -= std::max(0.0, group.host.span - span);
       if (toll.ns >= least_share_of_a_burst * span) {
-        add_toll(tolls[kind], toll);
+        sums[kind] += toll.ns;
+        tolls[kind] = toll.ns > tolls[kind].ns ? toll : tolls[kind];
       }
     }
+  }
+  for (auto& [kind, greatest] : tolls) {
+    greatest.ns = sums[kind];
   }
   return tolls;
 }

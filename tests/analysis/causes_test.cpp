@@ -226,6 +226,28 @@ BOOST_AUTO_TEST_CASE(the_costliest_comes_first_and_each_has_its_range) {
   BOOST_CHECK_CLOSE(causes[1].cost_share, 0.25, 3);
 }
 
+BOOST_AUTO_TEST_CASE(the_place_is_where_a_cause_costs_most_and_not_where_it_first_shows) {
+  const Script warms_up = [](ScriptedProcess& process) {
+    process.in_range("warm-up", in_steps(with_frees(), 3));
+    process.in_range("train", in_steps(with_frees(), 10));
+  };
+  BOOST_TEST(sole(causes_of(warms_up), "implicit-sync", 13 * 6).place.range == "train");
+
+  for (const int longest : {0, 1, 2, 3}) {
+    const Script phases = [longest](ScriptedProcess& process) {
+      for (int phase = 0; phase < 4; ++phase) {
+        const Script step = [phase](ScriptedProcess& same) {
+          same.copy_async(1, {.duration = 1 * microsecond, .bytes = 4U << phase});
+          with_frees()(same);
+        };
+        process.in_range(std::to_string(phase), in_steps(step, phase == longest ? 5 : 3));
+      }
+    };
+    BOOST_TEST(sole(causes_of(phases), "implicit-sync", 14 * 6).place.range ==
+               std::to_string(longest));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(one_trace_cannot_say_whose_cause_it_is_and_names_the_command_that_can) {
   const Run run = run_script(concurrent_kernels(), traced({.launches_block = true}));
   const Cause cause = sole(causes_in(digest_run(run, scripted_command).gpu, {"./app", "a b"}),
