@@ -3,11 +3,17 @@
 
 #include <boost/algorithm/string/trim.hpp>
 #include <sstream>
+#include <string_view>
 
 #include "analysis/readers/file_content.hpp"
 #include "analysis/storage/experiment_folder.hpp"
 
 namespace cuperturb {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+}  // namespace
 
 std::map<std::string, Window> read_part_windows(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / parts_file_name;
@@ -15,7 +21,11 @@ std::map<std::string, Window> read_part_windows(const std::filesystem::path& fol
   if (std::error_code error; !std::filesystem::exists(file, error)) {
     return windows;
   }
-  std::istringstream lines(read_file(file));
+  std::string text = read_file(file);
+  if (text.starts_with(byte_order_mark)) {
+    text.erase(0, byte_order_mark.size());
+  }
+  std::istringstream lines(text);
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     boost::trim(line);

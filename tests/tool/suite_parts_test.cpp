@@ -81,6 +81,13 @@ BOOST_AUTO_TEST_CASE(a_missing_line_or_file_or_a_damaged_one_leaves_the_part_ope
   check_second_is_open(ask({"report", "out"}), "Evidence is missing");
 }
 
+BOOST_AUTO_TEST_CASE(the_parts_file_reads_the_same_from_windows) {
+  const Answer clean = report_with(parts);
+  const Answer saved = report_with(as_saved_on_windows(parts + "\n"));
+  BOOST_TEST(saved["warnings"] == clean["warnings"]);
+  BOOST_TEST((saved["findings"] == clean["findings"]));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace cuperturb::testing
