@@ -32,11 +32,12 @@ std::map<std::string, Window> read_part_windows(const std::filesystem::path& fol
     std::istringstream words(line);
     Window window;
     std::string name;
-    if (std::getline(words >> window.begin >> window.end >> std::ws, name)) {
+    if (std::getline(words >> window.begin >> window.end >> std::ws, name) &&
+        window.begin <= window.end) {
       windows[name] = window;
     } else if (!line.empty()) {
-      throw InputError(
-          fmt::format("{} is damaged: line {} is not two times and a name", file.string(), number));
+      throw InputError(fmt::format("{} is damaged: line {} is not a start, a later end and a name",
+                                   file.string(), number));
     }
   }
   return windows;

@@ -88,6 +88,10 @@ BOOST_AUTO_TEST_CASE(the_parts_file_reads_the_same_from_windows) {
   BOOST_TEST((saved["findings"] == clean["findings"]));
 }
 
+BOOST_AUTO_TEST_CASE(a_window_that_ends_before_it_begins_is_damage) {
+  check_second_is_open(report_with(first_line() + "2 1 single-stream"), "parts is damaged: line 2");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace cuperturb::testing
