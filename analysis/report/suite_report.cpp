@@ -71,7 +71,11 @@ Report report_on_one(const Suite& suite, const std::filesystem::path& folder,
   std::vector<std::string> known;
   for (const SuiteEntry& entry : suite.entries) {
     if (std::count(entry.workloads.begin(), entry.workloads.end(), workload) > 0) {
-      return StoredExperiment(folder / entry.folder, options).report(workload);
+      Report report = StoredExperiment(folder / entry.folder, options).report(workload);
+      if (!entry.failure.empty()) {
+        report.warnings.insert(report.warnings.begin(), entry.failure);
+      }
+      return report;
     }
     append(known, entry.workloads);
   }

@@ -84,6 +84,12 @@ BOOST_AUTO_TEST_CASE(the_others_still_run_after_a_command_fails) {
   CHECK_CONTAINS(answer["warnings"].dump(), "status 7");
 }
 
+BOOST_AUTO_TEST_CASE(the_report_on_one_workload_says_why_it_failed) {
+  BOOST_TEST(invoke(own_suite({"-p", "none", "-c", script("failing", "exit 7")})).status == 2);
+  const Answer answer = ask({"report", "out", "-w", "failing"});
+  CHECK_CONTAINS(answer["warnings"].dump(), "status 7");
+}
+
 BOOST_AUTO_TEST_CASE(a_finding_in_one_cell_trips_the_gate) {
   const std::string fragile = script("fragile", R"([ -z "$PROFILED" ])");
   const CommandResult result =
