@@ -26,6 +26,13 @@ Report without_result(const Suite& suite, const std::string& workload) {
   return report;
 }
 
+/// A cell without findings would read as clean.
+void require_profilers_of(const Suite& suite, const ExperimentSummary& experiment) {
+  if (!std::ranges::equal(experiment.profilers, suite.profilers, {}, &ProfilerSummary::name)) {
+    throw InputError("Its experiment ran under other profilers than the suite's.");
+  }
+}
+
 std::vector<Report> reports_for(const Suite& suite, const SuiteEntry& entry,
                                 const std::filesystem::path& folder,
                                 const AnalysisOptions& options) {
@@ -35,7 +42,9 @@ std::vector<Report> reports_for(const Suite& suite, const SuiteEntry& entry,
     if (std::error_code error; std::filesystem::exists(folder, error)) {
       const StoredExperiment experiment(folder, options);
       for (const std::string& workload : entry.workloads) {
-        reports.push_back(experiment.report(workload));
+        Report report = experiment.report(workload);
+        require_profilers_of(suite, report.experiment.value());
+        reports.push_back(std::move(report));
       }
     }
   } catch (const InputError& error) {

@@ -143,6 +143,17 @@ BOOST_AUTO_TEST_CASE(the_suite_file_reads_the_same_from_windows_and_is_refused_w
   check_refusal({"report", "out"}, "suite.json is damaged");
 }
 
+BOOST_AUTO_TEST_CASE(an_experiment_under_other_profilers_does_not_fill_a_row) {
+  BOOST_TEST_REQUIRE(invoke(two_commands()).status == 0);
+  std::filesystem::remove_all(folder / "out/01-first");
+  BOOST_TEST_REQUIRE(invoke({"run", "--quick", "-p", "env", "-o", "out/01-first", "true"}).status ==
+                     0);
+  const CommandResult result = invoke({"report", "out", "--fail-on", "crash"});
+  BOOST_TEST(result.status == 3);
+  CHECK_CONTAINS(result.out, "first      ?");
+  CHECK_CONTAINS(result.out, "other profilers");
+}
+
 #ifdef HAS_WORKLOADS
 BOOST_AUTO_TEST_CASE(the_bundled_workloads_are_listed_without_a_gpu) {
   variables["CUDA_VISIBLE_DEVICES"] = "";
