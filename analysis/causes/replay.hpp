@@ -22,12 +22,13 @@ struct Toll {
   double ns = 0;
   Place place{};
   bool is_likely = false;  ///< The pattern fits, but the trace holds no proof.
+  double lead_ns = 0;      ///< In a sum: by how much the range of `place` is ahead of the others.
 };
 
 enum class Room { limited, unlimited };
 
-/// `reliefs` has one entry for each step. Every wait that they leave out keeps its length, so the
-/// price errs on the low side. Absent if the burst would end no sooner.
+/// `reliefs` has one entry for each step. Every wait that they leave out keeps at least its length,
+/// so the price errs on the low side. Absent if the burst would end no sooner.
 std::optional<Toll> price(const Scene& scene, const std::vector<Relief>& reliefs,
                           Room room = Room::limited);
 
