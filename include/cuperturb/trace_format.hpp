@@ -17,7 +17,7 @@ namespace cuperturb::format {
 inline constexpr std::array<char, 8> file_magic{'C', 'U', 'P', 'T', 'R', 'A', 'C', 'E'};
 inline constexpr std::uint32_t chunk_magic = 0x4B4E4843;  // "CHNK"
 inline constexpr std::uint16_t major_version = 1;
-inline constexpr std::uint16_t minor_version = 0;
+inline constexpr std::uint16_t minor_version = 1;
 inline constexpr std::size_t word_bytes = 8;
 /// Chunks start on multiples of this, so a reader can find the next one after a damaged one.
 inline constexpr std::size_t chunk_alignment = 4096;
@@ -152,8 +152,10 @@ enum class CallKind : std::uint8_t {
   allocate = 11,           ///< Allocating, registering or mapping. amount: bytes
   release = 12,
   module_load = 13,
-  stream_create = 14,  ///< stream: the new one; amount: its flags
-  initialize = 15,     ///< Driver and context set-up and tear-down.
+  stream_create = 14,   ///< stream: the new one; amount: its flags
+  initialize = 15,      ///< Driver and context set-up and tear-down.
+  profiler_start = 16,  ///< The program asks a profiler to open its window.
+  profiler_stop = 17,
 };
 
 enum CallFlag : std::uint8_t {

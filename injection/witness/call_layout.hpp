@@ -159,6 +159,8 @@ inline constexpr CallLayout release{Kind::release};
 inline constexpr CallLayout module_load{Kind::module_load};
 inline constexpr auto stream_create = CallLayout{Kind::stream_create}.that(Effect::creates_stream);
 inline constexpr CallLayout initialize{Kind::initialize};
+inline constexpr CallLayout profiler_start{Kind::profiler_start};
+inline constexpr CallLayout profiler_stop{Kind::profiler_stop};
 
 }  // namespace layouts
 }  // namespace cuperturb::witness

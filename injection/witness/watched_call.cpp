@@ -1,4 +1,5 @@
-// The path of every watched call. It takes no lock, allocates nothing and makes no system call.
+// The path of every watched call. It takes no lock, allocates nothing and makes no system call,
+// except to wake a thread that awaits this very launch.
 #include "injection/witness/watched_call.hpp"
 
 #include <atomic>
@@ -7,6 +8,7 @@
 #include "injection/witness/canary.hpp"
 #include "injection/witness/capture.hpp"
 #include "injection/witness/kernel_names.hpp"
+#include "injection/witness/launch_count.hpp"
 #include "injection/witness/lifecycle.hpp"
 #include "injection/witness/polling.hpp"
 #include "injection/witness/proc_address.hpp"
@@ -173,6 +175,7 @@ Result watch_call(const Entry& entry, DriverFunction target, const Arguments& ar
     canary_before_call(call.record, entry.layout.effect);
   }
   pass_through(call);
+  count_launch(call.record);
   if (canary_attends) {
     canary_after_call(call.record);
   }

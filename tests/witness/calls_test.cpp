@@ -3,6 +3,7 @@
 #include <csignal>
 #include <map>
 
+#include "cuperturb/environment.hpp"
 #include "tests/witness/witnessed_run.hpp"
 
 namespace cuperturb::testing {
@@ -64,6 +65,25 @@ BOOST_AUTO_TEST_CASE(capture_leaves_other_streams_out) {
   const auto launches = calls_to(trace_of(on_driver("wait-beside-capture")), "cuLaunchKernel");
   BOOST_TEST(launches.at(0).has(format::call_captured));
   BOOST_TEST(!launches.at(1).has(format::call_captured));
+}
+
+BOOST_AUTO_TEST_CASE(threads_sleep_until_the_programs_own_launches_are_made) {
+  const WitnessedRun run =
+      run_witnessed(on_driver("await-counted-launches"), {{environment::count_launches, "1"}});
+  BOOST_TEST(run.result.status == 0, run.result.err);
+}
+
+BOOST_AUTO_TEST_CASE(launches_are_counted_only_on_request) {
+  BOOST_TEST(run_witnessed(on_driver("await-uncounted-launches")).result.status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_profiler_window_is_recorded_and_leaves_the_canary_alone) {
+  const ProcessTrace trace =
+      trace_of(on_driver("wait-in-profiler-window"), {{environment::canary, "1"}});
+  BOOST_TEST((calls_to(trace, "cuProfilerStart").at(0).kind == CallKind::profiler_start));
+  BOOST_TEST((calls_to(trace, "cuProfilerStop").at(0).kind == CallKind::profiler_stop));
+  BOOST_TEST_REQUIRE(trace.canary_probes.size() == 2);
+  BOOST_TEST((trace.canary_probes[0].outcome == format::CanaryOutcome::concurrent));
 }
 
 BOOST_AUTO_TEST_CASE(polling_is_folded) {

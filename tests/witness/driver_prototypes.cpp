@@ -26,7 +26,8 @@ std::vector<Parameter> parse_parameters(const std::string& list) {
 
 std::map<std::string, Prototype> read_driver_prototypes() {
   std::map<std::string, Prototype> prototypes;
-  std::ifstream header(CUDA_TYPEDEFS);
+  std::stringstream header;
+  header << std::ifstream(CUDA_TYPEDEFS).rdbuf() << std::ifstream(CUDA_PROFILER_TYPEDEFS).rdbuf();
   for (std::string line; std::getline(header, line);) {
     if (line.find("typedef CUresult") == std::string::npos) {
       continue;

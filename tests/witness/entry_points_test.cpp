@@ -34,6 +34,8 @@ std::vector<TableRow> rows_in_toolkit() {
 CallKind kind_by_name(const std::string& name) {
   const std::vector<std::pair<CallKind, std::vector<std::string>>> rules{
       {CallKind::host_function, {"HostFunc", "Callback", "Value", "MemOp", "Semaphores"}},
+      {CallKind::profiler_start, {"ProfilerStart"}},
+      {CallKind::profiler_stop, {"ProfilerStop"}},
       {CallKind::graph_launch, {"GraphLaunch"}},
       {CallKind::kernel_launch, {"Launch"}},
       {CallKind::copy, {"Memcpy", "Prefetch", "Decompress"}},

@@ -81,6 +81,16 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuProfilerStart() {
+  const ObservedCall call(__func__);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuProfilerStop() {
+  const ObservedCall call(__func__);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuCtxSynchronize() {
   const ObservedCall call(__func__);
   gpu().wait_until(gpu().end_of_all_work());

@@ -6,6 +6,8 @@
 #undef cuGetProcAddress
 
 extern "C" {
+CUresult cuProfilerStart();
+CUresult cuProfilerStop();
 CUresult cuGetProcAddress(const char* symbol, void** function, int version, cuuint64_t flags);
 CUresult cuCtxSynchronize_v2(CUcontext context);
 CUresult cuFuncGetName(const char** name, CUfunction function);

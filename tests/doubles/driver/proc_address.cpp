@@ -37,6 +37,8 @@ const std::vector<Offer>& offers() {
       OFFER(cuCtxGetCurrent),
       OFFER(cuCtxSynchronize),
       OFFER_SINCE(cuCtxSynchronize, 13000),
+      OFFER(cuProfilerStart),
+      OFFER(cuProfilerStop),
       OFFER(cuStreamCreate),
       OFFER(cuStreamDestroy),
       OFFER(cuStreamSynchronize),

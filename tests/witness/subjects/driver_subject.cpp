@@ -1,10 +1,13 @@
 // A program on the driver double, with the habits that simulated_program lacks.
+#include <dlfcn.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <thread>
 
+#include "tests/doubles/driver/entry_points.hpp"
 #include "tests/doubles/driver/workbench.hpp"
 #include "tests/witness/subjects/scenario.hpp"
 
@@ -124,6 +127,54 @@ void wait_beside_busy_thread() {
   }
 }
 
+int await_launches(std::uint64_t count) {
+  return reinterpret_cast<int (*)(std::uint64_t)>(dlsym(RTLD_DEFAULT, "cuperturb_await_launches"))(
+      count);
+}
+
+void await_uncounted_launches() {
+  expect(await_launches(1) == -1, "nothing is counted");
+}
+
+void await_counted_launches() {
+  const Workbench bench;
+  std::atomic<int> woken = 0;
+  const auto sleep_until = [&woken](std::uint64_t count) {
+    expect(await_launches(count) == 0, "the launches came");
+    ++woken;
+  };
+  const auto expect_woken = [&woken](int count) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    expect(woken == count, "nobody wakes early");
+  };
+  std::thread first(sleep_until, 2);
+  std::thread second(sleep_until, 3);
+
+  CUgraph graph = nullptr;
+  CUgraphExec executable = nullptr;
+  check(cuStreamBeginCapture(bench.streams[0], CU_STREAM_CAPTURE_MODE_RELAXED));
+  bench.spin(bench.streams[0], 1);
+  check(cuStreamEndCapture(bench.streams[0], &graph));
+  check(cuGraphInstantiateWithFlags(&executable, graph, 0));
+  cuLaunchKernel(nullptr, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr);
+  check(cuMemsetD8Async(0, 0, 1, bench.streams[0]));
+  bench.spin(bench.streams[0], 1);
+  expect_woken(0);
+  check(cuGraphLaunch(executable, bench.streams[0]));
+  first.join();
+  expect_woken(1);
+  bench.spin(bench.streams[0], 1);
+  second.join();
+  expect(await_launches(3) == 0, "launches already made count");
+}
+
+void wait_in_profiler_window() {
+  const Workbench bench;
+  check(cuProfilerStart());
+  wait_for_short_kernel(bench);
+  check(cuProfilerStop());
+}
+
 void copy_back() {
   const Workbench bench;
   char result = 0;
@@ -147,5 +198,8 @@ int main(int /*count*/, char** arguments) {
                         {"wait-beside-other-thread", wait_beside_other_thread},
                         {"wait-for-last-stream", wait_for_last_stream},
                         {"wait-beside-busy-thread", wait_beside_busy_thread},
+                        {"await-uncounted-launches", await_uncounted_launches},
+                        {"await-counted-launches", await_counted_launches},
+                        {"wait-in-profiler-window", wait_in_profiler_window},
                         {"copy-back", copy_back}});
 }
