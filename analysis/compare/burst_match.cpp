@@ -50,7 +50,8 @@ std::optional<MatchedBurst> match_one(const Arms& arms, const Selector& select) 
     if (burst.example == nullptr || burst.profiled_example == nullptr) {
       return std::nullopt;
     }
-    burst.repeats += burst.example->count / static_cast<double>(arms.pairs.size());
+    const BurstGroup& counted = pair.profiled->is_partial ? *burst.profiled_example : *burst.example;
+ burst.repeats += counted.count / static_cast<double>(arms.pairs.size());
     burst.rounds.push_back({mean_host_times(*burst.example),
                             mean_host_times(*burst.profiled_example),
                             mean_gpu_times(burst.profiled_example)});
@@ -78,6 +79,9 @@ double coverage_of(const Arms& arms, const std::vector<BurstKey>& keys) {
   double least = 1;
   for (const RunPair& pair : arms.pairs) {
     for (const GpuWork* work : {&pair.baseline->gpu, &pair.profiled->gpu}) {
+      if (pair.profiled->is_partial && work == &pair.baseline->gpu) {
+        continue;
+      }
       double covered = 0;
       for (const BurstKey& key : keys) {
         covered += work->bursts.at(key).host.span;
@@ -141,7 +145,10 @@ BurstMatch match_bursts(const Arms& arms) {
   }
 
   // The same work, cut differently each time: bursts that match would do so only by accident.
-  if (coverage_of(arms, identical) < enough_coverage) {
+  const bool is_partial = std::any_of(arms.pairs.begin(), arms.pairs.end(), [](const RunPair& pair) {
+    return pair.baseline->is_partial || pair.profiled->is_partial;
+  });
+  if (!is_partial && coverage_of(arms, identical) < enough_coverage) {
     if (auto whole = match_one(arms, as_a_whole(first.whole_content))) {
       return {{std::move(*whole)}, true};
     }

@@ -21,7 +21,7 @@ struct MatchedBurst {
   const BurstGroup* example = nullptr;  ///< From a baseline run.
   const BurstGroup* reference_example = nullptr;
   const BurstGroup* profiled_example = nullptr;
-  double repeats = 0;  ///< In one baseline run.
+  double repeats = 0;  ///< In one baseline run; in the profiled one, if that is partial.
   double span = 0;     ///< Its median in the baseline.
   std::vector<BurstRound> rounds;
   /// From each reference run that shows it.

@@ -2,9 +2,36 @@
 
 #include <algorithm>
 
+#include "analysis/compare/phases.hpp"
 #include "analysis/statistics/stopping.hpp"
 
 namespace cuperturb {
+
+namespace {
+
+/// The time that a profiler takes to open and close its window is shown apart, like its start-up.
+double pause_in_work(const RunDigest& run) {
+  const bool runs_on = run.collection && run.collection->resumed < run.gpu.last_wait;
+  return runs_on ? static_cast<double>(run.collection->paused) : 0;
+}
+
+double work_time(const RunDigest& run) {
+  return static_cast<double>(run.gpu.last_wait - run.gpu.first_submit) - pause_in_work(run);
+}
+
+/// A host that only filled the queue and then waited to be stopped has shown no pace.
+bool shows_its_pace(const RunDigest& run) {
+  return run.ending != Ending::stopped || run.since_last_submit_ns < work_time(run);
+}
+
+std::vector<Paired> times_by_progress(Arms arms) {
+  std::erase_if(arms.pairs, [](const RunPair& pair) {
+    return !shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled) || pause_in_work(*pair.profiled) > 0;
+  });
+  return times_of(efforts_in(arms, Phase::whole));
+}
+
+}  // namespace
 
 Comparison::Comparison(const Experiment& experiment, std::span<const RunDigest> runs,
                        std::size_t index)
@@ -27,10 +54,20 @@ bool Comparison::timed_by_gpu_work() const {
          holds_in_all_pairs([](const RunDigest& run) { return !run.gpu.empty(); });
 }
 
+bool Comparison::has_window() const {
+  return profiler.window.trigger != ProfilerWindow::Trigger::none &&
+         std::any_of(arms.pairs.begin(), arms.pairs.end(), [](const RunPair& pair) { return pair.profiled->is_partial; });
+}
+
+bool Comparison::has_stopped_runs() const {
+  return !holds_in_all_pairs([](const RunDigest& run) { return run.ending != Ending::stopped; });
+}
+
 std::vector<Paired> Comparison::program_times() const {
-  const auto work_time = [](const RunDigest& run) {
-    return static_cast<double>(run.gpu.last_wait - run.gpu.first_submit);
-  };
+  if (has_stopped_runs()) {
+    return timed_by_gpu_work() ? times_by_progress(arms) : std::vector<Paired>{};
+  }
+  
   const bool by_work = timed_by_gpu_work();
   std::vector<Paired> times;
   for (const auto& [baseline, profiled] : arms.pairs) {

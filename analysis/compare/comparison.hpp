@@ -27,7 +27,11 @@ struct Comparison {
   [[nodiscard]] bool holds_in_all_pairs(const std::function<bool(const RunDigest&)>& test) const;
   /// Whether the witness saw GPU work in both runs of every pair.
   [[nodiscard]] bool timed_by_gpu_work() const;
-  /// First submit to last wait, or exec to exit without GPU work; one for each pair that has it.
+  /// Whether the profiler collects in only a part of some run.
+  [[nodiscard]] bool has_window() const;
+  /// Whether some run was ended before its work was done.
+  [[nodiscard]] bool has_stopped_runs() const;
+  /// First submit to last wait, or exec to exit without GPU work; one for each pair that has it. Runs that were stopped are timed as far as both have come.
   [[nodiscard]] std::vector<Paired> program_times() const;
   /// Whether the reference runs hold launches that the witness did not see.
   [[nodiscard]] bool witness_missed_launches() const;

@@ -64,6 +64,8 @@ std::string advice_for(FindingKind kind, const Profiler& profiler) {
     case FindingKind::work_change:
       return "The profile shows other work than the real run. Look for choices made by timing "
              "(autotuning, loops with a time limit), and pin them.";
+    case FindingKind::residual:
+      return "Time the program before profiling it, or in another run. With torch.profiler, set TEARDOWN_CUPTI=1 so that CUPTI detaches.";
     case FindingKind::affinity:
       return "Turn off the profiler's CPU pinning, or pin the unprofiled run the same way.";
     case FindingKind::slowdown:

@@ -27,7 +27,8 @@ constexpr std::array detectors{
     Detector{FindingKind::starvation, Needs::matched_bursts, detect_starvation},
     Detector{FindingKind::kernel_time, Needs::matched_bursts, detect_kernel_time},
     Detector{FindingKind::launch_overhead, Needs::matched_bursts, detect_launch_overhead},
-    Detector{FindingKind::affinity, Needs::a_finished_pair, detect_affinity},
+    Detector{FindingKind::residual, Needs::gpu_work, detect_residual},
+Detector{FindingKind::affinity, Needs::a_finished_pair, detect_affinity},
     Detector{FindingKind::slowdown, Needs::a_finished_pair, detect_slowdown},
     Detector{FindingKind::speedup, Needs::a_finished_pair, detect_speedup},
 };
@@ -49,7 +50,9 @@ Finding ask_about_gpu_work(const Detector& detector, const Comparison& compariso
     return gap ? without_witness(*gap) : detector.detect(comparison);
   }
   if (has_work && comparison.match.bursts.empty() && !gap) {
-    return lacking_evidence("no burst of GPU work is the same in every run",
+    return comparison.has_window()
+               ? lacking_evidence("the profiler's window holds no whole burst that every run has", "Widen the window.")
+               : lacking_evidence("no burst of GPU work is the same in every run",
                             "Fix the program's seed and inputs, or compare it with --metric.");
   }
   Finding finding = comparison.match.bursts.empty() ? Finding{} : detector.detect(comparison);
@@ -86,18 +89,37 @@ bool recorder_was_absent(const Comparison& comparison) {
          });
 }
 
+bool window_never_opened(const Comparison& comparison) {
+  const Runs& attempts = comparison.arms.attempts;
+  return std::any_of(attempts.begin(), attempts.end(), [](const RunDigest* run) {
+    return run->succeeded() && !run->collection;
+  });
+}
+
+/// What to say instead of a clean bill, if the program was not profiled.
+std::optional<Finding> for_want_of_a_profiler(const Comparison& comparison) {
+  if (recorder_was_absent(comparison)) {
+    return lacking_evidence("the recorder did not attach, so the program was not profiled",
+                            "See the warnings, and run 'cuperturb doctor'.");
+  }
+  if (comparison.profiler.window.trigger != ProfilerWindow::Trigger::none && window_never_opened(comparison)) {
+    return lacking_evidence("the profiler's window never opened, so the program was not profiled",
+                            "Check its delay or trigger, and the stderr file of a profiled run.");
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Finding> detect_all(const Comparison& comparison) {
-  const bool absent = recorder_was_absent(comparison);
+  const std::optional<Finding> absent = for_want_of_a_profiler(comparison);
   std::vector<Finding> findings;
   for (const Detector& detector : detectors) {
     Finding finding = ask(detector, comparison);
     if (absent && (finding.status == Status::ruled_out || finding.needs_more_rounds)) {
-      finding = lacking_evidence("the recorder did not attach, so the program was not profiled",
-                                 "See the warnings, and run 'cuperturb doctor'.");
-    }
-    finding.kind = detector.kind;
+      finding = *absent;
+ }
+ finding.kind = detector.kind;
     finding.profiler = comparison.profiler.name;
     findings.push_back(std::move(finding));
   }

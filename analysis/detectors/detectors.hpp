@@ -17,6 +17,7 @@ Finding detect_starvation(const Comparison& comparison);
 Finding detect_launch_overhead(const Comparison& comparison);
 Finding detect_kernel_time(const Comparison& comparison);
 Finding detect_work_change(const Comparison& comparison);
+Finding detect_residual(const Comparison& comparison);
 Finding detect_affinity(const Comparison& comparison);
 Finding detect_slowdown(const Comparison& comparison);
 Finding detect_speedup(const Comparison& comparison);

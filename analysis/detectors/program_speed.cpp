@@ -27,7 +27,7 @@ SpeedMeasure program_time(const Comparison& comparison) {
   const Decision decision = decide(comparison.program_times(), comparison.rule);
   const bool witnessed = comparison.holds_in_all_pairs(
       [](const RunDigest& run) { return run.presence == Presence::witnessed; });
-  return {comparison.timed_by_gpu_work() ? "the time from first submit to last wait"
+  return {comparison.has_stopped_runs() ? "the time for the work that both runs reach" : comparison.timed_by_gpu_work() ? "the time from first submit to last wait"
                                          : "the time from exec to exit",
           decision,
           evidence_from(decision, "program time", "ns", witnessed ? "witness" : "supervisor")};
@@ -69,6 +69,10 @@ Finding judge_speed(const Comparison& comparison, FindingKind kind,
   }
   if (open->decision.rounds > 0) {
     return too_noisy(open->name, open->decision);
+  }
+  if (open == measures.begin() && comparison.has_stopped_runs()) {
+    return lacking_evidence("the runs were stopped, and no common sequence of GPU work shows how far each had come",
+                            "Compare a figure that the program prints, with --metric.");
   }
   if (open == measures.begin()) {
     return lacking_evidence("without the witness in it, the program is too short to be timed",

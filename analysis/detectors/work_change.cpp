@@ -64,6 +64,14 @@ Finding changed_work(const Comparison& comparison) {
 
 Finding detect_work_change(const Comparison& comparison) {
   const std::vector<RunPair>& pairs = comparison.arms.pairs;
+  if (comparison.has_stopped_runs()) {
+    const bool agree = std::all_of(pairs.begin(), pairs.end(), [](const RunPair& pair) {
+      return pair.baseline->gpu.progress.agrees_with(pair.profiled->gpu.progress);
+    });
+    return agree ? ruled_out("As far as both runs come, they submit the same work.")
+                 : lacking_evidence("the runs were stopped, and differ in what they had submitted by then",
+                                    "Fix the program's seed and inputs.");
+  }
   const auto differing = [&pairs](const RunDigest* RunPair::*arm) -> std::size_t {
     return std::count_if(pairs.begin(), pairs.end(), [&](const RunPair& pair) {
       return greatest_difference(*pairs.front().baseline, *(pair.*arm)).size > 0;

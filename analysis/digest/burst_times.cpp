@@ -87,6 +87,8 @@ void GpuTimes::add(const GpuTimes& other, double weight) {
   held_back_known &= other.held_back_known;
   in_stream_overlap += weight * other.in_stream_overlap;
   has_graph_nodes |= other.has_graph_nodes;
+ communication += weight * other.communication;
+ hidden_communication += weight * other.hidden_communication;
   has_parallel_paths |= other.has_parallel_paths;
 }
 
@@ -146,7 +148,9 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
       .in_stream_overlap = static_cast<double>(overlap_within_streams(operations)),
       .has_graph_nodes = std::any_of(operations.begin(), operations.end(),
                                      [](auto* operation) { return operation->in_graph; }),
-      .has_parallel_paths = (several_streams && one_device) || occupancy.peak_kernels > 1,
+      .communication = static_cast<double>(occupancy.communication_busy),
+.hidden_communication = static_cast<double>(occupancy.communication_hidden),
+.has_parallel_paths = (several_streams && one_device) || occupancy.peak_kernels > 1,
   };
 }
 

@@ -34,6 +34,8 @@ struct GpuTimes {
   /// The time by which kernels started before the kernel ahead on their own stream had ended.
   double in_stream_overlap = 0;
   bool has_graph_nodes = false;
+ double communication = 0;
+ double hidden_communication = 0;  ///< Beside another kernel.
   bool has_parallel_paths = false;  ///< Several streams, or work that did overlap.
 
   [[nodiscard]] double hidden_kernel_time() const { return kernel_time - kernel_busy; }

@@ -96,12 +96,17 @@ SubmitCalls reduce(CallSamples samples) {
 
 class GpuWorkCollector {
  public:
-  void add_process(const ProcessTrace& witness, const ProcessTrace* recorder) {
+  explicit GpuWorkCollector(std::optional<Window> judged) : judged_(judged) {}
+
+  void add_process(const ProcessTrace& witness, const ProcessTrace* recorder, bool is_busiest) {
     std::vector<Burst> bursts = find_bursts(witness.timeline);
+    if (is_busiest) {
+      work_.progress = SubmitProgress(bursts);
+    }
     const bool with_gaps =
         recorder != nullptr && (has_gaps(*recorder) || recorder->timeline.untimed_operations > 0);
     if (recorder != nullptr) {
-      const LaunchCounts counts = link_operations(bursts, recorder->timeline);
+      const LaunchCounts counts = link_operations(bursts, recorder->timeline, recorder->cut_short() || judged_);
       work_.kernel_launches.witnessed += counts.witnessed;
       work_.kernel_launches.recorded += counts.recorded;
     }
@@ -110,11 +115,14 @@ class GpuWorkCollector {
     enter_process(work_.ledger, witness.timeline, traced, bursts, places);
     std::map<BurstKey, const Burst*> last_of_each;
     for (const Burst& burst : bursts) {
+      add_submits(burst, witness.timeline.names, places);
+      if (judged_ && !(burst.waited_for && judged_->holds(burst.begin) && burst.end <= judged_->end)) {
+        continue;
+      }
       const BurstKey key{burst.content, std::any_of(burst.submits.begin(), burst.submits.end(),
                                                     [](auto& submit) { return submit.first_use; })};
       const auto times = traced != nullptr ? gpu_times_of(burst, with_gaps) : std::nullopt;
       add_burst(key, burst, times);
-      add_submits(burst, witness.timeline.names, places);
       add_span(work_.bursts[key], burst, places);
       if (times) {
         add_tolls(work_.bursts[key], Scene(burst, witness.timeline, *traced, places));
@@ -138,9 +146,7 @@ class GpuWorkCollector {
 
  private:
   void add_burst(const BurstKey& key, const Burst& burst, std::optional<GpuTimes> gpu) {
-    work_.first_submit = work_.empty() ? burst.begin : std::min(work_.first_submit, burst.begin);
-    work_.last_submit = std::max(work_.last_submit, burst.submitted);
-    work_.last_wait = std::max(work_.last_wait, burst.end);
+    
     if (gpu && !burst.waited_for) {
       // Its work outlasts its span, so comparing the two would suggest overlap.
       gpu->has_parallel_paths = false;
@@ -150,30 +156,33 @@ class GpuWorkCollector {
   }
 
   void add_submits(const Burst& burst, const NameTable& names, const Places& places) {
-    for (const Submit& submit : burst.submits) {
-      if (SubmittedWork& work = work_.submitted[submit.work]; ++work.times == 1) {
+    work_.first_submit = work_.empty() ? burst.begin : std::min(work_.first_submit, burst.begin);
+    work_.last_submit = std::max(work_.last_submit, burst.submitted);
+    work_.last_wait = std::max(work_.last_wait, burst.end);
+    for (const Submit& submit : burst.submits) { if (SubmittedWork& work = work_.submitted[submit.work]; ++work.times == 1) {
         work.place = places.of(*submit.call);
       }
       work_.whole_content += submit.work;
       work_.launches += submit.is_launch() ? 1 : 0;
       const bool is_async_copy = submit.call->kind == CallKind::copy && !is_wait(*submit.call);
-      if ((submit.is_launch() || is_async_copy) && submit.unhindered && !submit.first_use) {
+      if ((submit.is_launch() || is_async_copy) && submit.unhindered && !submit.first_use && (!judged_ || judged_->holds(submit.call->begin))) {
         add_call_sample(samples_[submit.work], submit, names);
       }
     }
   }
 
-  GpuWork work_;
+  std::optional<Window> judged_;
+ GpuWork work_;
   std::map<Signature, CallSamples> samples_;
 };
 
 }  // namespace
 
-GpuWork gpu_work_of(const Program& program) {
-  GpuWorkCollector collector;
+GpuWork gpu_work_of(const Program& program, std::optional<Window> judged) {
+ GpuWorkCollector collector(judged);
   for (const ProcessTrace* witness : program.witness_traces) {
     if (!witness->timeline.calls.empty()) {
-      collector.add_process(*witness, gpu_trace_for(*witness, program));
+      collector.add_process(*witness, gpu_trace_for(*witness, program), witness == busiest_process(program));
     }
   }
   return std::move(collector).finish();

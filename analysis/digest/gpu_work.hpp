@@ -13,6 +13,7 @@
 #include "analysis/digest/ledger.hpp"
 #include "analysis/digest/operation_link.hpp"
 #include "analysis/digest/program.hpp"
+#include "analysis/digest/progress.hpp"
 
 namespace cuperturb {
 
@@ -68,15 +69,17 @@ struct GpuWork {
   std::map<Signature, SubmitCalls> calls;
   std::map<Signature, SubmittedWork> submitted;
   Ledger ledger;
+ SubmitProgress progress;  ///< Of the busiest process.
   std::uint64_t launches = 0;
   LaunchCounts kernel_launches;  ///< In the processes that the recorder traced.
   Nanoseconds first_submit = 0;
   Nanoseconds last_submit = 0;
   Nanoseconds last_wait = 0;
 
-  [[nodiscard]] bool empty() const { return bursts.empty(); }
+  [[nodiscard]] bool empty() const { return submitted.empty(); }
 };
 
-GpuWork gpu_work_of(const Program& program);
+/// With `judged`, the figures of bursts and calls cover only the finished bursts within it.
+GpuWork gpu_work_of(const Program& program, std::optional<Window> judged = std::nullopt);
 
 }  // namespace cuperturb

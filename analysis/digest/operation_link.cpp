@@ -9,12 +9,40 @@ namespace {
 
 using OperationsByCall = std::map<std::uint32_t, std::vector<const Operation*>>;
 
+bool reaches_gpu_as(const Submit& submit, CallKind kind) {
+  // An empty transfer never does.
+  return submit.call->kind == kind && (submit.is_launch() || submit.call->amount != 0);
+}
+
+/// How many calls there are before the first burst whose work is not all there, in its time.
+std::size_t calls_in_whole_bursts(const std::vector<Burst>& bursts, CallKind kind,
+                                  const OperationsByCall& by_call) {
+  constexpr Nanoseconds clock_error = 50 * microsecond;
+  std::size_t whole = 0;
+  std::size_t seen = 0;
+  auto next = by_call.begin();
+  for (const Burst& burst : bursts) {
+    for (const Submit& submit : burst.submits) {
+      if (!reaches_gpu_as(submit, kind)) {
+        continue;
+      }
+      if (next == by_call.end() || next->second.front()->start < burst.begin - clock_error ||
+          next->second.front()->end > burst.end + clock_error) {
+        return whole;
+      }
+      ++next;
+      ++seen;
+    }
+    whole = seen;
+  }
+  return whole;
+}
+
 std::vector<Submit*> submits_of(std::vector<Burst>& bursts, CallKind kind) {
   std::vector<Submit*> submits;
   for (Burst& burst : bursts) {
     for (Submit& submit : burst.submits) {
-      // An empty transfer never reaches the GPU.
-      if (submit.call->kind == kind && (submit.is_launch() || submit.call->amount != 0)) {
+      if (reaches_gpu_as(submit, kind)) {
         submits.push_back(&submit);
       }
     }
@@ -81,17 +109,21 @@ CallKind call_behind(const Operation& operation) {
   return operation.kind == OperationKind::copy ? CallKind::copy : CallKind::memset;
 }
 
-LaunchCounts link_operations(std::vector<Burst>& bursts, const Timeline& gpu) {
-  std::map<CallKind, OperationsByCall> by_kind;
+LaunchCounts link_operations(std::vector<Burst>& bursts, const Timeline& gpu, bool may_end_early) {
+ std::map<CallKind, OperationsByCall> by_kind;
   for (const Operation& operation : gpu.operations) {
     by_kind[call_behind(operation)][operation.correlation].push_back(&operation);
   }
   for (const auto& [kind, by_call] : by_kind) {
     const std::vector<Submit*> submits = submits_of(bursts, kind);
-    const bool in_step = gpu.can_tell.correlation && submits.size() == by_call.size();
+    std::size_t in_step = submits.size() == by_call.size() ? submits.size() : 0;
+    if (may_end_early && by_call.size() < submits.size()) {
+      in_step = calls_in_whole_bursts(bursts, kind, by_call);
+    }
     auto submit = submits.begin();
+    const auto past_linked = submit + static_cast<std::ptrdiff_t>(gpu.can_tell.correlation ? in_step : 0);
     for (const auto& [correlation, operations] : by_call) {
-      if (in_step) {
+      if (submit != past_linked) {
         (*submit++)->operations = operations;
         continue;
       }

@@ -165,6 +165,14 @@ Program find_program(const Run& run, const Words& command) {
   return program;
 }
 
+const ProcessTrace* busiest_process(const Program& program) {
+  const auto& traces = program.witness_traces;
+  const auto busiest = std::max_element(traces.begin(), traces.end(), [](auto* a, auto* b) {
+    return a->timeline.calls.size() < b->timeline.calls.size();
+  });
+  return busiest == traces.end() || (*busiest)->timeline.calls.empty() ? nullptr : *busiest;
+}
+
 bool may_hide_a_process(const Run& run) {
   std::map<std::uint32_t, bool> left_the_witness;
   for (const ProcessTrace& trace : run.traces) {

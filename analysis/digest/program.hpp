@@ -30,6 +30,9 @@ struct Program {
 
 Program find_program(const Run& run, const std::vector<std::string>& command);
 
+/// The one that made the most driver calls; null if none made any.
+const ProcessTrace* busiest_process(const Program& program);
+
 /// Whether a process of the run may have escaped both the witness and the supervisor.
 [[nodiscard]] bool may_hide_a_process(const Run& run);
 

@@ -1,6 +1,7 @@
 #include "analysis/digest/run_digest.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "analysis/digest/printed_metrics.hpp"
 #include "analysis/digest/run_slice.hpp"
@@ -31,8 +32,9 @@ void add_times(RunDigest& digest, const Supervision& supervision, const Program&
       (by_work ? digest.gpu.first_submit : program.began) - supervision.started);
   digest.after_program_ns =
       static_cast<double>(supervision.all_ended - (by_work ? digest.gpu.last_wait : program.ended));
-  digest.since_last_submit_ns = static_cast<double>(
-      supervision.root_ended - (by_work ? digest.gpu.last_submit : supervision.started));
+  const Nanoseconds ended = digest.ending != Ending::stopped ? supervision.root_ended
+                            : supervision.measured ? supervision.measured->end : program.ended;
+  digest.since_last_submit_ns = static_cast<double>(ended - (by_work ? digest.gpu.last_submit : supervision.started));
 }
 
 std::string unfinished_call_in(const Timeline& timeline) {
@@ -54,8 +56,9 @@ std::string unfinished_call_in(const Timeline& timeline) {
 void add_witness_trace(RunDigest& digest, const ProcessTrace& trace) {
   digest.uses_cuda |= !trace.timeline.calls.empty();
   digest.witness_complete &= !has_gaps(trace);
-  digest.canary_probes.insert(digest.canary_probes.end(), trace.canary_probes.begin(),
-                              trace.canary_probes.end());
+  // A probe outside the profiler's window says nothing about the profiler.
+  std::copy_if(trace.canary_probes.begin(), trace.canary_probes.end(), std::back_inserter(digest.canary_probes),
+               [&digest](const CanaryProbe& probe) { return digest.collection && digest.collection->during.holds(probe.time); });
   if (digest.unfinished_call.empty()) {
     digest.unfinished_call = unfinished_call_in(trace.timeline);
   }
@@ -68,22 +71,30 @@ void add_witness_trace(RunDigest& digest, const ProcessTrace& trace) {
 
 void add_warnings(RunDigest& digest, const std::vector<const ProcessTrace*>& traces) {
   for (const ProcessTrace* trace : traces) {
-    const std::vector<std::string> warnings = trace_warnings(*trace);
+    const std::vector<std::string> warnings = trace_warnings(*trace, digest.ending == Ending::stopped);
     digest.warnings.insert(digest.warnings.end(), warnings.begin(), warnings.end());
   }
 }
 
-}  // namespace
+void add_gpu_work(RunDigest& digest, const Run& run, const Program& program, const ProfilerWindow& window) {
+  digest.collection = find_collection(run, program, window);
+  const Window during = digest.collection ? digest.collection->during : Window::all_time();
+  if (window.ends_program && digest.collection && was_ended_by_profiler(run, program, *digest.collection)) {
+    digest.ending = Ending::stopped;
+  }
+  digest.is_partial = digest.ending == Ending::stopped || during.begin > program.began || during.end < program.ended;
+  digest.gpu = gpu_work_of(program, digest.is_partial ? std::optional(during) : std::nullopt);
+}
 
-RunDigest digest_run(const Run& run, const std::vector<std::string>& command) {
-  const Program program = find_program(run, command);
+RunDigest digest_counted_part(const Run& run, const std::vector<std::string>& command, const ProfilerWindow& window) {
+ const Program program = find_program(run, command);
   RunDigest digest;
   digest.ending = run.supervision.ending;
   digest.code = run.supervision.code;
   digest.presence = program.presence;
   digest.may_hide_a_process = may_hide_a_process(run);
   digest.gpu_condition = run.supervision.gpu;
-  digest.gpu = gpu_work_of(program);
+  add_gpu_work(digest, run, program, window);
   digest.masks = thread_masks_of(run, program);
   digest.cpus = cpu_supply_of(program, run.supervision.gpu);
   add_times(digest, run.supervision, program);
@@ -103,16 +114,25 @@ RunDigest digest_run(const Run& run, const std::vector<std::string>& command) {
   return digest;
 }
 
+}  // namespace
+
+RunDigest digest_run(const Run& run, const std::vector<std::string>& command, const ProfilerWindow& window) {
+  const auto& measured = run.supervision.measured;
+  return measured ? digest_counted_part(slice_of(run, *measured), command, window)
+                  : digest_counted_part(run, command, window);
+}
+
 RunDigest digest_stored_run(const std::filesystem::path& experiment_folder,
                             const Experiment& experiment, const RunEntry& entry) {
   const std::filesystem::path folder = run_folder(experiment_folder, entry);
   const Run run = read_run(folder);
-  RunDigest digest = digest_run(run, experiment.command);
+  const ProfilerWindow profiler_window = entry.arm.profiler ? experiment.profilers.at(*entry.arm.profiler).window : ProfilerWindow{};
+ RunDigest digest = digest_run(run, experiment.command, profiler_window);
   digest.arm = entry.arm;
   digest.round = entry.round;
   digest.metrics = read_metrics(folder, experiment.parameters.metrics);
   const std::map<std::string, Window> windows =
-      experiment.parts.empty() ? std::map<std::string, Window>{} : read_part_windows(folder);
+      experiment.parts.empty() ? std::map<std::string, Window>{} : read_named_windows(folder / parts_file_name);
   for (const std::string& part : experiment.parts) {
     const auto window = windows.find(part);
     digest.parts.push_back(digest_run(

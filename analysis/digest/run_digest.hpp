@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/causes/narrow_affinity.hpp"
+#include "analysis/digest/collection.hpp"
 #include "analysis/digest/gpu_work.hpp"
 #include "analysis/digest/thread_masks.hpp"
 #include "analysis/model/experiment.hpp"
@@ -36,6 +37,9 @@ struct RunDigest {
   bool witness_complete = false;
   bool recorder_attached = false;
   GpuWork gpu;
+  std::optional<Collection> collection;  ///< Absent if the profiler's window never opened.
+  /// The bursts in `gpu` are only some of the program's: it was stopped, or they lie in a window.
+  bool is_partial = false;
   /// The driver call that had not returned when the program ended, as a phrase.
   std::string unfinished_call;
   double since_last_submit_ns = 0;  ///< At the end of the run.
@@ -53,7 +57,7 @@ struct RunDigest {
   [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
 };
 
-RunDigest digest_run(const Run& run, const std::vector<std::string>& command);
+RunDigest digest_run(const Run& run, const std::vector<std::string>& command, const ProfilerWindow& window = {});
 
 /// What each run did in one part.
 std::vector<RunDigest> digests_of_part(std::span<const RunDigest> runs, std::size_t part);

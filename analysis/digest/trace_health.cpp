@@ -18,7 +18,7 @@ bool has_gaps(const ProcessTrace& trace) {
   return trace.damaged || trace.lost_records > 0 || lost_its_end || gave_up(trace);
 }
 
-std::vector<std::string> trace_warnings(const ProcessTrace& trace) {
+std::vector<std::string> trace_warnings(const ProcessTrace& trace, bool was_stopped) {
   const bool is_recorder = trace.source == format::Source::recorder;
   const char* const library = is_recorder ? "recorder" : "witness";
   const std::string subject =
@@ -26,7 +26,7 @@ std::vector<std::string> trace_warnings(const ProcessTrace& trace) {
                   trace.executable.empty() ? "a process" : base_name(trace.executable));
   std::vector<std::string> warnings;
   // An image that made no CUDA call and was replaced by exec lost nothing.
-  if (trace.cut_short() && (is_recorder || !trace.timeline.calls.empty())) {
+  if (trace.cut_short() && !was_stopped && (is_recorder || !trace.timeline.calls.empty())) {
     warnings.push_back(subject + " is cut short: the process did not exit in an orderly way.");
   }
   if (trace.damaged) {

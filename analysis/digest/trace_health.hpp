@@ -14,6 +14,6 @@ namespace cuperturb {
 [[nodiscard]] bool has_gaps(const ProcessTrace& trace);
 
 /// One sentence for each thing that is wrong with the trace.
-std::vector<std::string> trace_warnings(const ProcessTrace& trace);
+std::vector<std::string> trace_warnings(const ProcessTrace& trace, bool was_stopped = false);
 
 }  // namespace cuperturb

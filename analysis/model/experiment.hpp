@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/model/profiler_window.hpp"
 #include "cuperturb/analyze.hpp"
 
 namespace cuperturb {
@@ -17,9 +18,10 @@ struct Profiler {
   std::vector<std::string> variables{};  ///< NAME=VALUE
   std::string recorder_mode{};           ///< Empty unless the recorder is the profiler.
   bool simulation = false;
+ ProfilerWindow window{};
 
   [[nodiscard]] bool does_nothing() const {
-    return prefix.empty() && variables.empty() && recorder_mode.empty();
+    return prefix.empty() && variables.empty() && recorder_mode.empty() && window.trigger == ProfilerWindow::Trigger::none;
   }
 };
 
@@ -72,6 +74,8 @@ struct Experiment {
   StopReason stop_reason = StopReason::unfinished;
   /// The workloads that the program runs one after another, each to be judged by itself.
   std::vector<std::string> parts{};
+ /// Of the busiest process in the first run. A profiler may place its window by them.
+ std::uint64_t launches = 0;
 };
 
 }  // namespace cuperturb

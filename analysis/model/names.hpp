@@ -63,6 +63,15 @@ inline constexpr EnumNames<StopReason, 6> stop_reason_names{{{
     {StopReason::program_failed, "program-failed"},
 }}};
 
+inline constexpr EnumNames<ProfilerWindow::Trigger, 6> trigger_names{{{
+    {ProfilerWindow::Trigger::none, "none"},
+    {ProfilerWindow::Trigger::seconds, "seconds"},
+    {ProfilerWindow::Trigger::launches, "launches"},
+    {ProfilerWindow::Trigger::profiler_api, "profiler-api"},
+    {ProfilerWindow::Trigger::range, "range"},
+    {ProfilerWindow::Trigger::announced, "announced"},
+}}};
+
 inline constexpr EnumNames<Ending, 5> ending_names{{{
     {Ending::exited, "exited"},
     {Ending::signalled, "signalled"},

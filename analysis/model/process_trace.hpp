@@ -31,6 +31,7 @@ struct CanaryProbe {
   format::CanaryPattern pattern = format::CanaryPattern::plain;
   format::CanaryOutcome outcome = format::CanaryOutcome::error;
   bool launch_blocked = false;
+ Nanoseconds time = 0;
 };
 
 struct Notice {

@@ -1,6 +1,7 @@
 // One start of the program, with all that was recorded about it.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct Run {
   std::vector<ProcessTrace> traces;
   /// One message for each trace that could not be read.
   std::vector<std::string> unreadable;
+ /// When a profiler was "opening PID" or "closing PID" its window, by its own account.
+ std::map<std::string, Window> announcements{};
 };
 
 }  // namespace cuperturb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 namespace cuperturb {
 
@@ -15,7 +16,10 @@ struct Window {
   Nanoseconds begin = 0;
   Nanoseconds end = 0;
 
-  [[nodiscard]] bool holds(Nanoseconds time) const { return begin <= time && time < end; }
+  static constexpr Window all_time() { return {0, std::numeric_limits<Nanoseconds>::max()}; }
+
+[[nodiscard]] Nanoseconds length() const { return end - begin; }
+[[nodiscard]] bool holds(Nanoseconds time) const { return begin <= time && time < end; }
 };
 
 }  // namespace cuperturb

@@ -10,4 +10,10 @@ NameId NameTable::intern(std::string_view name) {
   return entry->second;
 }
 
+bool is_communication(std::string_view symbol) {
+  // ncclDevKernel_AllReduce..., ncclKernel_..., ncclSymkDevKernel_...; mangled or not.
+  const std::size_t name = symbol.starts_with("_Z") ? symbol.find_first_not_of("0123456789", 2) : 0;
+  return name != std::string_view::npos && symbol.substr(name).starts_with("nccl");
+}
+
 }  // namespace cuperturb

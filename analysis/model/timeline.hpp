@@ -41,6 +41,9 @@ class NameTable {
   std::unordered_map<std::string, NameId> ids_{{"", 0}};
 };
 
+/// Whether a kernel of this name talks to other GPUs, so that its length includes waiting for them.
+[[nodiscard]] bool is_communication(std::string_view symbol);
+
 struct Operation {
   Nanoseconds start = 0;
   Nanoseconds end = 0;
@@ -55,6 +58,7 @@ struct Operation {
   CopyDirection direction = CopyDirection::unknown;
   bool pageable = false;
   bool in_graph = false;
+ bool communicates = false;
 
   [[nodiscard]] Nanoseconds duration() const { return end - start; }
 };

@@ -166,7 +166,7 @@ void RecordDecoder::add(const format::AffinityRecord& record, std::string_view t
 }
 
 void RecordDecoder::add(const format::CanaryRecord& record, std::string_view /*tail*/) {
-  trace_.canary_probes.push_back({record.pattern, record.outcome, record.launch_blocked != 0});
+  trace_.canary_probes.push_back({record.pattern, record.outcome, record.launch_blocked != 0, clock_(record.time)});
 }
 
 void RecordDecoder::add(const format::OperationRecord& record, std::string_view /*tail*/) {
@@ -189,7 +189,9 @@ void RecordDecoder::add(const format::OperationRecord& record, std::string_view 
       .direction = record.direction,
       .pageable = (record.flags & format::operation_pageable) != 0,
       .in_graph = (record.flags & format::operation_in_graph) != 0,
-  });
+ });
+ Operation& added = trace_.timeline.operations.back();
+ added.communicates = is_communication(trace_.timeline.names[added.name]);
 }
 
 void RecordDecoder::add(const format::ApiRecord& record, std::string_view /*tail*/) {

@@ -10,6 +10,7 @@
 #include "analysis/report/breakdown.hpp"
 #include "analysis/report/cause_ranking.hpp"
 #include "analysis/report/experiment_warnings.hpp"
+#include "analysis/report/phase_times.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
@@ -25,6 +26,17 @@ Decision decide_on(const std::vector<RunPair>& pairs, double RunDigest::*figure,
   return decide(values, rule);
 }
 
+/// The share of communication that has another kernel beside it; absent if no run shows any.
+std::optional<double> hidden_communication(const Runs& runs) {
+  std::vector<double> shares;
+  for (const RunDigest* run : runs) {
+    if (const GpuTimes& times = run->gpu.whole.gpu; times.communication > 0) {
+      shares.push_back(times.hidden_communication / times.communication);
+    }
+  }
+  return shares.empty() ? std::nullopt : std::optional(median(shares));
+}
+
 std::vector<Evidence> measurements_of(const Comparison& comparison) {
   std::vector<Evidence> measurements;
   const auto add = [&](const char* metric, const char* unit, double RunDigest::*figure) {
@@ -37,6 +49,11 @@ std::vector<Evidence> measurements_of(const Comparison& comparison) {
   add("shut-down", "ns", &RunDigest::after_program_ns);
   add("CPU time", "ns", &RunDigest::cpu_ns);
   add("peak memory", "bytes", &RunDigest::peak_memory_bytes);
+  if (const auto hidden = hidden_communication(comparison.arms.references)) {
+    measurements.push_back({.metric = "communication hidden", .unit = "share", .baseline = hidden,
+                            .profiled = hidden_communication(comparison.arms.attempts),
+                            .rounds = static_cast<int>(comparison.arms.references.size()), .source = "recorder"});
+  }
   return measurements;
 }
 
@@ -46,6 +63,9 @@ std::string activity_of(const Comparison& comparison, const std::vector<Finding>
   for (const RunDigest* run : arms.attempts) {
     if (run->recorder_attached) {
       return "the recorder attached";
+    }
+    if (run->collection && comparison.profiler.window.trigger == ProfilerWindow::Trigger::announced) {
+      return "it opened its window";
     }
     libraries.insert(run->tool_libraries.begin(), run->tool_libraries.end());
   }
@@ -110,7 +130,7 @@ Report report_experiment(const Experiment& experiment, std::span<const RunDigest
     const int rounds = static_cast<int>(comparison.arms.attempts.size());
     summary.rounds = std::max(summary.rounds, rounds);
     summary.profilers.push_back({comparison.profiler.name, comparison.profiler.simulation, rounds,
-                                 activity_of(comparison, findings), measurements_of(comparison)});
+                                 activity_of(comparison, findings), measurements_of(comparison), phase_times_of(comparison)});
     add_comparison_warnings(comparison, summary.profilers.back(), report.warnings);
     append(report.findings, std::move(findings));
     append(report.breakdown, breakdown_of(comparison));

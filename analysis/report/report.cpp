@@ -12,7 +12,7 @@ constexpr EnumNames<Status, 4> status_names{{{
     {Status::not_applicable, "not-applicable"},
 }}};
 
-constexpr EnumNames<FindingKind, 12> finding_kind_names{{{
+constexpr EnumNames<FindingKind, 13> finding_kind_names{{{
     {FindingKind::hang, "hang"},
     {FindingKind::crash, "crash"},
     {FindingKind::work_change, "work-change"},
@@ -22,7 +22,8 @@ constexpr EnumNames<FindingKind, 12> finding_kind_names{{{
     {FindingKind::starvation, "starvation"},
     {FindingKind::kernel_time, "kernel-time"},
     {FindingKind::launch_overhead, "launch-overhead"},
-    {FindingKind::affinity, "affinity"},
+    {FindingKind::residual, "residual"},
+{FindingKind::affinity, "affinity"},
     {FindingKind::slowdown, "slowdown"},
     {FindingKind::speedup, "speedup"},
 }}};

@@ -40,7 +40,11 @@ std::vector<int> planned_looks(const Parameters& parameters) {
 
 DecisionRule rule_for(const Experiment& experiment) {
   const Parameters& parameters = experiment.parameters;
-  const auto checks = purely_statistical_checks + parameters.metrics.size();
+  const bool has_an_after = std::any_of(experiment.profilers.begin(), experiment.profilers.end(), [](const Profiler& profiler) {
+    return profiler.window.trigger != ProfilerWindow::Trigger::none;
+  });
+  // Both are checked once more after a profiler's window.
+  const auto checks = std::size_t{purely_statistical_checks} * (has_an_after ? 2 : 1) + parameters.metrics.size();
   return {.threshold = parameters.threshold_percent / 100,
           .looks = static_cast<int>(planned_looks(parameters).size()),
           .comparisons = static_cast<int>(checks * experiment.profilers.size())};

@@ -7,18 +7,30 @@ namespace cuperturb {
 namespace storage {
 namespace {
 
+Json store_window(const ProfilerWindow& window) {
+  return {{"trigger", trigger_names.of(window.trigger)}, {"from", window.from}, {"length", store_optional(window.length)},
+          {"range", store_text(window.range)}, {"closes", window.closes}, {"ends_program", window.ends_program}};
+}
+
+ProfilerWindow load_window(const Json& stored) {
+  return {load_enum(stored.at("trigger"), trigger_names), stored.at("from"), load_optional<double>(stored.at("length")),
+          load_text(stored.at("range")), stored.at("closes"), stored.at("ends_program")};
+}
+
 Json store_profiler(const Profiler& profiler) {
   return {{"name", store_text(profiler.name)},
           {"prefix", store_each(profiler.prefix, store_text)},
           {"variables", store_each(profiler.variables, store_text)},
           {"recorder_mode", profiler.recorder_mode},
-          {"simulation", profiler.simulation}};
+          {"simulation", profiler.simulation},
+{"window", store_window(profiler.window)}};
 }
 
 Profiler load_profiler(const Json& stored) {
   return {load_text(stored.at("name")), load_each(stored.at("prefix"), load_text),
           load_each(stored.at("variables"), load_text), stored.at("recorder_mode"),
-          stored.at("simulation")};
+          stored.at("simulation"),
+ stored.contains("window") ? load_window(stored.at("window")) : ProfilerWindow{}};
 }
 
 Json store_metric(const Metric& metric) {
@@ -96,7 +108,8 @@ Experiment load_experiment(const Json& stored) {
                         stored.at("seconds"),
                         load_enum(stored.at("stop_reason"), stop_reason_names),
                         load_each(stored.value("parts", Json::array()), load_text)};
-  check_entries(experiment);
+ experiment.launches = stored.value("launches", std::uint64_t{0});
+ check_entries(experiment);
   return experiment;
 }
 
@@ -112,7 +125,8 @@ Json store_experiment(const Experiment& experiment) {
           {"runs", store_each(experiment.runs, store_entry)},
           {"seconds", experiment.seconds},
           {"stop_reason", stop_reason_names.of(experiment.stop_reason)},
-          {"parts", store_each(experiment.parts, store_text)}};
+          {"parts", store_each(experiment.parts, store_text)},
+{"launches", experiment.launches}};
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ inline constexpr int experiment_format_version = 1;
 inline constexpr const char* experiment_file_name = "experiment.json";
 inline constexpr const char* supervision_file_name = "supervision.json";
 inline constexpr const char* parts_file_name = "parts";
+inline constexpr const char* window_file_name = "window";
 inline constexpr const char* stdout_file_name = "stdout";
 inline constexpr const char* stderr_file_name = "stderr";
 
@@ -33,7 +34,7 @@ std::string supervision_document(const Supervision& supervision);
 /// These throw InputError.
 Experiment read_experiment(const std::filesystem::path& folder);
 Run read_run(const std::filesystem::path& folder);
-/// Of the parts that the run finished, by name.
-std::map<std::string, Window> read_part_windows(const std::filesystem::path& folder);
+/// From a run's `parts` or `window` file; empty if there is none.
+std::map<std::string, Window> read_named_windows(const std::filesystem::path& file);
 
 }  // namespace cuperturb

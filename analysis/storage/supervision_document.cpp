@@ -129,7 +129,7 @@ Run read_run(const std::filesystem::path& folder) {
   Supervision supervision =
       storage::load_document(folder / supervision_file_name, storage::load_supervision);
   TraceFolder content = read_trace_folder(folder);
-  return {std::move(supervision), std::move(content.traces), std::move(content.unreadable)};
+  return {std::move(supervision), std::move(content.traces), std::move(content.unreadable), read_named_windows(folder / window_file_name)};
 }
 
 }  // namespace cuperturb

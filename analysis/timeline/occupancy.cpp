@@ -12,8 +12,9 @@ struct Edge {
   Nanoseconds time;
   int step;  // Ends sort before starts, so intervals that only touch do not overlap.
   bool is_kernel;
+ bool communicates;
 
-  bool operator<(const Edge& other) const {
+ bool operator<(const Edge& other) const {
     return std::tie(device, time, step) < std::tie(other.device, other.time, other.step);
   }
 };
@@ -24,8 +25,8 @@ std::vector<Edge> sorted_edges(std::span<const Operation* const> operations) {
   for (const Operation* operation : operations) {
     const bool is_kernel = operation->kind == OperationKind::kernel;
     if (is_kernel || operation->kind == OperationKind::copy) {
-      edges.push_back({operation->device, operation->start, +1, is_kernel});
-      edges.push_back({operation->device, operation->end, -1, is_kernel});
+      edges.push_back({operation->device, operation->start, +1, is_kernel, operation->communicates});
+      edges.push_back({operation->device, operation->end, -1, is_kernel, operation->communicates});
     }
   }
   std::sort(edges.begin(), edges.end());
@@ -38,6 +39,7 @@ Occupancy occupancy_of(std::span<const Operation* const> operations) {
   Occupancy occupancy;
   std::int64_t kernels = 0;
   std::int64_t copies = 0;
+ std::int64_t communicating = 0;
   Nanoseconds previous = 0;
   for (const Edge& edge : sorted_edges(operations)) {
     // Both counts are zero between two devices, so that stretch adds nothing.
@@ -47,6 +49,9 @@ Occupancy occupancy_of(std::span<const Operation* const> operations) {
     occupancy.kernel_busy += kernels > 0 ? stretch : 0;
     occupancy.copy_busy += copies > 0 ? stretch : 0;
     occupancy.both_busy += kernels > 0 && copies > 0 ? stretch : 0;
+    occupancy.communication_busy += communicating > 0 ? stretch : 0;
+    occupancy.communication_hidden += communicating > 0 && kernels > communicating ? stretch : 0;
+    communicating += edge.communicates ? edge.step : 0;
     (edge.is_kernel ? kernels : copies) += edge.step;
     occupancy.peak_kernels = std::max(occupancy.peak_kernels, kernels);
     previous = edge.time;

@@ -16,6 +16,8 @@ struct Occupancy {
   Nanoseconds copy_busy = 0;
   Nanoseconds both_busy = 0;  ///< The time with a kernel and a copy running.
   std::int64_t peak_kernels = 0;
+ Nanoseconds communication_busy = 0;
+ Nanoseconds communication_hidden = 0;  ///< The part of that with another kernel running.
 };
 
 Occupancy occupancy_of(std::span<const Operation* const> operations);

@@ -46,6 +46,8 @@ TimelineSummary summarize(std::span<const Timeline* const> timelines) {
     summary.kernel_busy_ns = occupancy.kernel_busy;
     summary.peak_concurrent_kernels = occupancy.peak_kernels;
     summary.copy_compute_overlap_ns = occupancy.both_busy;
+ summary.communication_ns = occupancy.communication_busy;
+ summary.communication_compute_overlap_ns = occupancy.communication_hidden;
     if (const Nanoseconds shorter = std::min(occupancy.kernel_busy, occupancy.copy_busy)) {
       summary.overlap_share =
           static_cast<double>(occupancy.both_busy) / static_cast<double>(shorter);

@@ -26,6 +26,7 @@ enum class FindingKind {
   speedup,
   kernel_time,
   work_change,
+ residual,
 };
 
 enum class CauseKind {
@@ -153,6 +154,9 @@ struct TimelineSummary {
   std::optional<std::int64_t> peak_concurrent_kernels;
   std::optional<std::int64_t> copy_compute_overlap_ns;
   std::optional<double> overlap_share;
+ /// The time with an NCCL kernel running, and with another kernel beside it.
+ std::optional<std::int64_t> communication_ns;
+ std::optional<std::int64_t> communication_compute_overlap_ns;
 };
 
 struct ProfilerSummary {
@@ -163,6 +167,8 @@ struct ProfilerSummary {
   std::string activity;
   /// Time before and after the program's own, and what the runs used.
   std::vector<Evidence> measurements;
+ /// The time for the same submits in each phase of the run.
+ std::vector<Evidence> phases{};
 };
 
 struct ExperimentSummary {

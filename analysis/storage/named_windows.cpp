@@ -15,8 +15,7 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-std::map<std::string, Window> read_part_windows(const std::filesystem::path& folder) {
-  const std::filesystem::path file = folder / parts_file_name;
+std::map<std::string, Window> read_named_windows(const std::filesystem::path& file) {
   std::map<std::string, Window> windows;
   if (std::error_code error; !std::filesystem::exists(file, error)) {
     return windows;

@@ -1,0 +1,63 @@
+#include "analysis/compare/phases.hpp"
+
+#include <algorithm>
+
+namespace cuperturb {
+namespace {
+
+// Fewer say more about where the phase was cut than about its pace.
+constexpr std::uint64_t fewest_submits = 8;
+
+Stretch stretch_of(const RunPair& pair, Phase phase) {
+  const SubmitProgress& progress = pair.profiled->gpu.progress;
+  const std::uint64_t steady_from = pair.baseline->gpu.progress.steady_from();
+  const Collection collection = pair.profiled->collection.value_or(Collection{});
+  Stretch stretch{0, progress.submits()};
+  switch (phase) {
+    case Phase::whole:
+      break;
+    case Phase::start_up:
+      stretch.to = steady_from;
+      break;
+    case Phase::steady_state:
+      stretch.from = steady_from;
+      break;
+    case Phase::before_window:
+      stretch = {steady_from, progress.stretch_in({0, collection.during.begin}).to};
+      break;
+    case Phase::in_window:
+      stretch = progress.stretch_in(collection.during);
+      break;
+    case Phase::after_window:
+      stretch = pair.profiled->collection ? progress.stretch_in({collection.resumed, Window::all_time().end})
+                                          : Stretch{};
+  }
+  stretch.to = std::min(stretch.to, pair.baseline->gpu.progress.submits());
+  return stretch;
+}
+
+}  // namespace
+
+std::vector<PairedEffort> efforts_in(const Arms& arms, Phase phase) {
+  std::vector<PairedEffort> efforts;
+  for (const RunPair& pair : arms.pairs) {
+    const SubmitProgress& baseline = pair.baseline->gpu.progress;
+    const SubmitProgress& profiled = pair.profiled->gpu.progress;
+    const Stretch stretch = stretch_of(pair, phase);
+    if (stretch.size() >= (phase == Phase::start_up ? 1 : fewest_submits) && baseline.agrees_with(profiled)) {
+      efforts.push_back({baseline.effort_in(stretch), profiled.effort_in(stretch)});
+    }
+  }
+  return efforts;
+}
+
+std::vector<Paired> times_of(const std::vector<PairedEffort>& efforts) {
+  std::vector<Paired> times;
+  times.reserve(efforts.size());
+  for (const PairedEffort& effort : efforts) {
+    times.push_back({effort.baseline.time, effort.profiled.time});
+  }
+  return times;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,126 @@
+#include "analysis/digest/collection.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include "analysis/digest/bursts.hpp"
+
+namespace cuperturb {
+namespace {
+
+constexpr Nanoseconds never = Window::all_time().end;
+
+Collection between(Nanoseconds opened, Nanoseconds closed) {
+  return {{opened, closed}, closed};
+}
+
+/// The `skipped` calls of that kind come before it.
+const HostCall* nth_call(const Timeline& timeline, CallKind kind, double skipped,
+                         Nanoseconds from = 0) {
+  for (const HostCall& call : timeline.calls) {
+    if (call.kind == kind && call.begin >= from && is_programs_own(call) && --skipped < 0) {
+      return &call;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<Collection> by_seconds(const Program& program, const ProfilerWindow& window) {
+  const auto moment = [&program](double seconds) {
+    constexpr double a_century = 3e9;
+    return program.began + static_cast<Nanoseconds>(std::clamp(seconds, 0.0, a_century) * second);
+  };
+  if (moment(window.from) > program.ended) {
+    return std::nullopt;
+  }
+  return between(moment(window.from), window.length ? moment(window.from + *window.length) : never);
+}
+
+std::optional<Collection> by_launches(const Timeline& timeline, const ProfilerWindow& window) {
+  const HostCall* const first = nth_call(timeline, CallKind::kernel_launch, window.from);
+  const HostCall* const past =
+      window.length ? nth_call(timeline, CallKind::kernel_launch, window.from + *window.length)
+                    : nullptr;
+  if (first == nullptr) {
+    return std::nullopt;
+  }
+  return between(window.from > 0 ? first->begin : 0, past != nullptr ? past->begin : never);
+}
+
+std::optional<Collection> by_profiler_api(const Timeline& timeline) {
+  const HostCall* const start = nth_call(timeline, CallKind::profiler_start, 0);
+  if (start == nullptr) {
+    return std::nullopt;
+  }
+  const HostCall* const stop = nth_call(timeline, CallKind::profiler_stop, 0, start->end);
+  return stop == nullptr ? Collection{{start->end, never}, never, start->duration()}
+                         : Collection{{start->end, stop->begin}, stop->end, start->duration() + stop->duration()};
+}
+
+std::optional<Collection> by_range(const Timeline& timeline, const std::string& name) {
+  const auto range = std::find_if(timeline.ranges.begin(), timeline.ranges.end(),
+                                  [&](const NamedSpan& span) { return timeline.names[span.name] == name; });
+  return range == timeline.ranges.end() ? std::nullopt
+                                        : std::optional(between(range->begin, range->end));
+}
+
+std::optional<Collection> as_announced(const Run& run, std::uint32_t pid) {
+  const auto opening = run.announcements.find("opening " + std::to_string(pid));
+  const auto closing = run.announcements.find("closing " + std::to_string(pid));
+  if (opening == run.announcements.end()) {
+    return std::nullopt;
+  }
+  const Window pause = closing != run.announcements.end() ? closing->second : Window{never, never};
+  return Collection{{opening->second.end, pause.begin}, pause.end, opening->second.length() + pause.length()};
+}
+
+std::optional<Collection> as_triggered(const Run& run, const Program& program,
+                                       const ProfilerWindow& window) {
+  using Trigger = ProfilerWindow::Trigger;
+  const ProcessTrace* const process = busiest_process(program);
+  if (window.trigger == Trigger::none) {
+    return between(0, never);
+  }
+  if (window.trigger == Trigger::seconds) {
+    return by_seconds(program, window);
+  }
+  if (process == nullptr) {
+    return std::nullopt;
+  }
+  switch (window.trigger) {
+    case Trigger::launches:
+      return by_launches(process->timeline, window);
+    case Trigger::profiler_api:
+      return by_profiler_api(process->timeline);
+    case Trigger::range:
+      return by_range(process->timeline, window.range);
+    default:
+      return as_announced(run, process->pid);
+  }
+}
+
+}  // namespace
+
+std::optional<Collection> find_collection(const Run& run, const Program& program,
+                                          const ProfilerWindow& window) {
+  auto collection = as_triggered(run, program, window);
+  if (collection && !window.closes) {
+    collection->resumed = collection->during.end = never;
+  }
+  return collection;
+}
+
+bool was_ended_by_profiler(const Run& run, const Program& program, const Collection& collection) {
+  // A profiler starts its clock a little before the program, and a killed one is seen by samples.
+  constexpr Nanoseconds clock_difference = 1 * second;
+  constexpr int shell_signal_base = 128;
+  const Supervision& outside = run.supervision;
+  const int signal = outside.ending == Ending::signalled ? outside.code : outside.code - shell_signal_base;
+  const bool was_killed = outside.ending != Ending::timed_out && outside.ending != Ending::interrupted &&
+                          (signal == SIGTERM || signal == SIGKILL || signal == SIGINT);
+  // One that handles the signal exits as if it had finished.
+  return was_killed ? program.ended + clock_difference >= collection.during.end
+                    : outside.succeeded() && program.ended >= collection.during.end;
+}
+
+}  // namespace cuperturb

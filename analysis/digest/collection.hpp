@@ -1,0 +1,26 @@
+// Finds the time in which a profiler with a window collected.
+#pragma once
+
+#include <optional>
+
+#include "analysis/digest/program.hpp"
+#include "analysis/model/profiler_window.hpp"
+
+namespace cuperturb {
+
+struct Collection {
+  Window during;  ///< Its end lies beyond the run's if it never closed.
+  /// When the program ran on: closing can hold it up for seconds.
+  Nanoseconds resumed = 0;
+  Nanoseconds paused = 0;  ///< The time that opening and closing held the program up.
+};
+
+/// Absent if the window never opened.
+std::optional<Collection> find_collection(const Run& run, const Program& program,
+                                          const ProfilerWindow& window);
+
+/// Whether the profiler killed the program because its window had closed.
+[[nodiscard]] bool was_ended_by_profiler(const Run& run, const Program& program,
+                                         const Collection& collection);
+
+}  // namespace cuperturb
