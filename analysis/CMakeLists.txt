@@ -28,6 +28,7 @@ add_library(cuperturb_analysis STATIC
   compare/canary.cpp
   compare/comparison.cpp
   compare/mask_changes.cpp
+  compare/phases.cpp
   detectors/advice.cpp
   detectors/affinity.cpp
   detectors/blocking_launch.cpp
@@ -39,12 +40,14 @@ add_library(cuperturb_analysis STATIC
   detectors/lost_overlap.cpp
   detectors/overlap_loss.cpp
   detectors/program_speed.cpp
+  detectors/residual.cpp
   detectors/serialization.cpp
   detectors/starvation.cpp
   detectors/verdicts.cpp
   detectors/work_change.cpp
   digest/burst_times.cpp
   digest/bursts.cpp
+  digest/collection.cpp
   digest/gpu_work.cpp
   digest/ledger.cpp
   digest/operation_link.cpp
@@ -52,6 +55,7 @@ add_library(cuperturb_analysis STATIC
   digest/places.cpp
   digest/printed_metrics.cpp
   digest/program.cpp
+  digest/progress.cpp
   digest/run_digest.cpp
   digest/run_slice.cpp
   digest/thread_masks.cpp
@@ -61,6 +65,7 @@ add_library(cuperturb_analysis STATIC
   report/cause_ranking.cpp
   report/experiment_report.cpp
   report/experiment_warnings.cpp
+  report/phase_times.cpp
   report/report.cpp
   report/stored_experiment.cpp
   report/suite_report.cpp
@@ -68,7 +73,8 @@ add_library(cuperturb_analysis STATIC
   statistics/decision.cpp
   statistics/stopping.cpp
   storage/experiment_document.cpp
-  storage/part_windows.cpp
+  storage/explanations_document.cpp
+  storage/named_windows.cpp
   storage/suite_document.cpp
   storage/supervision_document.cpp
   timeline/kernel_size.cpp

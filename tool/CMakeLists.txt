@@ -19,11 +19,15 @@ add_library(cuperturb_tool STATIC
   experiment/run_log.cpp
   experiment/runner.cpp
   experiment/schedule.cpp
+  explain/conditions.cpp
+  explain/explainer.cpp
+  explain/search.cpp
   formats/json.cpp
   formats/plain_text.cpp
   formats/print.cpp
   formats/text_breakdown.cpp
   formats/text_causes.cpp
+  formats/text_explanations.cpp
   formats/text_figures.cpp
   formats/text_lists.cpp
   formats/text_report.cpp
@@ -32,6 +36,10 @@ add_library(cuperturb_tool STATIC
   machine/executable.cpp
   machine/gpu_monitor.cpp
   machine/installation.cpp
+  profilers/nsight.cpp
+  profilers/prefix.cpp
+  profilers/torch.cpp
+  profilers/usual_folders.cpp
   suite/catalog.cpp
   suite/suite_plan.cpp
   suite/suite_runner.cpp
@@ -55,3 +63,8 @@ target_compile_definitions(cuperturb PRIVATE CUPERTURB_VERSION="${PROJECT_VERSIO
 target_link_options(cuperturb PRIVATE -static-libstdc++ -static-libgcc)
 set_target_properties(cuperturb PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS cuperturb RUNTIME DESTINATION bin)
+
+set(torch_hook_folder "${CUPERTURB_DATA_DIR}/torch")
+configure_file(profilers/torch_hook/sitecustomize.py
+  "${PROJECT_BINARY_DIR}/${torch_hook_folder}/sitecustomize.py" COPYONLY)
+install(FILES profilers/torch_hook/sitecustomize.py DESTINATION "${torch_hook_folder}")

@@ -11,7 +11,8 @@ namespace {
 struct EventQueue : SpinWorkload {
   EventQueue() : SpinWorkload({.kernels = 4, .kernel_us = 2000, .streams = 4, .repeats = 16}) {}
 
-  void set_environment() const override { setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1); }
+  /// A value that is already set stays, so that more queues can be tried from outside.
+  void set_environment() const override { setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0); }
 
   void run(Figures& figures) override {
     SpinRig rig(bursts);

@@ -33,8 +33,8 @@ std::optional<Toll> toll_of_small_kernels(const Scene& scene) {
   for (const Submit& submit : scene.burst().submits) {
     for (const Operation* kernel : submit.operations) {
       const auto size = size_of(*kernel, scene.gpu());
-      if (kernel->duration() < long_kernel || !size || size->reach >= too_little_reach ||
-          !runs_alone(*kernel, loads.at(kernel->device))) {
+      if (kernel->duration() < long_kernel || kernel->communicates || !size ||
+          size->reach >= too_little_reach || !runs_alone(*kernel, loads.at(kernel->device))) {
         continue;
       }
       const double idle = static_cast<double>(kernel->duration()) * (1 - size->reach);

@@ -19,18 +19,20 @@ bool is_paced_by_lone_kernels(const MatchedBurst& burst, double threshold) {
 }
 
 Loss loss_in(const Comparison& comparison, const MatchedBurst& burst, const BurstRound& round) {
+  const GpuTimes reference = burst.mean_reference().value_or(GpuTimes{});
   if (burst.has_own_timeline()) {
-    const double longer = std::min(
-        round.growth(), round.profiled_gpu->kernel_time - BaselineOverlap(burst).kernel_busy);
+    const double for_peers = round.profiled_gpu->communication - reference.communication;
+    const double longer = std::min(round.growth(), round.profiled_gpu->kernel_time - for_peers -
+                                                       BaselineOverlap(burst).kernel_busy);
     return {longer, longer};
   }
-  // A call that blocks hides whether the time goes into the kernel or around it.
-  if (comparison.blocked.blocks_anything_in(*burst.example) ||
+  // A call that blocks hides whether the time goes into the kernel or around it, and communication
+  // lasts as long as the slowest peer takes.
+  if (reference.communication > 0 || comparison.blocked.blocks_anything_in(*burst.example) ||
       comparison.blocked.may_block_in(*burst.example)) {
     return {0, round.growth()};
   }
-  const double around_kernels =
-      wait_allowance + gap_allowance * burst.mean_reference().value_or(GpuTimes{}).kernels;
+  const double around_kernels = wait_allowance + gap_allowance * reference.kernels;
   const double longer = std::min(round.growth(), round.profiled.waiting - round.baseline.waiting);
   // Faster rounds keep their sign, so that noise cancels.
   return {longer - std::clamp(longer, -around_kernels, around_kernels), round.growth()};

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/detectors/advice.hpp"
 #include "analysis/detectors/detectors.hpp"
@@ -40,16 +41,31 @@ Difference greatest_difference(const RunDigest& one, const RunDigest& other) {
   return greatest;
 }
 
-Finding changed_work(const Comparison& comparison) {
+/// As where a loop runs for a set time, and its count varies a little even without the profiler.
+bool amounts_lie_apart(const Comparison& comparison) {
+  // By chance, five runs of one arm all exceed five of the other once in 126 times.
+  constexpr std::size_t fewest_rounds = 5;
+  std::set<double> baseline;
+  std::set<double> profiled;
+  for (const RunPair& pair : comparison.arms.pairs) {
+    baseline.insert(static_cast<double>(pair.baseline->gpu.launches));
+    profiled.insert(static_cast<double>(pair.profiled->gpu.launches));
+  }
+  const double margin = 1 + comparison.rule.threshold;
+  return comparison.arms.pairs.size() >= fewest_rounds &&
+         (*profiled.begin() > margin * *baseline.rbegin() ||
+          *baseline.begin() > margin * *profiled.rbegin());
+}
+
+Finding changed_work(const Comparison& comparison, const char* how) {
   const RunPair& pair = comparison.arms.pairs.front();
   const Difference difference = greatest_difference(*pair.baseline, *pair.profiled);
   const std::uint64_t before = times_in(*pair.baseline, difference.work);
   const std::uint64_t after = times_in(*pair.profiled, difference.work);
-  Finding finding =
-      found(fmt::format("The program submits other work: the same in every baseline run, and "
-                        "different in every profiled one. One piece is submitted {} instead of {}.",
-                        counted(after, "time"), before),
-            advice_for(FindingKind::work_change, comparison.profiler));
+  Finding finding = found(
+      fmt::format("The program submits other work: {}. One piece is submitted {} instead of {}.",
+                  how, counted(after, "time"), before),
+      advice_for(FindingKind::work_change, comparison.profiler));
   finding.place = difference.example->place;
   finding.evidence.push_back({.metric = "times submitted",
                               .unit = "count",
@@ -69,14 +85,19 @@ Finding detect_work_change(const Comparison& comparison) {
       return pair.baseline->gpu.progress.agrees_with(pair.profiled->gpu.progress);
     });
     return agree ? ruled_out("As far as both runs come, they submit the same work.")
-                 : lacking_evidence("the runs were stopped, and differ in what they had submitted by then",
-                                    "Fix the program's seed and inputs.");
+                 : lacking_evidence(
+                       "the runs were stopped, and differ in what they had submitted by then",
+                       "Fix the program's seed and inputs.");
   }
   const auto differing = [&pairs](const RunDigest* RunPair::*arm) -> std::size_t {
     return std::count_if(pairs.begin(), pairs.end(), [&](const RunPair& pair) {
       return greatest_difference(*pairs.front().baseline, *(pair.*arm)).size > 0;
     });
   };
+  if (differing(&RunPair::baseline) > 0 && amounts_lie_apart(comparison)) {
+    return changed_work(comparison,
+                        "every profiled run submits more, or less, than any baseline run");
+  }
   if (differing(&RunPair::baseline) > 0) {
     return lacking_evidence("the work differs from run to run even without the profiler",
                             "Fix the program's seed and inputs.");
@@ -86,7 +107,8 @@ Finding detect_work_change(const Comparison& comparison) {
     return ruled_out("Every run submits the same kernels, shapes and transfers.");
   }
   if (changed == pairs.size() && changed >= rounds_beyond_chance) {
-    return changed_work(comparison);
+    return changed_work(comparison,
+                        "the same in every baseline run, and different in every profiled one");
   }
   Finding finding =
       lacking_evidence(fmt::format("the work differs in {} of {}, which may be chance", changed,

@@ -53,13 +53,16 @@ std::optional<Collection> by_profiler_api(const Timeline& timeline) {
     return std::nullopt;
   }
   const HostCall* const stop = nth_call(timeline, CallKind::profiler_stop, 0, start->end);
-  return stop == nullptr ? Collection{{start->end, never}, never, start->duration()}
-                         : Collection{{start->end, stop->begin}, stop->end, start->duration() + stop->duration()};
+  return stop == nullptr
+             ? Collection{{start->end, never}, never, start->duration()}
+             : Collection{
+                   {start->end, stop->begin}, stop->end, start->duration() + stop->duration()};
 }
 
 std::optional<Collection> by_range(const Timeline& timeline, const std::string& name) {
-  const auto range = std::find_if(timeline.ranges.begin(), timeline.ranges.end(),
-                                  [&](const NamedSpan& span) { return timeline.names[span.name] == name; });
+  const auto range =
+      std::find_if(timeline.ranges.begin(), timeline.ranges.end(),
+                   [&](const NamedSpan& span) { return timeline.names[span.name] == name; });
   return range == timeline.ranges.end() ? std::nullopt
                                         : std::optional(between(range->begin, range->end));
 }
@@ -71,7 +74,8 @@ std::optional<Collection> as_announced(const Run& run, std::uint32_t pid) {
     return std::nullopt;
   }
   const Window pause = closing != run.announcements.end() ? closing->second : Window{never, never};
-  return Collection{{opening->second.end, pause.begin}, pause.end, opening->second.length() + pause.length()};
+  return Collection{
+      {opening->second.end, pause.begin}, pause.end, opening->second.length() + pause.length()};
 }
 
 std::optional<Collection> as_triggered(const Run& run, const Program& program,
@@ -107,6 +111,9 @@ std::optional<Collection> find_collection(const Run& run, const Program& program
   if (collection && !window.closes) {
     collection->resumed = collection->during.end = never;
   }
+  if (collection && window.repeats) {
+    collection->resumed = never;
+  }
   return collection;
 }
 
@@ -115,8 +122,10 @@ bool was_ended_by_profiler(const Run& run, const Program& program, const Collect
   constexpr Nanoseconds clock_difference = 1 * second;
   constexpr int shell_signal_base = 128;
   const Supervision& outside = run.supervision;
-  const int signal = outside.ending == Ending::signalled ? outside.code : outside.code - shell_signal_base;
-  const bool was_killed = outside.ending != Ending::timed_out && outside.ending != Ending::interrupted &&
+  const int signal =
+      outside.ending == Ending::signalled ? outside.code : outside.code - shell_signal_base;
+  const bool was_killed = outside.ending != Ending::timed_out &&
+                          outside.ending != Ending::interrupted &&
                           (signal == SIGTERM || signal == SIGKILL || signal == SIGINT);
   // One that handles the signal exits as if it had finished.
   return was_killed ? program.ended + clock_difference >= collection.during.end

@@ -46,9 +46,11 @@ void add_to_group(BurstGroup& group, const Burst& burst, const std::optional<Gpu
 }
 
 void add_span(BurstGroup& group, const Burst& burst, const Places& places) {
-  const std::string& range = places.range_of(*burst.submits.front().call);
-  if (!range.empty() && range == places.range_of(*burst.submits.back().call)) {
-    group.in_range[range].push_back(group.spans.size());
+  const auto at_the_end = places.ranges_of(*burst.submits.back().call);
+  for (const std::string* range : places.ranges_of(*burst.submits.front().call)) {
+    if (std::find(at_the_end.begin(), at_the_end.end(), range) != at_the_end.end()) {
+      group.in_range[*range].push_back(group.spans.size());
+    }
   }
   group.spans.push_back(static_cast<float>(burst.end - burst.begin));
 }
@@ -106,7 +108,8 @@ class GpuWorkCollector {
     const bool with_gaps =
         recorder != nullptr && (has_gaps(*recorder) || recorder->timeline.untimed_operations > 0);
     if (recorder != nullptr) {
-      const LaunchCounts counts = link_operations(bursts, recorder->timeline, recorder->cut_short() || judged_);
+      const LaunchCounts counts =
+          link_operations(bursts, recorder->timeline, recorder->cut_short() || judged_);
       work_.kernel_launches.witnessed += counts.witnessed;
       work_.kernel_launches.recorded += counts.recorded;
     }
@@ -116,7 +119,8 @@ class GpuWorkCollector {
     std::map<BurstKey, const Burst*> last_of_each;
     for (const Burst& burst : bursts) {
       add_submits(burst, witness.timeline.names, places);
-      if (judged_ && !(burst.waited_for && judged_->holds(burst.begin) && burst.end <= judged_->end)) {
+      if (judged_ &&
+          !(burst.waited_for && judged_->holds(burst.begin) && burst.end <= judged_->end)) {
         continue;
       }
       const BurstKey key{burst.content, std::any_of(burst.submits.begin(), burst.submits.end(),
@@ -146,7 +150,6 @@ class GpuWorkCollector {
 
  private:
   void add_burst(const BurstKey& key, const Burst& burst, std::optional<GpuTimes> gpu) {
-    
     if (gpu && !burst.waited_for) {
       // Its work outlasts its span, so comparing the two would suggest overlap.
       gpu->has_parallel_paths = false;
@@ -159,30 +162,33 @@ class GpuWorkCollector {
     work_.first_submit = work_.empty() ? burst.begin : std::min(work_.first_submit, burst.begin);
     work_.last_submit = std::max(work_.last_submit, burst.submitted);
     work_.last_wait = std::max(work_.last_wait, burst.end);
-    for (const Submit& submit : burst.submits) { if (SubmittedWork& work = work_.submitted[submit.work]; ++work.times == 1) {
+    for (const Submit& submit : burst.submits) {
+      if (SubmittedWork& work = work_.submitted[submit.work]; ++work.times == 1) {
         work.place = places.of(*submit.call);
       }
       work_.whole_content += submit.work;
       work_.launches += submit.is_launch() ? 1 : 0;
       const bool is_async_copy = submit.call->kind == CallKind::copy && !is_wait(*submit.call);
-      if ((submit.is_launch() || is_async_copy) && submit.unhindered && !submit.first_use && (!judged_ || judged_->holds(submit.call->begin))) {
+      if ((submit.is_launch() || is_async_copy) && submit.unhindered && !submit.first_use &&
+          (!judged_ || judged_->holds(submit.call->begin))) {
         add_call_sample(samples_[submit.work], submit, names);
       }
     }
   }
 
   std::optional<Window> judged_;
- GpuWork work_;
+  GpuWork work_;
   std::map<Signature, CallSamples> samples_;
 };
 
 }  // namespace
 
 GpuWork gpu_work_of(const Program& program, std::optional<Window> judged) {
- GpuWorkCollector collector(judged);
+  GpuWorkCollector collector(judged);
   for (const ProcessTrace* witness : program.witness_traces) {
     if (!witness->timeline.calls.empty()) {
-      collector.add_process(*witness, gpu_trace_for(*witness, program), witness == busiest_process(program));
+      collector.add_process(*witness, gpu_trace_for(*witness, program),
+                            witness == busiest_process(program));
     }
   }
   return std::move(collector).finish();

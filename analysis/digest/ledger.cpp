@@ -8,16 +8,23 @@ class Clerk {
  public:
   explicit Clerk(Ledger& ledger) : ledger_(ledger) {}
 
-  void enter(Scope scope, const std::string& name, std::uint64_t shape, Total Account::*total,
-             Nanoseconds duration) {
+  /// Null for what has no name.
+  Account* account_of(Scope scope, const std::string& name, std::uint64_t shape) {
     if (name.empty()) {
-      return;
+      return nullptr;
     }
     Account*& account = known_[{scope, &name, shape}];
     if (account == nullptr) {
       account = &ledger_[{scope, name, shape}];
     }
-    (account->*total).add(static_cast<double>(duration));
+    return account;
+  }
+
+  void enter(Scope scope, const std::string& name, std::uint64_t shape, Total Account::*total,
+             Nanoseconds duration) {
+    if (Account* account = account_of(scope, name, shape)) {
+      (account->*total).add(static_cast<double>(duration));
+    }
   }
 
  private:
@@ -44,16 +51,24 @@ void enter_process(Ledger& ledger, const Timeline& host, const Timeline* gpu,
       clerk.enter(Scope::stream, stream, 0, &Account::calls, call.duration());
       for (const Operation* operation : submit.operations) {
         clerk.enter(Scope::stream, stream, 0, &Account::on_gpu, operation->duration());
-        clerk.enter(Scope::range, places.range_of(call), 0, &Account::on_gpu,
-                    operation->duration());
+        for (const std::string* range : places.ranges_of(call)) {
+          clerk.enter(Scope::range, *range, 0, &Account::on_gpu, operation->duration());
+        }
       }
     }
   }
   if (gpu == nullptr) {
     return;
   }
+  std::map<NameId, std::uint64_t> launches;
   for (const Operation& operation : gpu->operations) {
     if (operation.kind == OperationKind::kernel) {
+      if (Account* account =
+              clerk.account_of(Scope::kernel, gpu->names[operation.name], operation.amount);
+          account != nullptr && account->on_gpu.count == 0) {
+        account->earlier_launches = launches[operation.name];
+      }
+      ++launches[operation.name];
       clerk.enter(Scope::kernel, gpu->names[operation.name], operation.amount, &Account::on_gpu,
                   operation.duration());
     }

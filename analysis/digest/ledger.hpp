@@ -35,6 +35,8 @@ struct Total {
 struct Account {
   Total calls;
   Total on_gpu;
+  /// Of the same kernel in other shapes, before it first ran in this one.
+  std::uint64_t earlier_launches = 0;
 };
 
 using Ledger = std::map<Subject, Account>;

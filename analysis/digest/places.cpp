@@ -6,22 +6,6 @@
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
-namespace {
-
-NameId name_at(const std::map<Nanoseconds, NameId>& innermost, Nanoseconds time) {
-  const auto later = innermost.upper_bound(time);
-  return later == innermost.begin() ? 0 : std::prev(later)->second;
-}
-
-/// Ranges come in the order of their beginnings, so each covers those before it.
-void cover(std::map<Nanoseconds, NameId>& innermost, const NamedSpan& range) {
-  const NameId resumed = name_at(innermost, range.end);
-  innermost.erase(innermost.lower_bound(range.begin), innermost.upper_bound(range.end));
-  innermost[range.begin] = range.name;
-  innermost[range.end] = resumed;
-}
-
-}  // namespace
 
 Places::Places(const Timeline& host, const Timeline* gpu, const std::vector<Burst>& bursts)
     : host_(host), gpu_(gpu), streams_{{format::legacy_stream, "default"}} {
@@ -32,12 +16,42 @@ Places::Places(const Timeline& host, const Timeline* gpu, const std::vector<Burs
       }
     }
   }
-  if (gpu != nullptr) {
-    for (const NamedSpan& range : gpu->ranges) {
-      cover(ranges_by_thread_[range.thread], range);
-      cover(ranges_of_all_, range);
+  const Timeline& marked = host.ranges.empty() && gpu != nullptr ? *gpu : host;
+  for (const NamedSpan& span : marked.ranges) {
+    cover(ranges_by_thread_[span.thread], span, marked.names[span.name]);
+    cover(ranges_of_all_, span, marked.names[span.name]);
+  }
+}
+
+const Places::Range* Places::open_at(const Innermost& innermost, Nanoseconds time) {
+  const auto later = innermost.upper_bound(time);
+  return later == innermost.begin() ? nullptr : std::prev(later)->second;
+}
+
+/// Ranges come in the order of their beginnings, so each covers those before it.
+void Places::cover(Innermost& innermost, const NamedSpan& span, const std::string& name) {
+  const Range* const resumed = open_at(innermost, span.end);
+  const Range& range = ranges_.emplace_back(Range{&name, resumed});
+  innermost.erase(innermost.lower_bound(span.begin), innermost.upper_bound(span.end));
+  innermost[span.begin] = &range;
+  innermost[span.end] = resumed;
+}
+
+const Places::Range* Places::innermost_of(const HostCall& call) const {
+  const auto own = ranges_by_thread_.find(call.thread);
+  const Range* const range =
+      own == ranges_by_thread_.end() ? nullptr : open_at(own->second, call.begin);
+  return range != nullptr ? range : open_at(ranges_of_all_, call.begin);
+}
+
+std::vector<const std::string*> Places::ranges_of(const HostCall& call) const {
+  std::vector<const std::string*> names;
+  for (const Range* range = innermost_of(call); range != nullptr; range = range->outer) {
+    if (std::find(names.begin(), names.end(), range->name) == names.end()) {
+      names.push_back(range->name);
     }
   }
+  return names;
 }
 
 const std::string& Places::stream_of_call(const HostCall& call) const {
@@ -45,12 +59,8 @@ const std::string& Places::stream_of_call(const HostCall& call) const {
 }
 
 const std::string& Places::range_of(const HostCall& call) const {
-  if (gpu_ == nullptr) {
-    return host_.names[0];
-  }
-  const auto own = ranges_by_thread_.find(call.thread);
-  const NameId name = own == ranges_by_thread_.end() ? 0 : name_at(own->second, call.begin);
-  return gpu_->names[name != 0 ? name : name_at(ranges_of_all_, call.begin)];
+  const Range* const range = innermost_of(call);
+  return range != nullptr ? *range->name : host_.names[0];
 }
 
 Place Places::of(const HostCall& call) const {

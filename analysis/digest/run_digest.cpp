@@ -33,8 +33,10 @@ void add_times(RunDigest& digest, const Supervision& supervision, const Program&
   digest.after_program_ns =
       static_cast<double>(supervision.all_ended - (by_work ? digest.gpu.last_wait : program.ended));
   const Nanoseconds ended = digest.ending != Ending::stopped ? supervision.root_ended
-                            : supervision.measured ? supervision.measured->end : program.ended;
-  digest.since_last_submit_ns = static_cast<double>(ended - (by_work ? digest.gpu.last_submit : supervision.started));
+                            : supervision.measured           ? supervision.measured->end
+                                                             : program.ended;
+  digest.since_last_submit_ns =
+      static_cast<double>(ended - (by_work ? digest.gpu.last_submit : supervision.started));
 }
 
 std::string unfinished_call_in(const Timeline& timeline) {
@@ -57,8 +59,10 @@ void add_witness_trace(RunDigest& digest, const ProcessTrace& trace) {
   digest.uses_cuda |= !trace.timeline.calls.empty();
   digest.witness_complete &= !has_gaps(trace);
   // A probe outside the profiler's window says nothing about the profiler.
-  std::copy_if(trace.canary_probes.begin(), trace.canary_probes.end(), std::back_inserter(digest.canary_probes),
-               [&digest](const CanaryProbe& probe) { return digest.collection && digest.collection->during.holds(probe.time); });
+  std::copy_if(trace.canary_probes.begin(), trace.canary_probes.end(),
+               std::back_inserter(digest.canary_probes), [&digest](const CanaryProbe& probe) {
+                 return digest.collection && digest.collection->during.holds(probe.time);
+               });
   if (digest.unfinished_call.empty()) {
     digest.unfinished_call = unfinished_call_in(trace.timeline);
   }
@@ -71,30 +75,45 @@ void add_witness_trace(RunDigest& digest, const ProcessTrace& trace) {
 
 void add_warnings(RunDigest& digest, const std::vector<const ProcessTrace*>& traces) {
   for (const ProcessTrace* trace : traces) {
-    const std::vector<std::string> warnings = trace_warnings(*trace, digest.ending == Ending::stopped);
+    const std::vector<std::string> warnings =
+        trace_warnings(*trace, digest.ending == Ending::stopped);
     digest.warnings.insert(digest.warnings.end(), warnings.begin(), warnings.end());
   }
 }
 
-void add_gpu_work(RunDigest& digest, const Run& run, const Program& program, const ProfilerWindow& window) {
-  digest.collection = find_collection(run, program, window);
+/// What the profiler's window did to a run. It is found before the run is cut into slices.
+struct Coverage {
+  std::optional<Collection> collection;
+  bool ended_program = false;
+};
+
+Coverage coverage_of(const Run& run, const std::vector<std::string>& command,
+                     const ProfilerWindow& window) {
+  const Program program = find_program(run, command);
+  const auto collection = find_collection(run, program, window);
+  return {collection,
+          window.ends_program && collection && was_ended_by_profiler(run, program, *collection)};
+}
+
+void add_gpu_work(RunDigest& digest, const Program& program, const Coverage& coverage) {
+  digest.collection = coverage.collection;
+  digest.ending = coverage.ended_program ? Ending::stopped : digest.ending;
   const Window during = digest.collection ? digest.collection->during : Window::all_time();
-  if (window.ends_program && digest.collection && was_ended_by_profiler(run, program, *digest.collection)) {
-    digest.ending = Ending::stopped;
-  }
-  digest.is_partial = digest.ending == Ending::stopped || during.begin > program.began || during.end < program.ended;
+  digest.is_partial = digest.ending == Ending::stopped || during.begin > program.began ||
+                      during.end < program.ended;
   digest.gpu = gpu_work_of(program, digest.is_partial ? std::optional(during) : std::nullopt);
 }
 
-RunDigest digest_counted_part(const Run& run, const std::vector<std::string>& command, const ProfilerWindow& window) {
- const Program program = find_program(run, command);
+RunDigest digest_counted_part(const Run& run, const std::vector<std::string>& command,
+                              const Coverage& coverage) {
+  const Program program = find_program(run, command);
   RunDigest digest;
   digest.ending = run.supervision.ending;
   digest.code = run.supervision.code;
   digest.presence = program.presence;
   digest.may_hide_a_process = may_hide_a_process(run);
   digest.gpu_condition = run.supervision.gpu;
-  add_gpu_work(digest, run, program, window);
+  add_gpu_work(digest, program, coverage);
   digest.masks = thread_masks_of(run, program);
   digest.cpus = cpu_supply_of(program, run.supervision.gpu);
   add_times(digest, run.supervision, program);
@@ -114,30 +133,70 @@ RunDigest digest_counted_part(const Run& run, const std::vector<std::string>& co
   return digest;
 }
 
+/// A process that fails did so in the first part that it did not finish. Where that is not certain,
+/// the run counts for no part, like an interrupted one.
+void share_out_failure(std::vector<RunDigest>& parts, std::size_t finished) {
+  for (std::size_t index = 0; index < parts.size() && parts.size() > 1; ++index) {
+    if (finished == parts.size() || index > finished) {
+      parts[index].warnings.push_back("A run is left out: the process " +
+                                      ending_text(parts[index].ending, parts[index].code) +
+                                      ", perhaps in another of its workloads.");
+      parts[index].ending = Ending::interrupted;
+    } else if (index < finished) {
+      parts[index].ending = Ending::exited;
+      parts[index].code = 0;
+    }
+  }
+}
+
+std::vector<RunDigest> digest_parts(const Run& run, const Experiment& experiment,
+                                    const Coverage& coverage,
+                                    const std::map<std::string, Window>& windows) {
+  std::vector<RunDigest> parts;
+  std::size_t finished = 0;
+  for (const std::string& part : experiment.parts) {
+    const auto known = windows.find(part);
+    const Window window = known != windows.end() ? known->second : Window{};
+    finished += known != windows.end() ? 1 : 0;
+    Coverage own = coverage;
+    if (known != windows.end() && own.collection &&
+        (own.collection->during.end <= window.begin ||
+         own.collection->during.begin >= window.end)) {
+      own.collection.reset();
+    }
+    parts.push_back(digest_counted_part(slice_of(run, window), experiment.command, own));
+    parts.back().witness_complete &= known != windows.end();
+  }
+  if (!parts.front().succeeded() && parts.front().ending != Ending::interrupted) {
+    share_out_failure(parts, finished);
+  }
+  return parts;
+}
+
 }  // namespace
 
-RunDigest digest_run(const Run& run, const std::vector<std::string>& command, const ProfilerWindow& window) {
+RunDigest digest_run(const Run& run, const std::vector<std::string>& command,
+                     const ProfilerWindow& window) {
   const auto& measured = run.supervision.measured;
-  return measured ? digest_counted_part(slice_of(run, *measured), command, window)
-                  : digest_counted_part(run, command, window);
+  const Coverage coverage = coverage_of(run, command, window);
+  return measured ? digest_counted_part(slice_of(run, *measured), command, coverage)
+                  : digest_counted_part(run, command, coverage);
 }
 
 RunDigest digest_stored_run(const std::filesystem::path& experiment_folder,
                             const Experiment& experiment, const RunEntry& entry) {
   const std::filesystem::path folder = run_folder(experiment_folder, entry);
   const Run run = read_run(folder);
-  const ProfilerWindow profiler_window = entry.arm.profiler ? experiment.profilers.at(*entry.arm.profiler).window : ProfilerWindow{};
- RunDigest digest = digest_run(run, experiment.command, profiler_window);
+  const ProfilerWindow profiler_window =
+      entry.arm.profiler ? experiment.profilers.at(*entry.arm.profiler).window : ProfilerWindow{};
+  RunDigest digest = digest_run(run, experiment.command, profiler_window);
   digest.arm = entry.arm;
   digest.round = entry.round;
   digest.metrics = read_metrics(folder, experiment.parameters.metrics);
-  const std::map<std::string, Window> windows =
-      experiment.parts.empty() ? std::map<std::string, Window>{} : read_named_windows(folder / parts_file_name);
-  for (const std::string& part : experiment.parts) {
-    const auto window = windows.find(part);
-    digest.parts.push_back(digest_run(
-        slice_of(run, window != windows.end() ? window->second : Window{}), experiment.command));
-    digest.parts.back().witness_complete &= window != windows.end();
+  if (!experiment.parts.empty()) {
+    digest.parts =
+        digest_parts(run, experiment, coverage_of(run, experiment.command, profiler_window),
+                     read_named_windows(folder / parts_file_name));
   }
   return digest;
 }

@@ -21,6 +21,7 @@ struct ProfilerWindow {
   std::optional<double> length{};
   std::string range{};
   bool closes = true;         ///< False if it goes on collecting once it has begun.
+  bool repeats = false;       ///< It may open again, so what follows it is no aftermath.
   bool ends_program = false;  ///< It kills the program as it closes.
 };
 

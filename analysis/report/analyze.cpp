@@ -28,7 +28,13 @@ Report analyze_experiment(const fs::path& folder, const AnalysisOptions& options
   const Experiment plan = read_experiment(folder);
   if (plan.parts.empty()) {
     refuse_workload(folder, options);
-    return StoredExperiment(folder, options).report();
+    Report report = StoredExperiment(folder, options).report();
+    try {
+      report.explanations = read_explanations(folder);
+    } catch (const InputError& problem) {
+      report.warnings.emplace_back(problem.what());
+    }
+    return report;
   }
   Suite suite{{}, {{".", plan.parts}}, plan.seconds};
   for (const Profiler& profiler : plan.profilers) {

@@ -167,6 +167,9 @@ std::vector<KernelQuestion> kernel_questions_in(const Ledger& ledger,
   std::vector<std::string> words{"ncu",       "--clock-control",    "none",    "--set",
                                  "full",      "--kernel-name-base", "mangled", "--kernel-name",
                                  kernel.name, "--launch-count",     "1"};
+  if (const std::uint64_t skipped = largest->second.earlier_launches; skipped > 0) {
+    append(words, {"--launch-skip", std::to_string(skipped)});
+  }
   append(words, command);
   return {{{.kernel = kernel_name(kernel.name), .shape = shape_text(kernel.shape)},
            largest->second.on_gpu.ns / all_ns,

@@ -67,7 +67,10 @@ std::vector<std::string> experiment_warnings(const Experiment& experiment,
         "watched.");
   }
   for (const RunDigest& run : runs) {
-    if (run.arm.role != Role::warmup && run.ending != Ending::interrupted) {
+    // What Ctrl-C cut short is no news.
+    const bool was_cut_short =
+        run.ending == Ending::interrupted && experiment.stop_reason == StopReason::interrupted;
+    if (run.arm.role != Role::warmup && !was_cut_short) {
       add_run_warnings(experiment, run, warnings);
     }
   }

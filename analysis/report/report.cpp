@@ -23,7 +23,7 @@ constexpr EnumNames<FindingKind, 13> finding_kind_names{{{
     {FindingKind::kernel_time, "kernel-time"},
     {FindingKind::launch_overhead, "launch-overhead"},
     {FindingKind::residual, "residual"},
-{FindingKind::affinity, "affinity"},
+    {FindingKind::affinity, "affinity"},
     {FindingKind::slowdown, "slowdown"},
     {FindingKind::speedup, "speedup"},
 }}};
@@ -68,6 +68,10 @@ std::string_view name_of(Scope scope) {
 
 std::optional<FindingKind> finding_kind_named(std::string_view name) {
   return finding_kind_names.find(name);
+}
+
+std::optional<Status> status_named(std::string_view name) {
+  return status_names.find(name);
 }
 
 std::vector<FindingKind> all_finding_kinds() {

@@ -8,13 +8,23 @@ namespace storage {
 namespace {
 
 Json store_window(const ProfilerWindow& window) {
-  return {{"trigger", trigger_names.of(window.trigger)}, {"from", window.from}, {"length", store_optional(window.length)},
-          {"range", store_text(window.range)}, {"closes", window.closes}, {"ends_program", window.ends_program}};
+  return {{"trigger", trigger_names.of(window.trigger)},
+          {"from", window.from},
+          {"length", store_optional(window.length)},
+          {"range", store_text(window.range)},
+          {"closes", window.closes},
+          {"repeats", window.repeats},
+          {"ends_program", window.ends_program}};
 }
 
 ProfilerWindow load_window(const Json& stored) {
-  return {load_enum(stored.at("trigger"), trigger_names), stored.at("from"), load_optional<double>(stored.at("length")),
-          load_text(stored.at("range")), stored.at("closes"), stored.at("ends_program")};
+  return {load_enum(stored.at("trigger"), trigger_names),
+          stored.at("from"),
+          load_optional<double>(stored.at("length")),
+          load_text(stored.at("range")),
+          stored.at("closes"),
+          stored.at("repeats"),
+          stored.at("ends_program")};
 }
 
 Json store_profiler(const Profiler& profiler) {
@@ -23,14 +33,16 @@ Json store_profiler(const Profiler& profiler) {
           {"variables", store_each(profiler.variables, store_text)},
           {"recorder_mode", profiler.recorder_mode},
           {"simulation", profiler.simulation},
-{"window", store_window(profiler.window)}};
+          {"window", store_window(profiler.window)}};
 }
 
 Profiler load_profiler(const Json& stored) {
-  return {load_text(stored.at("name")), load_each(stored.at("prefix"), load_text),
-          load_each(stored.at("variables"), load_text), stored.at("recorder_mode"),
+  return {load_text(stored.at("name")),
+          load_each(stored.at("prefix"), load_text),
+          load_each(stored.at("variables"), load_text),
+          stored.at("recorder_mode"),
           stored.at("simulation"),
- stored.contains("window") ? load_window(stored.at("window")) : ProfilerWindow{}};
+          stored.contains("window") ? load_window(stored.at("window")) : ProfilerWindow{}};
 }
 
 Json store_metric(const Metric& metric) {
@@ -108,8 +120,8 @@ Experiment load_experiment(const Json& stored) {
                         stored.at("seconds"),
                         load_enum(stored.at("stop_reason"), stop_reason_names),
                         load_each(stored.value("parts", Json::array()), load_text)};
- experiment.launches = stored.value("launches", std::uint64_t{0});
- check_entries(experiment);
+  experiment.launches = stored.value("launches", std::uint64_t{0});
+  check_entries(experiment);
   return experiment;
 }
 
@@ -126,7 +138,7 @@ Json store_experiment(const Experiment& experiment) {
           {"seconds", experiment.seconds},
           {"stop_reason", stop_reason_names.of(experiment.stop_reason)},
           {"parts", store_each(experiment.parts, store_text)},
-{"launches", experiment.launches}};
+          {"launches", experiment.launches}};
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ inline constexpr int experiment_format_version = 1;
 inline constexpr const char* experiment_file_name = "experiment.json";
 inline constexpr const char* supervision_file_name = "supervision.json";
 inline constexpr const char* parts_file_name = "parts";
+inline constexpr const char* explanations_file_name = "explanations.json";
 inline constexpr const char* window_file_name = "window";
 inline constexpr const char* stdout_file_name = "stdout";
 inline constexpr const char* stderr_file_name = "stderr";
@@ -31,8 +32,12 @@ inline std::filesystem::path run_folder(const std::filesystem::path& experiment_
 std::string experiment_document(const Experiment& experiment);
 std::string supervision_document(const Supervision& supervision);
 
+std::string explanations_document(const std::vector<Explanation>& explanations);
+
 /// These throw InputError.
 Experiment read_experiment(const std::filesystem::path& folder);
+/// Empty if the experiment was not explained.
+std::vector<Explanation> read_explanations(const std::filesystem::path& folder);
 Run read_run(const std::filesystem::path& folder);
 /// From a run's `parts` or `window` file; empty if there is none.
 std::map<std::string, Window> read_named_windows(const std::filesystem::path& file);

@@ -26,7 +26,7 @@ enum class FindingKind {
   speedup,
   kernel_time,
   work_change,
- residual,
+  residual,
 };
 
 enum class CauseKind {
@@ -50,6 +50,7 @@ std::string_view name_of(FindingKind kind);
 std::string_view name_of(CauseKind kind);
 std::string_view name_of(Scope scope);
 std::optional<FindingKind> finding_kind_named(std::string_view name);
+std::optional<Status> status_named(std::string_view name);
 /// In the order in which reports list them: the gravest first.
 std::vector<FindingKind> all_finding_kinds();
 std::vector<CauseKind> all_cause_kinds();
@@ -112,6 +113,24 @@ struct Finding {
   Place place{};
 };
 
+/// What further experiments showed that a finding depends on.
+struct Explanation {
+  struct Trial {
+    std::string change;  ///< Against the last trial that still had the finding.
+    Status status = Status::inconclusive;
+    std::string folder;  ///< Its experiment, within the first one's folder.
+  };
+
+  std::string profiler;
+  FindingKind kind = FindingKind::slowdown;
+  std::vector<std::string> conditions{};  ///< Without any one of them the finding is gone.
+  std::vector<std::string> undecided{};   ///< Those whose trial was inconclusive or failed.
+  /// A full experiment ran it and cleared it of the finding. Empty if none was.
+  std::string clean_command{};
+  std::vector<std::string> remaining{};  ///< The kinds that were still found under it.
+  std::vector<Trial> trials{};
+};
+
 /// Why work runs in turn, or the GPU idles, whatever the profiler does.
 struct Cause {
   CauseKind kind = CauseKind::host_bound;
@@ -154,9 +173,9 @@ struct TimelineSummary {
   std::optional<std::int64_t> peak_concurrent_kernels;
   std::optional<std::int64_t> copy_compute_overlap_ns;
   std::optional<double> overlap_share;
- /// The time with an NCCL kernel running, and with another kernel beside it.
- std::optional<std::int64_t> communication_ns;
- std::optional<std::int64_t> communication_compute_overlap_ns;
+  /// The time with an NCCL kernel running, and with another kernel beside it.
+  std::optional<std::int64_t> communication_ns;
+  std::optional<std::int64_t> communication_compute_overlap_ns;
 };
 
 struct ProfilerSummary {
@@ -167,8 +186,8 @@ struct ProfilerSummary {
   std::string activity;
   /// Time before and after the program's own, and what the runs used.
   std::vector<Evidence> measurements;
- /// The time for the same submits in each phase of the run.
- std::vector<Evidence> phases{};
+  /// The time for the same submits in each phase of the run.
+  std::vector<Evidence> phases{};
 };
 
 struct ExperimentSummary {
@@ -205,6 +224,7 @@ struct Report {
   std::optional<ExperimentSummary> experiment;
   std::optional<TimelineSummary> timeline;
   std::vector<Finding> findings;
+  std::vector<Explanation> explanations;
   std::vector<Cause> causes;  ///< For each workload, the costliest first.
   std::vector<BreakdownRow> breakdown;
   std::vector<KernelQuestion> kernel_questions;

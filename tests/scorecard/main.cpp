@@ -31,7 +31,11 @@ std::vector<std::pair<std::string, Words>> scored_suites() {
     append(controls,
            {"-w", std::string(name_of(kind)), "-w", fmt::format("{} --fix", name_of(kind))});
   }
-  return {{"default", {}}, {"controls", controls}};
+  Words presets;
+  for (const char* name : {"cupti", "cupti-api", "cupti-serial", "cupti-idle", "launch-blocking"}) {
+    append(presets, {"-p", name});
+  }
+  return {{"default", presets}, {"controls", controls}};
 }
 
 int run_scorecard(const fs::path& build_tree, const fs::path& results) {

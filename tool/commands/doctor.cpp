@@ -9,9 +9,10 @@
 #include "tool/cli/shared_options.hpp"
 #include "tool/commands/commands.hpp"
 #include "tool/experiment/injection.hpp"
-#include "tool/machine/executable.hpp"
+
 #include "tool/machine/gpu_monitor.hpp"
 #include "tool/machine/installation.hpp"
+#include "tool/profilers/usual_folders.hpp"
 #include "tool/supervise/proc_files.hpp"
 #include "tool/supervise/supervisor.hpp"
 
@@ -139,13 +140,14 @@ Check check_workloads() {
 Check check_profilers() {
   Arguments present;
   for (const char* name : {"nsys", "ncu", "compute-sanitizer"}) {
-    if (find_executable(name)) {
-      present.emplace_back(name);
+    if (const auto program = locate_tool(name)) {
+      present.push_back(*program);
     }
   }
-  return present.empty() ? Check{"profilers", State::note, "None of NVIDIA's is on the PATH."}
-                         : Check{"profilers", State::ok,
-                                 fmt::format("On the PATH: {}.", fmt::join(present, ", "))};
+  return present.empty()
+             ? Check{"profilers", State::note,
+                     "None of NVIDIA's is on the PATH or in its usual folder."}
+             : Check{"profilers", State::ok, fmt::format("Found {}.", fmt::join(present, ", "))};
 }
 
 Check check_environment() {

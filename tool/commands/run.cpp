@@ -9,6 +9,7 @@
 #include "tool/experiment/presets.hpp"
 #include "tool/experiment/runner.hpp"
 #include "tool/experiment/schedule.hpp"
+#include "tool/explain/explainer.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"
 
@@ -30,6 +31,7 @@ Syntax run_syntax() {
        {"warmup", "N", "unmeasured runs to begin with (1)"},
        seed_option(),
        {"quick", nullptr, "one pair of runs: structural findings only, marked provisional"},
+       {"explain", nullptr, "after a finding, find by experiment which settings cause it"},
        {"dry-run", nullptr, "print the planned runs and stop"},
        threshold_option(),
        timeout_option(),
@@ -100,7 +102,10 @@ ExitStatus run_command(const Arguments& arguments) {
     return ExitStatus::finished;
   }
   const std::filesystem::path folder = claim_output_folder(requested_output(*line));
-  const StopReason reason = run_experiment(experiment, folder);
+  StopReason reason = run_experiment(experiment, folder);
+  if (line->has("explain") && reason != StopReason::interrupted && !explain_findings(folder)) {
+    reason = StopReason::interrupted;
+  }
   // From the stored files, so that `report` gives the same answer later.
   const Report report = analyze(folder);
   print_report(report, format, line->has("details"));

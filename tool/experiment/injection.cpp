@@ -2,15 +2,22 @@
 
 #include "cuperturb/environment.hpp"
 #include "tool/machine/installation.hpp"
+#include "tool/profilers/prefix.hpp"
+#include "tool/profilers/torch.hpp"
 
 namespace cuperturb {
 namespace {
 
-void add_profiler(Launch& launch, const Profiler& profiler) {
-  launch.command.insert(launch.command.begin(), profiler.prefix.begin(), profiler.prefix.end());
+void add_profiler(Launch& launch, const Profiler& profiler, std::uint64_t launches) {
+  const std::vector<std::string> prefix =
+      prefix_for_run(profiler, launch.environment.at(environment::trace_dir));
+  launch.command.insert(launch.command.begin(), prefix.begin(), prefix.end());
   for (const std::string& assignment : profiler.variables) {
     const std::size_t equals = assignment.find('=');
     launch.environment[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+  }
+  if (profiler.window.trigger == ProfilerWindow::Trigger::announced) {
+    add_torch_profiler(launch.environment, launches);
   }
   if (!profiler.recorder_mode.empty()) {
     Injector::add_recorder(launch, profiler.recorder_mode);
@@ -54,7 +61,7 @@ Launch Injector::launch_for(const Experiment& experiment, const Arm& arm,
   Launch launch = plain_launch(experiment.command, folder);
   launch.output_folder = folder;
   if (arm.profiler) {
-    add_profiler(launch, experiment.profilers.at(*arm.profiler));
+    add_profiler(launch, experiment.profilers.at(*arm.profiler), experiment.launches);
   }
   if (arm.role != Role::bare && experiment.witnessed) {
     add_witness(launch);

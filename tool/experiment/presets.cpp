@@ -4,12 +4,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include "analysis/digest/program.hpp"
 #include "cuperturb/environment.hpp"
 #include "tool/cli/shell_words.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"
+#include "tool/profilers/nsight.hpp"
+#include "tool/profilers/prefix.hpp"
+#include "tool/profilers/torch.hpp"
+#include "tool/profilers/usual_folders.hpp"
 
 namespace cuperturb {
 namespace {
@@ -31,6 +35,9 @@ constexpr std::array presets{
     Preset{"legacy", "a simulation of CUDA_PROFILE=1 in CUDA 2.1", environment::mode::legacy,
            nullptr, true},
     Preset{"launch-blocking", "CUDA_LAUNCH_BLOCKING=1", "", "CUDA_LAUNCH_BLOCKING=1"},
+    Preset{"nsys", "Nsight Systems; its own options may follow"},
+    Preset{"ncu", "Nsight Compute on the first 300 kernels; its own options may follow"},
+    Preset{"torch", "torch.profiler, for the middle fifth of a script's launches"},
 };
 
 Profiler from_preset(const Preset& preset) {
@@ -45,13 +52,6 @@ Profiler from_preset(const Preset& preset) {
   return profiler;
 }
 
-bool is_assignment(const std::string& word) {
-  const auto name_end = std::find_if(word.begin(), word.end(), [](unsigned char letter) {
-    return std::isalnum(letter) == 0 && letter != '_';
-  });
-  return name_end != word.begin() && name_end != word.end() && *name_end == '=';
-}
-
 void require_profiler_program(const std::string& name, bool may_be_a_mistyped_preset) {
   if (may_be_a_mistyped_preset && !find_executable(name)) {
     std::string names;
@@ -64,6 +64,31 @@ void require_profiler_program(const std::string& name, bool may_be_a_mistyped_pr
   require_executable(name, "profiler");
 }
 
+Profiler profiler_for(const std::vector<std::string>& words) {
+  if (words.empty()) {
+    return {};
+  }
+  const std::string program = base_name(words.front());
+  if (program == "nsys") {
+    return nsys_profiler(words);
+  }
+  if (program == "ncu") {
+    return ncu_profiler(words);
+  }
+  if (words == std::vector<std::string>{"torch"}) {
+    return torch_profiler();
+  }
+  for (const Preset& preset : presets) {
+    if (words.size() == 1 && words.front() == preset.name) {
+      return from_preset(preset);
+    }
+  }
+  Profiler profiler{.name = {}, .prefix = words};
+  profiler.prefix.front() = locate_tool(words.front()).value_or(words.front());
+  require_profiler_program(profiler.prefix.front(), words.size() == 1 && program == words.front());
+  return profiler;
+}
+
 }  // namespace
 
 Profiler resolve_profiler(const std::string& text) {
@@ -71,17 +96,11 @@ Profiler resolve_profiler(const std::string& text) {
   if (words.empty()) {
     throw InputError("the profiler is empty; '-p none' runs without one");
   }
-  for (const Preset& preset : presets) {
-    if (words.size() == 1 && words.front() == preset.name) {
-      return from_preset(preset);
-    }
-  }
   const auto program = std::find_if_not(words.begin(), words.end(), is_assignment);
-  if (program != words.end()) {
-    require_profiler_program(*program,
-                             words.size() == 1 && program->find('/') == std::string::npos);
-  }
-  return {.name = text, .prefix = {program, words.end()}, .variables = {words.begin(), program}};
+  Profiler profiler = profiler_for({program, words.end()});
+  profiler.name = text;
+  profiler.variables.insert(profiler.variables.end(), words.begin(), program);
+  return profiler;
 }
 
 std::vector<std::string> profilers_present() {
@@ -92,6 +111,10 @@ std::vector<std::string> profilers_present() {
     if (!preset.simulation && (needs_recorder ? has_recorder : preset.variable != nullptr)) {
       names.emplace_back(preset.name);
     }
+  }
+  // ncu and torch cover too little of a shared process.
+  if (locate_tool("nsys")) {
+    names.emplace_back("nsys");
   }
   return names;
 }

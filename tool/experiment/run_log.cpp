@@ -45,6 +45,11 @@ const RunDigest& RunLog::run(const Arm& arm, int round, const std::function<void
 
   experiment_.runs.push_back(entry);
   digests_.push_back(digest_stored_run(folder_, experiment_, entry));
+  if (experiment_.launches == 0 && !arm.profiler && digests_.back().succeeded()) {
+    const SubmitProgress& progress = digests_.back().gpu.progress;
+    const Effort all = progress.effort_in({0, progress.submits()});
+    experiment_.launches = static_cast<std::uint64_t>(all.kernel_launches + all.graph_launches);
+  }
   if (digests_.back().uses_cuda && !monitor_) {
     start_watching_gpus();
   }

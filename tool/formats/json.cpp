@@ -20,6 +20,7 @@ Document document_for(const Evidence& evidence);
 Document document_for(const Finding& finding);
 Document document_for(const ProfilerSummary& profiler);
 Document document_for(const Cause& cause);
+Document document_for(const Explanation& explanation);
 Document document_for(const BreakdownRow& row);
 Document document_for(const KernelQuestion& question);
 Document document_for(const WorkloadSummary& workload);
@@ -65,6 +66,21 @@ Document document_for(const Cause& cause) {
           {"cost_share", cause.cost_share}};
 }
 
+Document document_for(const Explanation& explanation) {
+  Document trials = Document::array();
+  for (const Explanation::Trial& trial : explanation.trials) {
+    trials.push_back(
+        {{"change", trial.change}, {"status", name_of(trial.status)}, {"folder", trial.folder}});
+  }
+  return {{"profiler", explanation.profiler},
+          {"kind", name_of(explanation.kind)},
+          {"conditions", explanation.conditions},
+          {"undecided", explanation.undecided},
+          {"clean_command", or_null(explanation.clean_command)},
+          {"remaining", explanation.remaining},
+          {"trials", trials}};
+}
+
 Document document_for(const BreakdownRow& row) {
   return {{"scope", name_of(row.scope)},
           {"name", row.name},
@@ -99,7 +115,8 @@ Document document_for(const ProfilerSummary& profiler) {
           {"simulation", profiler.simulation},
           {"rounds", profiler.rounds},
           {"activity", or_null(profiler.activity)},
-          {"measurements", document_for(profiler.measurements)}};
+          {"measurements", document_for(profiler.measurements)},
+          {"phases", document_for(profiler.phases)}};
 }
 
 Document document_for(const ExperimentSummary& experiment) {
@@ -139,7 +156,9 @@ Document document_for(const TimelineSummary& timeline) {
           {"kernel_busy_ns", or_null(timeline.kernel_busy_ns)},
           {"peak_concurrent_kernels", or_null(timeline.peak_concurrent_kernels)},
           {"copy_compute_overlap_ns", or_null(timeline.copy_compute_overlap_ns)},
-          {"overlap_share", or_null(timeline.overlap_share)}};
+          {"overlap_share", or_null(timeline.overlap_share)},
+          {"communication_ns", or_null(timeline.communication_ns)},
+          {"communication_compute_overlap_ns", or_null(timeline.communication_compute_overlap_ns)}};
 }
 
 std::string serialized(const Document& content) {
@@ -156,6 +175,7 @@ std::string render_json(const Report& report) {
        {"suite", report.suite ? document_for(*report.suite) : Document()},
        {"experiment", report.experiment ? document_for(*report.experiment) : Document()},
        {"findings", document_for(report.findings)},
+       {"explanations", document_for(report.explanations)},
        {"causes", document_for(report.causes)},
        {"kernel_questions", document_for(report.kernel_questions)},
        {"breakdown", document_for(report.breakdown)},

@@ -121,6 +121,10 @@ std::string timeline_table(const TimelineSummary& timeline) {
   add("most kernels at once", timeline.peak_concurrent_kernels, "count");
   add("time with a kernel and a copy", timeline.copy_compute_overlap_ns, "ns");
   add("share of the shorter hidden", timeline.overlap_share, "share");
+  if (timeline.communication_ns > 0) {
+    add("time communicating", timeline.communication_ns, "ns");
+    add("of that, beside other kernels", timeline.communication_compute_overlap_ns, "ns");
+  }
   return text;
 }
 

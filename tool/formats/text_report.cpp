@@ -34,6 +34,8 @@ const char* deed(FindingKind kind) {
       return "makes kernels take longer";
     case FindingKind::work_change:
       return "changes what is launched";
+    case FindingKind::residual:
+      return "leaves your program slow after it stops";
     case FindingKind::affinity:
       return "changes which CPUs threads may use";
     case FindingKind::slowdown:
@@ -100,9 +102,12 @@ std::string figures(const ProfilerSummary& profiler, Findings findings) {
       picture = &*finding.picture;
     }
   }
-  std::copy_if(
-      profiler.measurements.begin(), profiler.measurements.end(), std::back_inserter(rows),
-      [](const Evidence& row) { return row.metric == "start-up" || row.metric == "shut-down"; });
+  rows.insert(rows.end(), profiler.phases.begin(), profiler.phases.end());
+  std::copy_if(profiler.measurements.begin(), profiler.measurements.end(), std::back_inserter(rows),
+               [](const Evidence& row) {
+                 return row.metric == "start-up" || row.metric == "shut-down" ||
+                        row.unit == "share";
+               });
   return (rows.empty() ? "" : evidence_table(rows) + "\n") +
          (picture != nullptr ? picture_text(*picture) + "\n" : "");
 }
@@ -201,6 +206,7 @@ std::string render_text(const Report& report, TextStyle style) {
   if (report.timeline && report.timeline->kernels) {
     text += timeline_table(*report.timeline) + "\n";
   }
+  text += explanations_text(report);
   text += report.suite ? "" : causes_text(report);
   text += style.with_details ? breakdown_tables(report) : "";
   for (const std::string& warning : report.warnings) {

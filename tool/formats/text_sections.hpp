@@ -15,6 +15,7 @@ inline constexpr std::size_t margin = 16;
 /// " Where: kernel scale, stream 2."
 std::string where_text(const Place& place);
 
+std::string explanations_text(const Report& report);
 std::string causes_text(const Report& report);
 std::string breakdown_tables(const Report& report);
 

@@ -36,6 +36,8 @@ char letter_of(FindingKind kind) {
       return 'k';
     case FindingKind::launch_overhead:
       return 'l';
+    case FindingKind::residual:
+      return 'r';
     case FindingKind::slowdown:
       return 's';
     case FindingKind::speedup:

@@ -37,6 +37,10 @@ std::filesystem::path recordings() {
   return root() / CUPERTURB_DATA_DIR / "recordings";
 }
 
+std::filesystem::path torch_hook() {
+  return root() / CUPERTURB_DATA_DIR / "torch";
+}
+
 void require_witness() {
   if (!std::filesystem::exists(witness())) {
     throw InputError(fmt::format(

@@ -13,6 +13,8 @@ std::filesystem::path workload(const std::string& name);
 /// The program that holds them all.
 std::filesystem::path workloads();
 std::filesystem::path recordings();
+/// The folder whose sitecustomize.py turns torch.profiler on.
+std::filesystem::path torch_hook();
 
 /// These throw InputError, which says how to get the missing part.
 void require_witness();
