@@ -18,8 +18,9 @@ using Efforts = std::vector<PairedEffort>;
 Decision decide_on_launches(const Efforts& efforts, const DecisionRule& rule) {
   std::vector<Paired> times;
   for (const auto& [baseline, profiled] : efforts) {
-    times.push_back({baseline.time, baseline.time + profiled.in_kernel_launches + profiled.in_graph_launches -
-                                        baseline.in_kernel_launches - baseline.in_graph_launches});
+    times.push_back({baseline.time, baseline.time + profiled.in_kernel_launches +
+                                        profiled.in_graph_launches - baseline.in_kernel_launches -
+                                        baseline.in_graph_launches});
   }
   return decide(times, rule);
 }
@@ -47,9 +48,10 @@ Finding without_an_after(const Comparison& comparison) {
     const auto& collection = pair.profiled->collection;
     return collection && pair.profiled->gpu.last_submit > collection->resumed;
   });
-  if (runs_on && !comparison.profiler.window.ends_program) {
-    return lacking_evidence("the work after the profiler's window is too little, or differs between runs",
-                            "Let the program run on for longer, with a fixed seed.");
+  if (runs_on) {
+    return lacking_evidence(
+        "the work after the profiler's window is too little, or differs between runs",
+        "Let the program run on for longer, with a fixed seed.");
   }
   return not_applicable("The program does not run on after the profiler stops.");
 }
@@ -69,18 +71,22 @@ Finding detect_residual(const Comparison& comparison) {
   const Evidence kernel = call_evidence(efforts, rule, "kernel launch afterwards",
                                         &Effort::in_kernel_launches, &Effort::kernel_launches);
 
-  Finding finding = too_noisy("the time after the window", time.increase == Status::ruled_out ? launches : time);
+  Finding finding =
+      too_noisy("the time after the window", time.increase == Status::ruled_out ? launches : time);
   if (time.increase == Status::found || launches.increase == Status::found) {
     const bool is_graphs = extra_time_in(efforts, &Effort::in_graph_launches) >
                            extra_time_in(efforts, &Effort::in_kernel_launches);
     const Evidence& call = is_graphs ? graph : kernel;
-    std::string summary = fmt::format("After the profiler has stopped, the program's time changes by {}", change_text(time));
+    std::string summary = fmt::format(
+        "After the profiler has stopped, the program's time changes by {}", change_text(time));
     if (call.low > 1) {
-      summary += fmt::format(", and a {} launch takes {} instead of {}", is_graphs ? "graph" : "kernel",
-                             duration_text(call.profiled.value_or(0)), duration_text(call.baseline.value_or(0)));
+      summary += fmt::format(
+          ", and a {} launch takes {} instead of {}", is_graphs ? "graph" : "kernel",
+          duration_text(call.profiled.value_or(0)), duration_text(call.baseline.value_or(0)));
     }
     finding = found(summary + ".", advice_for(FindingKind::residual, comparison.profiler));
-    finding.program_cost = program_cost(comparison, std::max(0.0, time.profiled.value_or(0) - time.baseline.value_or(0)));
+    finding.program_cost = program_cost(
+        comparison, std::max(0.0, time.profiled.value_or(0) - time.baseline.value_or(0)));
   } else if (time.increase == Status::ruled_out && launches.increase == Status::ruled_out) {
     finding = ruled_out("After the profiler has stopped, the program is as fast as without it.");
   }

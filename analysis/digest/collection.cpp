@@ -33,7 +33,13 @@ std::optional<Collection> by_seconds(const Program& program, const ProfilerWindo
   if (moment(window.from) > program.ended) {
     return std::nullopt;
   }
-  return between(moment(window.from), window.length ? moment(window.from + *window.length) : never);
+  if (!window.length) {
+    return between(moment(window.from), never);
+  }
+  // The profiler's clock is its own, and it goes on writing for a while.
+  constexpr double seconds_to_close = 1;
+  const double end = window.from + *window.length;
+  return Collection{{moment(window.from), moment(end)}, moment(end + seconds_to_close)};
 }
 
 std::optional<Collection> by_launches(const Timeline& timeline, const ProfilerWindow& window) {
@@ -111,7 +117,7 @@ std::optional<Collection> find_collection(const Run& run, const Program& program
   if (collection && !window.closes) {
     collection->resumed = collection->during.end = never;
   }
-  if (collection && window.repeats) {
+  if (collection && (window.repeats || window.ends_program)) {
     collection->resumed = never;
   }
   return collection;

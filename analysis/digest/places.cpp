@@ -31,7 +31,7 @@ const Places::Range* Places::open_at(const Innermost& innermost, Nanoseconds tim
 /// Ranges come in the order of their beginnings, so each covers those before it.
 void Places::cover(Innermost& innermost, const NamedSpan& span, const std::string& name) {
   const Range* const resumed = open_at(innermost, span.end);
-  const Range& range = ranges_.emplace_back(Range{&name, resumed});
+  const Range& range = ranges_.emplace_back(Range{&name, open_at(innermost, span.end - 1)});
   innermost.erase(innermost.lower_bound(span.begin), innermost.upper_bound(span.end));
   innermost[span.begin] = &range;
   innermost[span.end] = resumed;

@@ -14,6 +14,7 @@ cuperturb_add_suite(analysis
     cause_look_alikes_test.cpp
     causes_test.cpp
     cpu_set_test.cpp
+    communication_test.cpp
     decision_test.cpp
     documents_test.cpp
     inner_overlap_test.cpp
@@ -29,5 +30,6 @@ cuperturb_add_suite(analysis
     program_findings_test.cpp
     thread_masks_test.cpp
     work_findings_test.cpp
+    window_test.cpp
   LIBRARIES cuperturb_test_scripts
   DEFINITIONS NOISE_FOLDER="${PROJECT_SOURCE_DIR}/tests/data/noise")

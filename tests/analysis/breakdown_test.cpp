@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(without_a_timeline_only_calls_are_timed) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(work_belongs_to_the_innermost_range) {
+BOOST_AUTO_TEST_CASE(a_range_includes_those_within_it) {
   const Script program = in_steps([](ScriptedProcess& process) {
     process.in_range("step", [](ScriptedProcess& same) {
       same.in_range("forward", launches(3, 2 * millisecond, 1));
@@ -78,8 +78,8 @@ BOOST_AUTO_TEST_CASE(work_belongs_to_the_innermost_range) {
     process.launch(1);
   });
   const Report report = ScriptedExperiment{program, traced()}.report();
-  BOOST_TEST(rows_of(report, Scope::range) == "backward: 10, forward: 15, step: 5");
-  check_times(report, "step", "on the GPU", 1, 1);
+  BOOST_TEST(rows_of(report, Scope::range) == "step: 30, backward: 10, forward: 15");
+  check_times(report, "step", "on the GPU", 2.5, 2.5);
 }
 
 BOOST_AUTO_TEST_CASE(a_thread_without_a_range_borrows_that_of_another) {
@@ -139,7 +139,7 @@ BOOST_AUTO_TEST_CASE(a_kernel_that_takes_much_of_the_time_gets_an_ncu_command) {
   BOOST_CHECK_CLOSE(question.share, 5 / 7.5, 1);
   BOOST_TEST(question.command ==
              "ncu --clock-control none --set full --kernel-name-base mangled --kernel-name " +
-                 std::string(saxpy) + " --launch-count 1 ./app");
+                 std::string(saxpy) + " --launch-count 1 --launch-skip 2 ./app");
 }
 
 BOOST_AUTO_TEST_CASE(short_kernels_and_evenly_spread_time_get_no_ncu_command) {

@@ -7,11 +7,13 @@ set(sources
   affinity_test.cpp
   details_test.cpp
   doctor_test.cpp
+  explain_test.cpp
   failure_test.cpp
   gate_test.cpp
   install_test.cpp
   plain_text_test.cpp
   process_control_test.cpp
+  profilers_test.cpp
   report_test.cpp
   rounds_test.cpp
   shell_words_test.cpp
@@ -47,6 +49,12 @@ if(CUPERTURB_HAS_CUPTI)
     SIMULATED_PROGRAM="$<TARGET_FILE:simulated_program>")
   list(APPEND needed_targets cuperturb_recorder described_gpu fake_cupti print_clock
     simulated_program)
+endif()
+find_package(Python3 COMPONENTS Interpreter QUIET)
+if(CUPERTURB_HAS_CUPTI AND Python3_FOUND)
+  list(APPEND sources torch_preset_test.cpp)
+  list(APPEND definitions
+    PYTHON="${Python3_EXECUTABLE}" PYTHON_SUBJECTS="${CMAKE_CURRENT_SOURCE_DIR}/subjects/python")
 endif()
 if(CUPERTURB_HAS_NVCC)
   list(APPEND definitions HAS_WORKLOADS)

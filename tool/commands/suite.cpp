@@ -21,28 +21,29 @@ constexpr int suite_rounds = 7;
 constexpr int quick_rounds = 5;
 
 Syntax suite_syntax() {
-  return {
-      "suite",
-      "",
-      "Runs the bundled workloads, and your own commands, under each profiler, and prints a\n"
-      "table of workload against profiler.",
-      {{"profiler,p", "PROFILER",
-        "as for 'run'; may be repeated (each preset that is present, but none and legacy)", true},
-       output_option(),
-       {"list", nullptr, "name the bundled workloads and stop"},
-       {"workload,w", "'NAME [OPTION]...'",
-        "run only these bundled workloads; 'all' and 'none' are names too", true},
-       {"quick", nullptr, fmt::format("run only {}", fmt::join(quick_workloads(), ", "))},
-       {"command,c", "NAME=COMMAND", "add a program of your own; may be repeated", true},
-       {"runs", "N",
-        fmt::format("run exactly N rounds ({}; with --quick, {})", suite_rounds, quick_rounds)},
-       {"max-runs", "N", "stop when sure, or after N rounds"},
-       seed_option(),
-       threshold_option(),
-       timeout_option(),
-       details_option(),
-       format_option(),
-       fail_on_option()}};
+  return {"suite",
+          "",
+          "Runs the bundled workloads, and your own commands, under each profiler, and prints a\n"
+          "table of workload against profiler.",
+          {{"profiler,p", "PROFILER",
+            "as for 'run'; may be repeated (the cupti presets, launch-blocking, and nsys if it is "
+            "found)",
+            true},
+           output_option(),
+           {"list", nullptr, "name the bundled workloads and stop"},
+           {"workload,w", "'NAME [OPTION]...'",
+            "run only these bundled workloads; 'all' and 'none' are names too", true},
+           {"quick", nullptr, fmt::format("run only {}", fmt::join(quick_workloads(), ", "))},
+           {"command,c", "NAME=COMMAND", "add a program of your own; may be repeated", true},
+           {"runs", "N",
+            fmt::format("run exactly N rounds ({}; with --quick, {})", suite_rounds, quick_rounds)},
+           {"max-runs", "N", "stop when sure, or after N rounds"},
+           seed_option(),
+           threshold_option(),
+           timeout_option(),
+           details_option(),
+           format_option(),
+           fail_on_option()}};
 }
 
 Arguments requested_workloads(const CommandLine& line) {

@@ -23,7 +23,8 @@ Experiment ScriptedExperiment::plan() const {
   experiment.command = scripted_command;
   experiment.profilers = {{.name = "profiler",
                            .prefix = {"profiler"},
-                           .recorder_mode = profiled.recorded ? environment::mode::kernels : ""}};
+                           .recorder_mode = profiled.recorded ? environment::mode::kernels : "",
+                           .window = window}};
   experiment.parameters.runs = rounds;
   experiment.parameters.seed = seed;
   experiment.stop_reason = StopReason::all_rounds;
@@ -41,7 +42,7 @@ std::vector<RunDigest> ScriptedExperiment::digests() const {
     if (tamper) {
       tamper(arm, run);
     }
-    runs.push_back(digest_run(run, scripted_command));
+    runs.push_back(digest_run(run, scripted_command, arm.profiler ? window : ProfilerWindow{}));
     runs.back().arm = arm;
     runs.back().round = round;
   };

@@ -21,6 +21,7 @@ struct ScriptedExperiment {
   Conditions baseline{};      ///< Reference runs are these, traced().
   int rounds = 5;
   std::uint64_t seed = 0;
+  ProfilerWindow window{};
 
   [[nodiscard]] Experiment plan() const;
   /// The first two rounds also have a reference run, and a canary run for each side.

@@ -104,7 +104,8 @@ Operation ScriptedProcess::operation_for(const Kernel& kernel, Stream stream) {
           .amount = format::launch_shape(kernel.blocks, kernel.threads),
           .stream = stream,
           .name = recorded_.names.intern(kernel.name),
-          .registers_per_thread = 32};
+          .registers_per_thread = 32,
+          .communicates = is_communication(kernel.name)};
 }
 
 HostCall& ScriptedProcess::submit(Operation work, const std::string& api, bool blocks,

@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <boost/algorithm/string/join.hpp>
+
+#include "analysis/report/append.hpp"
+#include "tests/tool/workspace.hpp"
+#include "tool/cli/shell_words.hpp"
+#include "tool/explain/search.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+using Verdict = std::function<Status(const std::string& words, bool thorough)>;
+
+Explanation searched(const std::string& profiler, FindingKind kind, const Verdict& verdict) {
+  const Setup setup{split_shell_words(profiler)};
+  Explanation explanation;
+  const TryOut try_out = [&verdict](const Setup& trial, bool thorough) {
+    Words words = trial.profiler;
+    append(words, trial.variables);
+    const std::string text = boost::join(words, " ");
+    return TrialResult{
+        .status = verdict(text, thorough), .command = text, .is_provisional = !thorough};
+  };
+  search_conditions(setup, conditions_for(setup, kind), try_out, explanation);
+  return explanation;
+}
+
+Status found_if(bool condition) {
+  return condition ? Status::found : Status::ruled_out;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(explain)
+
+BOOST_AUTO_TEST_CASE(two_conditions_that_are_both_needed_are_both_named) {
+  const Explanation explanation = searched(
+      "nsys profile -t cuda --cuda-event-trace=true -s none -o out", FindingKind::serialization,
+      [](const std::string& words, bool) {
+        return found_if(contains(words, "event-trace=true") && !contains(words, "CONNECTIONS=32"));
+      });
+  BOOST_TEST_REQUIRE(explanation.conditions.size() == 2U);
+  BOOST_TEST(explanation.conditions[0] == "--cuda-event-trace=true");
+  CHECK_CONTAINS(explanation.conditions[1], "CUDA_DEVICE_MAX_CONNECTIONS");
+  BOOST_TEST(explanation.clean_command == "nsys profile -s none -o out");
+}
+
+BOOST_AUTO_TEST_CASE(of_two_that_each_suffice_one_is_named_and_the_clean_command_has_neither) {
+  const Explanation explanation =
+      searched("nsys --first --second", FindingKind::affinity, [](const std::string& words, bool) {
+        return found_if(contains(words, "--first") || contains(words, "--second"));
+      });
+  BOOST_TEST(boost::join(explanation.conditions, ",") == "--second");
+  BOOST_TEST(explanation.clean_command == "nsys");
+}
+
+BOOST_AUTO_TEST_CASE(a_command_is_clean_only_if_a_full_experiment_says_so) {
+  for (const Status in_full : {Status::found, Status::inconclusive, Status::not_applicable}) {
+    const Explanation explanation = searched("cupti-serial", FindingKind::blocking_launch,
+                                             [in_full](const std::string&, bool thorough) {
+                                               return thorough ? in_full : Status::ruled_out;
+                                             });
+    BOOST_TEST(explanation.clean_command.empty());
+    BOOST_TEST(explanation.undecided.size() == (in_full == Status::inconclusive ? 1U : 0U));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_residual_of_torch_is_tried_with_teardown) {
+  const Explanation explanation =
+      searched("A=1 torch", FindingKind::residual, [](const std::string& words, bool) {
+        return found_if(!contains(words, "TEARDOWN_CUPTI=1"));
+      });
+  BOOST_TEST(explanation.clean_command == "A=1 TEARDOWN_CUPTI=1 torch");
+}
+
+BOOST_FIXTURE_TEST_CASE(an_unknown_wrapper_is_not_run_without_its_options, Workspace,
+                        *boost::unit_test::precondition(has_two_cpus)) {
+  const CommandResult run =
+      invoke({"run", "--quick", "--explain", "-p", pinning_wrapper(), "true"});
+  CHECK_CONTAINS(run.out, "No setting of this profiler is known");
+  CHECK_CONTAINS(run.out, "No command was shown to be free of it");
+}
+
+#ifdef FAKE_CUPTI
+BOOST_FIXTURE_TEST_CASE(the_recorders_serializing_kind_is_found_out_and_the_answer_is_stored,
+                        SimulatedGpuWorkspace) {
+  const Answer answer = ask({"run", "--threshold", "25", "--explain", "-p", "A=1 cupti-serial",
+                             "-o", "out", SIMULATED_PROGRAM, "concurrent", "9"});
+  const Json& explanation = answer["explanations"].at(0);
+  BOOST_TEST(explanation.at("conditions") == Json::array({"the serializing kernel kind"}));
+  CHECK_CONTAINS(explanation.at("clean_command").get<std::string>(), "-p 'A=1 cupti' --");
+  BOOST_TEST(ask({"report", "out"})["explanations"] == answer["explanations"]);
+  BOOST_TEST(ask({"report", "out/trial-02"}).status("serialization") == "ruled-out");
+}
+#endif
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace cuperturb::testing
