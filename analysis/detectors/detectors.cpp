@@ -86,16 +86,38 @@ bool recorder_was_absent(const Comparison& comparison) {
          });
 }
 
+/// A run's exit status is the profiler's, which need not pass on the program's.
+bool program_was_cut_off(const Comparison& comparison) {
+  const auto& pairs = comparison.arms.pairs;
+  return std::any_of(pairs.begin(), pairs.end(), [](const RunPair& pair) {
+    return pair.baseline->program_seen_to_exit && pair.profiled->ending == Ending::exited &&
+           pair.profiled->witness_complete && !pair.profiled->program_seen_to_exit;
+  });
+}
+
+/// A program that is cut off does less, and sooner, and shows nothing of what would have followed.
+bool needs_whole_runs(FindingKind kind, const Finding& finding) {
+  return finding.status == Status::ruled_out || kind == FindingKind::speedup ||
+         (kind == FindingKind::work_change && finding.status == Status::found);
+}
+
 }  // namespace
 
 std::vector<Finding> detect_all(const Comparison& comparison) {
   const bool absent = recorder_was_absent(comparison);
+  const bool cut_off = program_was_cut_off(comparison);
   std::vector<Finding> findings;
   for (const Detector& detector : detectors) {
     Finding finding = ask(detector, comparison);
     if (absent && (finding.status == Status::ruled_out || finding.needs_more_rounds)) {
       finding = lacking_evidence("the recorder did not attach, so the program was not profiled",
                                  "See the warnings, and run 'cuperturb doctor'.");
+    }
+    if (cut_off && needs_whole_runs(detector.kind, finding)) {
+      finding = lacking_evidence(
+          "the profiler reports success, but under it the program is killed or left running",
+          "Read the stderr file of a profiled run, and make the profiler wait for the program and "
+          "pass on its exit status.");
     }
     finding.kind = detector.kind;
     finding.profiler = comparison.profiler.name;

@@ -84,14 +84,19 @@ void add_descendants(const Run& run, Members& members) {
   }
 }
 
-Nanoseconds end_of_process(const Run& run, std::uint32_t pid) {
+std::optional<Nanoseconds> witnessed_exit(const Run& run, std::uint32_t pid) {
   std::optional<Nanoseconds> closed;
   for (const ProcessTrace& trace : run.traces) {
     if (is_witness(trace) && trace.pid == pid) {
       closed = trace.closed;
     }
   }
-  if (closed) {
+  // A process that was left running may exit long after the run.
+  return closed <= run.supervision.all_ended ? closed : std::nullopt;
+}
+
+Nanoseconds end_of_process(const Run& run, std::uint32_t pid) {
+  if (const auto closed = witnessed_exit(run, pid)) {
     return *closed;
   }
   for (const SampledProcess& process : run.supervision.processes) {
@@ -160,6 +165,7 @@ Program find_program(const Run& run, const Words& command) {
       members.begin(), members.end(), [](auto& a, auto& b) { return a.second < b.second; });
   program.began = began;
   program.ended = std::max(began, end_of_process(run, first_pid));
+  program.seen_to_exit = witnessed_exit(run, first_pid).has_value();
   add_descendants(run, members);
   collect_members(run, members, program);
   return program;

@@ -81,6 +81,7 @@ RunDigest digest_run(const Run& run, const std::vector<std::string>& command) {
   digest.ending = run.supervision.ending;
   digest.code = run.supervision.code;
   digest.presence = program.presence;
+  digest.program_seen_to_exit = program.seen_to_exit;
   digest.may_hide_a_process = may_hide_a_process(run);
   digest.gpu_condition = run.supervision.gpu;
   digest.gpu = gpu_work_of(program);

@@ -23,6 +23,7 @@ struct RunDigest {
   int code = 0;
   Presence presence = Presence::unseen;
   bool may_hide_a_process = false;
+  bool program_seen_to_exit = false;
 
   double process_ns = 0;             ///< The whole command, profiler included.
   std::optional<double> program_ns;  ///< From exec to exit.

@@ -12,6 +12,7 @@ set(sources
   install_test.cpp
   plain_text_test.cpp
   process_control_test.cpp
+  program_end_test.cpp
   report_test.cpp
   rounds_test.cpp
   shell_words_test.cpp

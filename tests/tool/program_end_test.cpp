@@ -1,0 +1,25 @@
+// Runs in which the program and the process that was started do not end together.
+#include "tests/tool/workspace.hpp"
+
+namespace cuperturb::testing {
+
+BOOST_FIXTURE_TEST_SUITE(program_end, Workspace)
+
+BOOST_AUTO_TEST_CASE(a_crash_that_the_profiler_hides_is_no_speedup) {
+  const std::string hiding = script("hiding", "PROFILED=1 \"$@\"; exit 0");
+  const std::string fragile = script("fragile", "[ -z \"$PROFILED\" ] || kill -KILL $$; sleep 0.1");
+  const Answer answer = ask({"run", "--runs", "5", "-p", hiding, fragile});
+  BOOST_TEST(answer.kinds_with("found") == "");
+  BOOST_TEST(answer.kinds_with("ruled-out") == "");
+  CHECK_CONTAINS(answer.summary("crash"), "the program is killed");
+}
+
+BOOST_AUTO_TEST_CASE(a_profiler_may_end_before_the_program) {
+  const Answer answer =
+      ask({"run", "--runs", "2", "-p", script("leaving", "\"$@\" &"), "sleep", "0.1"});
+  BOOST_TEST(answer.status("crash") == "ruled-out");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cuperturb::testing
