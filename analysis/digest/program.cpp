@@ -167,6 +167,10 @@ Program find_program(const Run& run, const Words& command) {
   program.ended = std::max(began, end_of_process(run, first_pid));
   program.seen_to_exit = witnessed_exit(run, first_pid).has_value();
   add_descendants(run, members);
+  // Children may outlive the first process. One that never exits is a daemon, and is not timed.
+  for (const auto& [pid, since] : members) {
+    program.ended = std::max(program.ended, witnessed_exit(run, pid).value_or(began));
+  }
   collect_members(run, members, program);
   return program;
 }

@@ -20,6 +20,13 @@ BOOST_AUTO_TEST_CASE(a_profiler_may_end_before_the_program) {
   BOOST_TEST(answer.status("crash") == "ruled-out");
 }
 
+BOOST_AUTO_TEST_CASE(a_child_that_outlives_its_parent_is_timed) {
+  const std::string forking = script("forking", "sleep \"${PAUSE:-0.01}\" &");
+  const Answer answer = ask({"run", "--runs", "2", "-p", "PAUSE=0.5", forking});
+  BOOST_TEST(answer.evidence("slowdown", "program time").at("profiled") > 0.4e9);
+  BOOST_TEST(answer.status("slowdown") != "ruled-out");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace cuperturb::testing
