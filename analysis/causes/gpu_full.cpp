@@ -15,7 +15,8 @@ std::optional<Toll> toll_of_a_full_gpu(const Scene& scene) {
 
 constexpr CauseRule gpu_full_rule{
     CauseKind::gpu_full, toll_of_a_full_gpu,
-    "Kernels on different streams take turns because each one fills the GPU.",
+    "Kernels on different streams take turns because each one fills the GPU, so only smaller ones "
+    "could overlap.",
     "If they keep it busy, nothing is lost and more streams cannot help. If their blocks mostly "
     "wait, launch fewer blocks or use fewer registers and less shared memory."};
 

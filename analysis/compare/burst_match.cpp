@@ -50,8 +50,9 @@ std::optional<MatchedBurst> match_one(const Arms& arms, const Selector& select) 
     if (burst.example == nullptr || burst.profiled_example == nullptr) {
       return std::nullopt;
     }
-    const BurstGroup& counted = pair.profiled->is_partial ? *burst.profiled_example : *burst.example;
- burst.repeats += counted.count / static_cast<double>(arms.pairs.size());
+    const BurstGroup& counted =
+        pair.profiled->is_partial ? *burst.profiled_example : *burst.example;
+    burst.repeats += counted.count / static_cast<double>(arms.pairs.size());
     burst.rounds.push_back({mean_host_times(*burst.example),
                             mean_host_times(*burst.profiled_example),
                             mean_gpu_times(burst.profiled_example)});
@@ -145,9 +146,9 @@ BurstMatch match_bursts(const Arms& arms) {
   }
 
   // The same work, cut differently each time: bursts that match would do so only by accident.
-  const bool is_partial = std::any_of(arms.pairs.begin(), arms.pairs.end(), [](const RunPair& pair) {
-    return pair.baseline->is_partial || pair.profiled->is_partial;
-  });
+  const bool is_partial = std::any_of(
+      arms.pairs.begin(), arms.pairs.end(),
+      [](const RunPair& pair) { return pair.baseline->is_partial || pair.profiled->is_partial; });
   if (!is_partial && coverage_of(arms, identical) < enough_coverage) {
     if (auto whole = match_one(arms, as_a_whole(first.whole_content))) {
       return {{std::move(*whole)}, true};

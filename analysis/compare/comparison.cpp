@@ -26,7 +26,8 @@ bool shows_its_pace(const RunDigest& run) {
 
 std::vector<Paired> times_by_progress(Arms arms) {
   std::erase_if(arms.pairs, [](const RunPair& pair) {
-    return !shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled) || pause_in_work(*pair.profiled) > 0;
+    return !shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled) ||
+           pause_in_work(*pair.profiled) > 0;
   });
   return times_of(efforts_in(arms, Phase::whole));
 }
@@ -56,7 +57,8 @@ bool Comparison::timed_by_gpu_work() const {
 
 bool Comparison::has_window() const {
   return profiler.window.trigger != ProfilerWindow::Trigger::none &&
-         std::any_of(arms.pairs.begin(), arms.pairs.end(), [](const RunPair& pair) { return pair.profiled->is_partial; });
+         std::any_of(arms.pairs.begin(), arms.pairs.end(),
+                     [](const RunPair& pair) { return pair.profiled->is_partial; });
 }
 
 bool Comparison::has_stopped_runs() const {
@@ -67,7 +69,7 @@ std::vector<Paired> Comparison::program_times() const {
   if (has_stopped_runs()) {
     return timed_by_gpu_work() ? times_by_progress(arms) : std::vector<Paired>{};
   }
-  
+
   const bool by_work = timed_by_gpu_work();
   std::vector<Paired> times;
   for (const auto& [baseline, profiled] : arms.pairs) {
@@ -93,7 +95,7 @@ bool Comparison::witness_missed_launches() const {
 std::optional<std::string> Comparison::witness_gap() const {
   if (!holds_in_all_pairs([](const auto& run) { return run.presence == Presence::witnessed; })) {
     return "the witness could not be loaded into the program (it is static or setuid, or "
-           "LD_PRELOAD was dropped)";
+           "LD_PRELOAD was dropped), or its trace is gone";
   }
   if (!holds_in_all_pairs([](const auto& run) { return run.witness_complete; })) {
     return "the witness missed one of the program's processes or lost records";

@@ -29,8 +29,9 @@ Stretch stretch_of(const RunPair& pair, Phase phase) {
       stretch = progress.stretch_in(collection.during);
       break;
     case Phase::after_window:
-      stretch = pair.profiled->collection ? progress.stretch_in({collection.resumed, Window::all_time().end})
-                                          : Stretch{};
+      stretch = pair.profiled->collection
+                    ? progress.stretch_in({collection.resumed, Window::all_time().end})
+                    : Stretch{};
   }
   stretch.to = std::min(stretch.to, pair.baseline->gpu.progress.submits());
   return stretch;
@@ -44,7 +45,8 @@ std::vector<PairedEffort> efforts_in(const Arms& arms, Phase phase) {
     const SubmitProgress& baseline = pair.baseline->gpu.progress;
     const SubmitProgress& profiled = pair.profiled->gpu.progress;
     const Stretch stretch = stretch_of(pair, phase);
-    if (stretch.size() >= (phase == Phase::start_up ? 1 : fewest_submits) && baseline.agrees_with(profiled)) {
+    if (stretch.size() >= (phase == Phase::start_up ? 1 : fewest_submits) &&
+        baseline.agrees_with(profiled)) {
       efforts.push_back({baseline.effort_in(stretch), profiled.effort_in(stretch)});
     }
   }

@@ -28,7 +28,7 @@ constexpr std::array detectors{
     Detector{FindingKind::kernel_time, Needs::matched_bursts, detect_kernel_time},
     Detector{FindingKind::launch_overhead, Needs::matched_bursts, detect_launch_overhead},
     Detector{FindingKind::residual, Needs::gpu_work, detect_residual},
-Detector{FindingKind::affinity, Needs::a_finished_pair, detect_affinity},
+    Detector{FindingKind::affinity, Needs::a_finished_pair, detect_affinity},
     Detector{FindingKind::slowdown, Needs::a_finished_pair, detect_slowdown},
     Detector{FindingKind::speedup, Needs::a_finished_pair, detect_speedup},
 };
@@ -51,9 +51,11 @@ Finding ask_about_gpu_work(const Detector& detector, const Comparison& compariso
   }
   if (has_work && comparison.match.bursts.empty() && !gap) {
     return comparison.has_window()
-               ? lacking_evidence("the profiler's window holds no whole burst that every run has", "Widen the window.")
-               : lacking_evidence("no burst of GPU work is the same in every run",
-                            "Fix the program's seed and inputs, or compare it with --metric.");
+               ? lacking_evidence("the profiler's window holds no whole burst that every run has",
+                                  "Widen the window.")
+               : lacking_evidence(
+                     "no burst of GPU work is the same in every run",
+                     "Fix the program's seed and inputs, or compare it with --metric.");
   }
   Finding finding = comparison.match.bursts.empty() ? Finding{} : detector.detect(comparison);
   if (finding.status == Status::found) {
@@ -91,9 +93,8 @@ bool recorder_was_absent(const Comparison& comparison) {
 
 bool window_never_opened(const Comparison& comparison) {
   const Runs& attempts = comparison.arms.attempts;
-  return std::any_of(attempts.begin(), attempts.end(), [](const RunDigest* run) {
-    return run->succeeded() && !run->collection;
-  });
+  return std::any_of(attempts.begin(), attempts.end(),
+                     [](const RunDigest* run) { return run->succeeded() && !run->collection; });
 }
 
 /// What to say instead of a clean bill, if the program was not profiled.
@@ -102,24 +103,47 @@ std::optional<Finding> for_want_of_a_profiler(const Comparison& comparison) {
     return lacking_evidence("the recorder did not attach, so the program was not profiled",
                             "See the warnings, and run 'cuperturb doctor'.");
   }
-  if (comparison.profiler.window.trigger != ProfilerWindow::Trigger::none && window_never_opened(comparison)) {
+  if (comparison.profiler.window.trigger != ProfilerWindow::Trigger::none &&
+      window_never_opened(comparison)) {
     return lacking_evidence("the profiler's window never opened, so the program was not profiled",
                             "Check its delay or trigger, and the stderr file of a profiled run.");
   }
   return std::nullopt;
 }
 
+/// A run's exit status is the profiler's, which need not pass on the program's.
+bool program_was_cut_off(const Comparison& comparison) {
+  const auto& pairs = comparison.arms.pairs;
+  return std::any_of(pairs.begin(), pairs.end(), [](const RunPair& pair) {
+    return pair.baseline->program_seen_to_exit && pair.profiled->ending == Ending::exited &&
+           pair.profiled->witness_complete && !pair.profiled->program_seen_to_exit;
+  });
+}
+
+/// A program that is cut off does less, and sooner, and shows nothing of what would have followed.
+bool needs_whole_runs(FindingKind kind, const Finding& finding) {
+  return finding.status == Status::ruled_out || kind == FindingKind::speedup ||
+         (kind == FindingKind::work_change && finding.status == Status::found);
+}
+
 }  // namespace
 
 std::vector<Finding> detect_all(const Comparison& comparison) {
   const std::optional<Finding> absent = for_want_of_a_profiler(comparison);
+  const bool cut_off = program_was_cut_off(comparison);
   std::vector<Finding> findings;
   for (const Detector& detector : detectors) {
     Finding finding = ask(detector, comparison);
     if (absent && (finding.status == Status::ruled_out || finding.needs_more_rounds)) {
       finding = *absent;
- }
- finding.kind = detector.kind;
+    }
+    if (cut_off && needs_whole_runs(detector.kind, finding)) {
+      finding = lacking_evidence(
+          "the profiler reports success, but under it the program is killed or left running",
+          "Read the stderr file of a profiled run, and make the profiler wait for the program and "
+          "pass on its exit status.");
+    }
+    finding.kind = detector.kind;
     finding.profiler = comparison.profiler.name;
     findings.push_back(std::move(finding));
   }

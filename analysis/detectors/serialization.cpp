@@ -144,7 +144,12 @@ Finding detect_serialization(const Comparison& comparison) {
   if (finding.status == Status::found) {
     explain(comparison, bursts, finding);
   } else if (finding.status == Status::ruled_out) {
-    finding.summary = "No time is lost to kernels waiting for other streams.";
+    const bool threads_block = std::any_of(bursts.begin(), bursts.end(), [&](auto* burst) {
+      return obstacle_to_concurrent_kernels(comparison, *burst) == Obstacle::disproved;
+    });
+    finding.summary = threads_block ? "Fewer kernels may run at once because each thread waits for "
+                                      "its own, but none waits for another stream."
+                                    : "No time is lost to kernels waiting for other streams.";
   }
   add_evidence(finding, kernels_at_once(comparison, bursts));
   add_evidence(finding, span_evidence(comparison, bursts));

@@ -117,7 +117,7 @@ Finding without_reference(const Comparison& comparison) {
              ? ruled_out("No burst of GPU work takes longer.")
              : lacking_evidence(
                    "no reference timeline shows what the GPU does without the profiler",
-                   "See the warnings, and run 'cuperturb doctor'.");
+                   "See any warnings, and run 'cuperturb doctor'.");
 }
 
 const MatchedBurst& most_grown(const Bursts& bursts) {

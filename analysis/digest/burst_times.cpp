@@ -87,8 +87,8 @@ void GpuTimes::add(const GpuTimes& other, double weight) {
   held_back_known &= other.held_back_known;
   in_stream_overlap += weight * other.in_stream_overlap;
   has_graph_nodes |= other.has_graph_nodes;
- communication += weight * other.communication;
- hidden_communication += weight * other.hidden_communication;
+  communication += weight * other.communication;
+  hidden_communication += weight * other.hidden_communication;
   has_parallel_paths |= other.has_parallel_paths;
 }
 
@@ -149,8 +149,8 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
       .has_graph_nodes = std::any_of(operations.begin(), operations.end(),
                                      [](auto* operation) { return operation->in_graph; }),
       .communication = static_cast<double>(occupancy.communication_busy),
-.hidden_communication = static_cast<double>(occupancy.communication_hidden),
-.has_parallel_paths = (several_streams && one_device) || occupancy.peak_kernels > 1,
+      .hidden_communication = static_cast<double>(occupancy.communication_hidden),
+      .has_parallel_paths = (several_streams && one_device) || occupancy.peak_kernels > 1,
   };
 }
 

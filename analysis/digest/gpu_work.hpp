@@ -69,7 +69,7 @@ struct GpuWork {
   std::map<Signature, SubmitCalls> calls;
   std::map<Signature, SubmittedWork> submitted;
   Ledger ledger;
- SubmitProgress progress;  ///< Of the busiest process.
+  SubmitProgress progress;  ///< Of the busiest process.
   std::uint64_t launches = 0;
   LaunchCounts kernel_launches;  ///< In the processes that the recorder traced.
   Nanoseconds first_submit = 0;

@@ -110,7 +110,7 @@ CallKind call_behind(const Operation& operation) {
 }
 
 LaunchCounts link_operations(std::vector<Burst>& bursts, const Timeline& gpu, bool may_end_early) {
- std::map<CallKind, OperationsByCall> by_kind;
+  std::map<CallKind, OperationsByCall> by_kind;
   for (const Operation& operation : gpu.operations) {
     by_kind[call_behind(operation)][operation.correlation].push_back(&operation);
   }
@@ -121,7 +121,8 @@ LaunchCounts link_operations(std::vector<Burst>& bursts, const Timeline& gpu, bo
       in_step = calls_in_whole_bursts(bursts, kind, by_call);
     }
     auto submit = submits.begin();
-    const auto past_linked = submit + static_cast<std::ptrdiff_t>(gpu.can_tell.correlation ? in_step : 0);
+    const auto past_linked =
+        submit + static_cast<std::ptrdiff_t>(gpu.can_tell.correlation ? in_step : 0);
     for (const auto& [correlation, operations] : by_call) {
       if (submit != past_linked) {
         (*submit++)->operations = operations;

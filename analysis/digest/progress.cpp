@@ -9,8 +9,9 @@ namespace cuperturb {
 namespace {
 
 constexpr std::uint64_t most_milestones = 1024;
-constexpr std::array effort_parts{&Effort::time, &Effort::kernel_launches, &Effort::in_kernel_launches,
-                                  &Effort::graph_launches, &Effort::in_graph_launches};
+constexpr std::array effort_parts{&Effort::time, &Effort::kernel_launches,
+                                  &Effort::in_kernel_launches, &Effort::graph_launches,
+                                  &Effort::in_graph_launches};
 
 void add_launch(Effort& effort, const HostCall& call) {
   if (call.kind == CallKind::kernel_launch) {
@@ -56,8 +57,9 @@ SubmitProgress::SubmitProgress(const std::vector<Burst>& bursts) {
 }
 
 Stretch SubmitProgress::stretch_in(Window window) const {
-  const auto first = std::partition_point(milestones_.begin(), milestones_.end(),
-                                          [window](auto& each) { return each.time < window.begin; });
+  const auto first =
+      std::partition_point(milestones_.begin(), milestones_.end(),
+                           [window](auto& each) { return each.time < window.begin; });
   const auto past = std::partition_point(first, milestones_.end(),
                                          [window](auto& each) { return each.time < window.end; });
   return first == past ? Stretch{} : Stretch{first->submit, std::prev(past)->submit};
@@ -90,8 +92,9 @@ Effort SubmitProgress::effort_in(Stretch stretch) const {
 
 bool SubmitProgress::agrees_with(const SubmitProgress& other) const {
   for (auto mine = milestones_.rbegin(); mine != milestones_.rend(); ++mine) {
-    const auto theirs = std::partition_point(other.milestones_.begin(), other.milestones_.end(),
-                                             [mine](auto& each) { return each.submit < mine->submit; });
+    const auto theirs =
+        std::partition_point(other.milestones_.begin(), other.milestones_.end(),
+                             [mine](auto& each) { return each.submit < mine->submit; });
     if (theirs != other.milestones_.end() && theirs->submit == mine->submit) {
       return mine->submit > 0 && theirs->content == mine->content;
     }

@@ -24,6 +24,7 @@ struct RunDigest {
   int code = 0;
   Presence presence = Presence::unseen;
   bool may_hide_a_process = false;
+  bool program_seen_to_exit = false;
 
   double process_ns = 0;             ///< The whole command, profiler included.
   std::optional<double> program_ns;  ///< From exec to exit.
@@ -57,7 +58,8 @@ struct RunDigest {
   [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
 };
 
-RunDigest digest_run(const Run& run, const std::vector<std::string>& command, const ProfilerWindow& window = {});
+RunDigest digest_run(const Run& run, const std::vector<std::string>& command,
+                     const ProfilerWindow& window = {});
 
 /// What each run did in one part.
 std::vector<RunDigest> digests_of_part(std::span<const RunDigest> runs, std::size_t part);

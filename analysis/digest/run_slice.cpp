@@ -7,6 +7,12 @@ Run slice_of(Run run, Window window) {
     Timeline& timeline = trace.timeline;
     for (std::vector<HostCall>* calls : {&timeline.calls, &timeline.waits}) {
       std::erase_if(*calls, [window](const HostCall& call) { return !window.holds(call.begin); });
+      for (HostCall& call : *calls) {
+        if (call.end > window.end) {
+          call.end = call.begin;
+          call.returned = false;
+        }
+      }
     }
     std::erase_if(timeline.operations,
                   [window](const Operation& operation) { return !window.holds(operation.start); });

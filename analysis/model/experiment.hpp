@@ -18,10 +18,11 @@ struct Profiler {
   std::vector<std::string> variables{};  ///< NAME=VALUE
   std::string recorder_mode{};           ///< Empty unless the recorder is the profiler.
   bool simulation = false;
- ProfilerWindow window{};
+  ProfilerWindow window{};
 
   [[nodiscard]] bool does_nothing() const {
-    return prefix.empty() && variables.empty() && recorder_mode.empty() && window.trigger == ProfilerWindow::Trigger::none;
+    return prefix.empty() && variables.empty() && recorder_mode.empty() &&
+           window.trigger == ProfilerWindow::Trigger::none;
   }
 };
 
@@ -74,8 +75,8 @@ struct Experiment {
   StopReason stop_reason = StopReason::unfinished;
   /// The workloads that the program runs one after another, each to be judged by itself.
   std::vector<std::string> parts{};
- /// Of the busiest process in the first run. A profiler may place its window by them.
- std::uint64_t launches = 0;
+  /// Of the busiest process in the first run. A profiler may place its window by them.
+  std::uint64_t launches = 0;
 };
 
 }  // namespace cuperturb

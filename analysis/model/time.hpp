@@ -18,8 +18,8 @@ struct Window {
 
   static constexpr Window all_time() { return {0, std::numeric_limits<Nanoseconds>::max()}; }
 
-[[nodiscard]] Nanoseconds length() const { return end - begin; }
-[[nodiscard]] bool holds(Nanoseconds time) const { return begin <= time && time < end; }
+  [[nodiscard]] Nanoseconds length() const { return end - begin; }
+  [[nodiscard]] bool holds(Nanoseconds time) const { return begin <= time && time < end; }
 };
 
 }  // namespace cuperturb

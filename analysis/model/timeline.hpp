@@ -58,7 +58,7 @@ struct Operation {
   CopyDirection direction = CopyDirection::unknown;
   bool pageable = false;
   bool in_graph = false;
- bool communicates = false;
+  bool communicates = false;
 
   [[nodiscard]] Nanoseconds duration() const { return end - start; }
 };

@@ -50,9 +50,12 @@ std::vector<Evidence> measurements_of(const Comparison& comparison) {
   add("CPU time", "ns", &RunDigest::cpu_ns);
   add("peak memory", "bytes", &RunDigest::peak_memory_bytes);
   if (const auto hidden = hidden_communication(comparison.arms.references)) {
-    measurements.push_back({.metric = "communication hidden", .unit = "share", .baseline = hidden,
+    measurements.push_back({.metric = "communication hidden",
+                            .unit = "share",
+                            .baseline = hidden,
                             .profiled = hidden_communication(comparison.arms.attempts),
-                            .rounds = static_cast<int>(comparison.arms.references.size()), .source = "recorder"});
+                            .rounds = static_cast<int>(comparison.arms.references.size()),
+                            .source = "recorder"});
   }
   return measurements;
 }
@@ -64,7 +67,8 @@ std::string activity_of(const Comparison& comparison, const std::vector<Finding>
     if (run->recorder_attached) {
       return "the recorder attached";
     }
-    if (run->collection && comparison.profiler.window.trigger == ProfilerWindow::Trigger::announced) {
+    if (run->collection &&
+        comparison.profiler.window.trigger == ProfilerWindow::Trigger::announced) {
       return "it opened its window";
     }
     libraries.insert(run->tool_libraries.begin(), run->tool_libraries.end());
@@ -130,7 +134,8 @@ Report report_experiment(const Experiment& experiment, std::span<const RunDigest
     const int rounds = static_cast<int>(comparison.arms.attempts.size());
     summary.rounds = std::max(summary.rounds, rounds);
     summary.profilers.push_back({comparison.profiler.name, comparison.profiler.simulation, rounds,
-                                 activity_of(comparison, findings), measurements_of(comparison), phase_times_of(comparison)});
+                                 activity_of(comparison, findings), measurements_of(comparison),
+                                 phase_times_of(comparison)});
     add_comparison_warnings(comparison, summary.profilers.back(), report.warnings);
     append(report.findings, std::move(findings));
     append(report.breakdown, breakdown_of(comparison));

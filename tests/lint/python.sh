@@ -1,13 +1,18 @@
 #!/bin/sh
-# Runs ruff on all Python code and mypy on what is shipped, from an environment of their own.
+# Runs ruff on all Python code, and mypy on what is shipped.
 set -eu
 
 cd "$(dirname "$0")/../.."
-tools=build-lint/python
-if [ ! -x "$tools/bin/mypy" ]; then
-  python3 -m venv "$tools"
-  "$tools/bin/pip" install --quiet 'ruff==0.16.*' 'mypy==1.20.*'
+# Debian has no ruff, so both come from conda-forge unless they are installed.
+tools=$PWD/build-lint/python
+PATH=$PATH:$tools/bin
+if ! command -v ruff >/dev/null || ! command -v mypy >/dev/null; then
+  if ! command -v micromamba >/dev/null; then
+    echo "$0: install ruff and mypy, or micromamba to fetch them" >&2
+    exit 2
+  fi
+  micromamba create --yes --quiet --prefix "$tools" -c conda-forge ruff=0.16 mypy=1.20
 fi
-"$tools/bin/ruff" check --no-cache tool tests
-"$tools/bin/ruff" format --no-cache --check tool tests
-"$tools/bin/mypy" --strict --cache-dir=/dev/null tool
+ruff check --no-cache tool tests
+ruff format --no-cache --check tool tests
+mypy --strict --cache-dir=/dev/null tool

@@ -14,6 +14,7 @@ set(sources
   plain_text_test.cpp
   process_control_test.cpp
   profilers_test.cpp
+  program_end_test.cpp
   report_test.cpp
   rounds_test.cpp
   shell_words_test.cpp
