@@ -42,12 +42,16 @@ void enter_process(Ledger& ledger, const Timeline& host, const Timeline* gpu,
       clerk.enter(Scope::call, host.names[call.api], 0, &Account::calls, call.duration());
     }
   }
+  std::map<NameId, std::uint64_t> launches;
   for (const Burst& burst : bursts) {
     for (const Submit& submit : burst.submits) {
       const HostCall& call = *submit.call;
       const std::string& stream = places.stream_of_call(call);
-      clerk.enter(Scope::kernel, host.names[call.kernel], call.amount, &Account::calls,
-                  call.duration());
+      if (Account* kernel = clerk.account_of(Scope::kernel, host.names[call.kernel], call.amount)) {
+        const std::uint64_t earlier = launches[call.kernel]++;
+        kernel->earlier_launches = kernel->calls.count == 0 ? earlier : kernel->earlier_launches;
+        kernel->calls.add(static_cast<double>(call.duration()));
+      }
       clerk.enter(Scope::stream, stream, 0, &Account::calls, call.duration());
       for (const Operation* operation : submit.operations) {
         clerk.enter(Scope::stream, stream, 0, &Account::on_gpu, operation->duration());
@@ -60,15 +64,8 @@ void enter_process(Ledger& ledger, const Timeline& host, const Timeline* gpu,
   if (gpu == nullptr) {
     return;
   }
-  std::map<NameId, std::uint64_t> launches;
   for (const Operation& operation : gpu->operations) {
     if (operation.kind == OperationKind::kernel) {
-      if (Account* account =
-              clerk.account_of(Scope::kernel, gpu->names[operation.name], operation.amount);
-          account != nullptr && account->on_gpu.count == 0) {
-        account->earlier_launches = launches[operation.name];
-      }
-      ++launches[operation.name];
       clerk.enter(Scope::kernel, gpu->names[operation.name], operation.amount, &Account::on_gpu,
                   operation.duration());
     }

@@ -6,8 +6,8 @@ import os
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
 os.environ["XLA_FLAGS"] = "--xla_gpu_autotune_level=0"
 
-import jax  # noqa: E402
-import jax.numpy as jnp  # noqa: E402
+import jax
+import jax.numpy as jnp
 
 step = jax.jit(lambda values: jnp.tanh(values - values.mean(axis=0)) + 0.5)
 values = jnp.arange(1 << 20, dtype=jnp.float32).reshape(1024, 1024)
