@@ -3,6 +3,7 @@ add_library(cuperturb_model STATIC
   model/timeline.cpp
   readers/file_content.cpp
   readers/native_trace.cpp
+  readers/nvtx_ranges.cpp
   readers/record_decoder.cpp
   readers/record_walk.cpp
   readers/trace_clock.cpp)

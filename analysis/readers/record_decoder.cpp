@@ -59,6 +59,8 @@ void RecordDecoder::decode(const RawRecord& raw) {
       return decode_as<format::AffinityRecord>(raw);
     case Kind::canary:
       return decode_as<format::CanaryRecord>(raw);
+    case Kind::nvtx:
+      return decode_as<format::NvtxRecord>(raw);
     case Kind::operation:
       return decode_as<format::OperationRecord>(raw);
     case Kind::api:
@@ -82,6 +84,14 @@ void RecordDecoder::finish() {
   Nanoseconds last_moment = trace_.closed.value_or(trace_.opened);
   for (const Operation& operation : timeline.operations) {
     last_moment = std::max(last_moment, operation.end);
+  }
+  if (!nvtx_events_.empty()) {
+    sort_by(nvtx_events_, &NvtxEvent::time);
+    last_moment = std::max(last_moment, nvtx_events_.back().time);
+    for (const HostCall& call : timeline.calls) {
+      last_moment = std::max(last_moment, call.end);
+    }
+    timeline.ranges = pair_nvtx_events(nvtx_events_, last_moment);
   }
   for (auto [id, range] : range_beginnings_) {
     const auto end = range_ends_.find(id);
@@ -167,6 +177,14 @@ void RecordDecoder::add(const format::AffinityRecord& record, std::string_view t
 
 void RecordDecoder::add(const format::CanaryRecord& record, std::string_view /*tail*/) {
   trace_.canary_probes.push_back({record.pattern, record.outcome, record.launch_blocked != 0});
+}
+
+void RecordDecoder::add(const format::NvtxRecord& record, std::string_view tail) {
+  const NameId name = record.string != 0
+                          ? name_at(format::NameSpace::nvtx_string, record.string, record.time)
+                          : trace_.timeline.names.intern(up_to_zero(tail));
+  nvtx_events_.push_back(
+      {clock_(record.time), record.domain, record.range, thread_, name, record.action});
 }
 
 void RecordDecoder::add(const format::OperationRecord& record, std::string_view /*tail*/) {

@@ -5,8 +5,10 @@
 #include <string_view>
 #include <tuple>
 #include <unordered_map>
+#include <vector>
 
 #include "analysis/model/process_trace.hpp"
+#include "analysis/readers/nvtx_ranges.hpp"
 #include "analysis/readers/record_walk.hpp"
 #include "analysis/readers/trace_clock.hpp"
 
@@ -34,6 +36,7 @@ class RecordDecoder {
   void add(const format::ThreadRecord& record, std::string_view tail);
   void add(const format::AffinityRecord& record, std::string_view tail);
   void add(const format::CanaryRecord& record, std::string_view tail);
+  void add(const format::NvtxRecord& record, std::string_view tail);
   void add(const format::OperationRecord& record, std::string_view tail);
   void add(const format::ApiRecord& record, std::string_view tail);
   void add(const format::GpuWaitRecord& record, std::string_view tail);
@@ -51,6 +54,7 @@ class RecordDecoder {
   std::map<std::tuple<format::NameSpace, std::uint64_t, std::uint64_t>, NameId> names_;
   std::unordered_map<std::uint32_t, NamedSpan> range_beginnings_;
   std::unordered_map<std::uint32_t, Nanoseconds> range_ends_;
+  std::vector<NvtxEvent> nvtx_events_;
 };
 
 }  // namespace cuperturb

@@ -19,6 +19,9 @@ inline constexpr const char* canary = "CUPERTURB_CANARY";
 /// Set to 1, the witness counts launches, so that cuperturb_await_launches() can wait for them.
 inline constexpr const char* count_launches = "CUPERTURB_COUNT_LAUNCHES";
 
+/// Set to 0, the witness leaves NVTX alone.
+inline constexpr const char* watch_nvtx = "CUPERTURB_WATCH_NVTX";
+
 namespace mode {
 inline constexpr const char* kernels = "kernels";  ///< Concurrent kernels, copies, memsets, NVTX.
 inline constexpr const char* api = "api";          ///< The same, with API calls and waits.

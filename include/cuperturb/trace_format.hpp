@@ -71,6 +71,7 @@ enum class RecordKind : std::uint16_t {
   overhead = 13,
   device = 14,
   stream = 15,
+  nvtx = 16,
 };
 
 /// Written last, so that a record is either whole or absent. A record is its fixed part, then an
@@ -83,8 +84,9 @@ struct RecordHeader {
 // ---- Either library
 
 enum class NameSpace : std::uint32_t {
-  api = 1,     ///< Keyed by CallRecord::api or ApiRecord::api.
-  kernel = 2,  ///< Keyed by a launch's CallRecord::subject or by OperationRecord::name.
+  api = 1,          ///< Keyed by CallRecord::api or ApiRecord::api.
+  kernel = 2,       ///< Keyed by a launch's CallRecord::subject or by OperationRecord::name.
+  nvtx_string = 3,  ///< Keyed by NvtxRecord::string.
 };
 
 /// Tail: the text. A key may be named again (handles are reused); the latest name so far holds.
@@ -240,6 +242,19 @@ struct CanaryRecord {
   std::uint64_t time;
 };
 
+enum class NvtxAction : std::uint32_t { mark = 0, push = 1, pop = 2, start = 3, end = 4 };
+
+/// One NVTX call. Tail: its text, unless that is a registered string.
+struct NvtxRecord {
+  static constexpr RecordKind kind = RecordKind::nvtx;
+  RecordHeader header;
+  NvtxAction action;
+  std::uint64_t time;
+  std::uint64_t domain;  ///< Its handle; zero for the default domain.
+  std::uint64_t range;   ///< The id of a start or an end.
+  std::uint64_t string;  ///< The handle of a registered string, or zero.
+};
+
 // ---- The recorder
 
 enum class OperationKind : std::uint8_t { kernel = 1, copy = 2, memset = 3, graph = 4 };
@@ -353,6 +368,6 @@ static_assert(sizeof(AffinityRecord) == 24 && sizeof(CanaryRecord) == 16);
 static_assert(sizeof(OperationRecord) == 48 && sizeof(ApiRecord) == 40);
 static_assert(sizeof(GpuWaitRecord) == 32 && sizeof(MarkerRecord) == 24);
 static_assert(sizeof(OverheadRecord) == 24 && sizeof(DeviceRecord) == 32);
-static_assert(sizeof(StreamRecord) == 16);
+static_assert(sizeof(StreamRecord) == 16 && sizeof(NvtxRecord) == 40);
 
 }  // namespace cuperturb::format

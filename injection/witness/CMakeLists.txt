@@ -7,10 +7,13 @@ add_library(cuperturb_witness SHARED
   dlsym.cpp
   driver_exports.cpp
   entry_table.cpp
+  getenv.cpp
   kernel_names.cpp
   launch_count.cpp
   lifecycle.cpp
   modules.cpp
+  nvtx_attachment.cpp
+  nvtx_calls.cpp
   pending_work.cpp
   polling.cpp
   proc_address.cpp

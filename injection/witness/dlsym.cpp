@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 
 #include "injection/witness/modules.hpp"
+#include "injection/witness/nvtx_attachment.hpp"
 #include "injection/witness/symbols.hpp"
 #include "injection/witness/wrappers.hpp"
 
@@ -28,13 +29,16 @@ void* find_watched_function(void* handle, const char* name) {
 }  // namespace
 
 extern "C" [[gnu::used]] Dlsym choose_dlsym(void* handle, const char* name) {
+  const bool by_scope = handle == RTLD_NEXT || handle == RTLD_DEFAULT;
+  if (!by_scope && name != nullptr && name == nvtx::initializer_name && nvtx::is_watched()) {
+    return nvtx::find_initializer;
+  }
   const bool may_be_watched = name != nullptr && name[0] == 'c' && name[1] == 'u';
   const Entry* const entry = may_be_watched ? find_entry(name) : nullptr;
   if (entry == nullptr) {
     return next_dlsym();
   }
   // A search by scope meets our own export wherever it should.
-  const bool by_scope = handle == RTLD_NEXT || handle == RTLD_DEFAULT;
   return by_scope && linked_function(*entry) != nullptr ? next_dlsym() : find_watched_function;
 }
 

@@ -10,6 +10,7 @@
 #include "injection/common/trace_writer.hpp"
 #include "injection/witness/affinity.hpp"
 #include "injection/witness/canary.hpp"
+#include "injection/witness/getenv.hpp"
 #include "injection/witness/kernel_names.hpp"
 #include "injection/witness/launch_count.hpp"
 #include "injection/witness/polling.hpp"
@@ -72,6 +73,7 @@ void lifecycle_detail::start() {
   const injection::HostStateGuard guard;
   // These are called where looking them up would not be safe.
   next_exit.get();
+  find_next_getenv();
   find_next_syscall();
   find_next_affinity_functions();
 

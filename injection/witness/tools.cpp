@@ -13,8 +13,9 @@
 namespace cuperturb::witness {
 namespace {
 
-constexpr std::array<std::string_view, 5> tool_prefixes{
+constexpr std::array<std::string_view, 6> tool_prefixes{
     "libcupti.",
+    "libcupti-",  // As Python wheels rename it
     "libcuperturb_recorder.",
     "libToolsInjection",         // Nsight Systems
     "libcuda-injection.",        // Nsight Compute

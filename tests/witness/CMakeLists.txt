@@ -10,13 +10,17 @@ if(CUPERTURB_HAS_CUDA_HEADERS)
   find_file(CUPERTURB_CUDA_PROFILER_TYPEDEFS cudaProfilerTypedefs.h
     HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
   math(EXPR toolkit_version "${CUDAToolkit_VERSION_MAJOR} * 1000 + ${CUDAToolkit_VERSION_MINOR} * 10")
-  list(APPEND sources calls_test.cpp canary_test.cpp driver_prototypes.cpp entry_points_test.cpp)
+  list(APPEND sources calls_test.cpp canary_test.cpp driver_prototypes.cpp entry_points_test.cpp
+    nvtx_test.cpp)
   list(APPEND definitions
     SIMULATED_PROGRAM="$<TARGET_FILE:simulated_program>"
     FAKE_DRIVER="$<TARGET_SONAME_FILE:fake_driver>"
     CUDA_TYPEDEFS="${CUPERTURB_CUDA_TYPEDEFS}"
     CUDA_PROFILER_TYPEDEFS="${CUPERTURB_CUDA_PROFILER_TYPEDEFS}"
     TOOLKIT_VERSION=${toolkit_version})
+  if(CUPERTURB_CUPTI_LIBRARY)
+    list(APPEND definitions REAL_CUPTI="${CUPERTURB_CUPTI_LIBRARY}")
+  endif()
 endif()
 
 cuperturb_add_suite(witness SOURCES ${sources} DEFINITIONS ${definitions})

@@ -47,14 +47,10 @@ std::set<std::string> elf_names(const std::string& option, const std::string& wa
 BOOST_AUTO_TEST_SUITE(manners)
 
 BOOST_AUTO_TEST_CASE(exports_only_its_entry_points) {
-  std::set<std::string> expected{"_Exit",
-                                 "_exit",
-                                 "cuperturb_await_launches",
-                                 "dlsym",
-                                 "pthread_create",
-                                 "pthread_setaffinity_np",
-                                 "sched_setaffinity",
-                                 "syscall"};
+  std::set<std::string> expected{
+      "_Exit",  "_exit",          "cuperturb_await_launches", "dlsym",
+      "getenv", "pthread_create", "pthread_setaffinity_np",   "sched_setaffinity",
+      "syscall"};
 #define WATCH(symbol, ...) expected.insert(#symbol);
 #include "injection/witness/entry_points.def"
   BOOST_TEST(elf_names("--dyn-syms", " DEFAULT ", " UND ") == expected,

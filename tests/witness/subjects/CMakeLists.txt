@@ -27,6 +27,9 @@ if(CUPERTURB_HAS_CUDA_HEADERS)
   add_subject(shared_runtime_subject EXECUTABLE runtime_subject.cpp CUDA::cudart)
   add_dependencies(witness_subjects simulated_program)
 
+  add_subject(nvtx_subject EXECUTABLE nvtx_subject.cpp cuperturb_cuda_headers)
+  add_subject(nvtx_tool SHARED nvtx_tool.cpp cuperturb_cuda_headers)
+
   add_subject(echo_driver SHARED echo_driver.cpp)
   target_link_options(echo_driver PRIVATE LINKER:-Bsymbolic)
   add_subject(scripted_caller EXECUTABLE scripted_caller.cpp echo_driver)

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace cuperturb::witness {
+
+void find_next_getenv();
+
+}  // namespace cuperturb::witness
