@@ -3,11 +3,14 @@ add_library(cuperturb_recorder SHARED
   activity_conversion.cpp
   buffer_pool.cpp
   cupti_library.cpp
+  cupti_search.cpp
   driver_calls.cpp
   entry_points.cpp
   flusher.cpp
   injection_variables.cpp
+  later_clients.cpp
   legacy_profiler.cpp
+  loader_tables.cpp
   mode.cpp
   record_store.cpp
   recording.cpp

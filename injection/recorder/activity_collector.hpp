@@ -29,6 +29,8 @@ class ActivityCollector {
   /// Has it return the rest too. Work that is still running is left without times.
   void flush_everything();
 
+  [[nodiscard]] bool has_buffers_out() const { return buffers_lent_ > buffers_returned_; }
+
   /// Stores the finished records at the front of the buffers that CUPTI still holds. One running
   /// kernel keeps a whole buffer from coming back, so a busy or hung process that is killed would
   /// otherwise leave next to nothing; and a forced flush would cost that kernel its times.

@@ -1,34 +1,12 @@
 #include "injection/recorder/cupti_library.hpp"
 
 #include <array>
-#include <cstdlib>
 
 #include "cuperturb/environment.hpp"
+#include "injection/recorder/cupti_search.hpp"
 #include "injection/recorder/failure.hpp"
 
 namespace cuperturb::recorder {
-namespace {
-
-SharedLibrary find_cupti() {
-  if (const auto programs_own = find_loaded_library("libcupti")) {
-    return SharedLibrary::load(*programs_own);
-  }
-  const char* const chosen = std::getenv(environment::cupti_path);
-  if (chosen != nullptr && *chosen != '\0') {
-    return SharedLibrary::load(chosen);
-  }
-  const std::string soname = "libcupti.so." + std::to_string(CUDA_VERSION / 1000);
-  const std::string folder = recorder_path().substr(0, recorder_path().rfind('/') + 1);
-  for (const std::string& name : {soname, folder + soname, std::string("libcupti.so")}) {
-    if (const auto library = SharedLibrary::try_load(name)) {
-      return *library;
-    }
-  }
-  throw std::runtime_error(soname + " is neither on the library path nor in " + folder + "; set " +
-                           environment::cupti_path);
-}
-
-}  // namespace
 
 template <typename Function>
 void Cupti::require(Function& function, const char* name) {
@@ -38,10 +16,14 @@ void Cupti::require(Function& function, const char* name) {
   }
 }
 
-Cupti::Cupti() : library_(find_cupti()) {
+Cupti::Cupti() : library_(load_cupti()) {
   decltype(&cuptiGetVersion) get_version = nullptr;
   require(get_version, "cuptiGetVersion");
   require(get_result_string_, "cuptiGetResultString");
+  // Every call of CUPTI 13.2 overflows the stack on a machine without a driver.
+  if (!SharedLibrary::try_load("libcuda.so.1")) {
+    throw std::runtime_error("there is no CUDA driver");
+  }
   check(get_version(&version_), "tell its version");
   if (version_ < version_11_8) {
     throw std::runtime_error("this CUPTI is older than CUDA 11.8, and its records are not known");

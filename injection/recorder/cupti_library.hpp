@@ -19,6 +19,8 @@ class Cupti {
   /// Finds and loads the library. Throws if there is none that will do.
   Cupti();
 
+  [[nodiscard]] const SharedLibrary& library() const { return library_; }
+
   /// Throws unless `result` is success. `action` completes "CUPTI could not".
   void check(CUptiResult result, std::string_view action) const;
   [[nodiscard]] std::string describe(CUptiResult result) const;

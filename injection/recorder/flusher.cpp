@@ -89,6 +89,7 @@ void Flusher::flush_until_told_to_stop() {
     lock.unlock();
     collector_.flush_finished();
     collector_.read_ahead();
+    after_flush_();
     lock.lock();
     flushing_ = false;
     changed_.notify_all();

@@ -11,7 +11,9 @@ namespace cuperturb::recorder {
 /// Must never be destroyed once started: its thread is detached.
 class Flusher {
  public:
-  explicit Flusher(ActivityCollector& collector) : collector_(collector) {}
+  /// `after_flush` runs on the thread after each periodic flush, and never during a fork.
+  Flusher(ActivityCollector& collector, void (*after_flush)())
+      : collector_(collector), after_flush_(after_flush) {}
 
   void start();
 
@@ -34,6 +36,7 @@ class Flusher {
   void enter(State state);
 
   ActivityCollector& collector_;
+  void (*after_flush_)();
   std::mutex mutex_;  ///< Guards the members below. Never held while calling CUPTI.
   std::condition_variable changed_;
   State state_ = State::stopped;

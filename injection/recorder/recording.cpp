@@ -3,7 +3,10 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <string>
+#include <thread>
+#include <utility>
 
 #include "injection/recorder/failure.hpp"
 
@@ -16,7 +19,7 @@ Recording::Recording()
     : mode_(mode_from_environment()),
       process_(getpid()),
       collector_(cupti_),
-      flusher_(collector_) {}
+      flusher_(collector_, look_for_another_cupti) {}
 
 Recording& Recording::start() {
   Recording& recording = *(instance = new Recording);
@@ -28,6 +31,12 @@ Recording& Recording::start() {
     throw;
   }
   injection::append_notice(format::NoticeCode::attached, recording.mode_.name);
+  shielded([&] {
+    if (!watch_for_later_clients(recording.cupti_.library(), on_later_client)) {
+      injection::append_notice(format::NoticeCode::remark,
+                               "a profiler that the program starts itself may be refused by CUPTI");
+    }
+  });
   return recording;
 }
 
@@ -45,10 +54,7 @@ void Recording::enable() {
   }
   cupti_.check(cupti_.set_thread_id_type(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM),
                "use the system's thread ids");
-  // Spares launching threads the clearing of each buffer. If it is refused, only time is lost.
-  std::uint8_t zeroed = 1;
-  std::size_t zeroed_bytes = sizeof zeroed;
-  cupti_.set_attribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &zeroed_bytes, &zeroed);
+  promise_zeroed_buffers(true);
   cupti_.check(cupti_.register_buffer_callbacks(on_buffer_wanted, on_buffer_filled),
                "take the recorder's buffers");
   enable_driver_callbacks();
@@ -76,6 +82,45 @@ void Recording::watch_for_fatal_errors() {
   // An older library refuses. Its next flush fails instead.
   cupti_.enable_callback(1, subscriber_, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR);
 #endif
+}
+
+/// Spares launching threads the clearing of each buffer. If it is refused, only time is lost.
+void Recording::promise_zeroed_buffers(bool promised) const {
+  std::uint8_t value = promised ? 1 : 0;
+  std::size_t bytes = sizeof value;
+  cupti_.set_attribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &bytes, &value);
+}
+
+/// Keeps what has been recorded, and leaves CUPTI as the next client expects to find it.
+void Recording::stand_aside(const std::string& reason) {
+  if (!is_recording_here()) {
+    return;
+  }
+  const std::lock_guard lock(ending_);
+  if (std::exchange(ended_, true)) {
+    return;
+  }
+  injection::append_notice(format::NoticeCode::stood_aside, reason);
+  if (!mode_.activities.empty()) {
+    for (const CUpti_ActivityKind kind : mode_.activities) {
+      cupti_.disable_activity(kind);
+    }
+    const bool flushed = flusher_.finish();
+    // Another thread may have been in the middle of a call, and have drawn one more buffer.
+    for (int tries = 0; flushed && collector_.has_buffers_out() && tries < 10; ++tries) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      cupti_.flush_all(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    }
+    promise_zeroed_buffers(false);
+    // The next client would be handed a buffer of ours, and might free it.
+    if (!flushed || collector_.has_buffers_out()) {
+      stopped_ = true;
+      throw OtherToolPresent("CUPTI kept the recorder's buffers, so it takes no other subscriber");
+    }
+    cupti_.set_thread_id_type(CUPTI_ACTIVITY_THREAD_ID_TYPE_DEFAULT);
+  }
+  stopped_ = true;
+  cupti_.check(cupti_.unsubscribe(subscriber_), "let the recorder go");
 }
 
 void Recording::withdraw() {
@@ -111,6 +156,11 @@ bool Recording::connect_nvtx(NvtxExportTableGetter get_export_table) {
 }
 
 bool Recording::finish() {
+  const std::lock_guard lock(ending_);
+  const auto newcomer = std::exchange(ended_, true) ? std::nullopt : copies_.describe_newcomer();
+  if (newcomer) {
+    injection::append_notice(format::NoticeCode::stood_aside, *newcomer);
+  }
   return mode_.activities.empty() || flusher_.finish();
 }
 
@@ -176,6 +226,18 @@ void Recording::on_buffer_filled(CUcontext /*context*/, std::uint32_t /*stream*/
     shielded([&] { instance->collector_.collect({buffer, valid_bytes}); });
   } else {
     instance->collector_.discard(buffer);
+  }
+}
+
+void Recording::on_later_client(const std::string& reason) {
+  instance->stand_aside(reason);
+}
+
+void Recording::look_for_another_cupti() {
+  const auto newcomer = instance->copies_.describe_newcomer();
+  if (newcomer && !instance->saw_another_cupti_.exchange(true)) {
+    // Standing aside waits for the flushing thread, which this is.
+    std::thread([reason = *newcomer] { shielded([&] { on_later_client(reason); }); }).detach();
   }
 }
 

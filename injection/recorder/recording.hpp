@@ -4,13 +4,15 @@
 #include <sys/types.h>
 
 #include <atomic>
-#include <string_view>
+#include <mutex>
+#include <string>
 #include <vector>
 
 #include "injection/recorder/activity_collector.hpp"
 #include "injection/recorder/cupti_library.hpp"
 #include "injection/recorder/driver_calls.hpp"
 #include "injection/recorder/flusher.hpp"
+#include "injection/recorder/later_clients.hpp"
 #include "injection/recorder/legacy_profiler.hpp"
 #include "injection/recorder/mode.hpp"
 
@@ -37,7 +39,9 @@ class Recording {
   void enable();
   void enable_driver_callbacks();
   void watch_for_fatal_errors();
+  void promise_zeroed_buffers(bool promised) const;
   void withdraw();
+  void stand_aside(const std::string& reason);
   [[nodiscard]] bool is_recording_here() const;
   void driver_call(CallRole role, const CUpti_CallbackData& call);
   void fatal_error(const void* data);
@@ -50,6 +54,8 @@ class Recording {
                                std::size_t* most_records) noexcept;
   static void on_buffer_filled(CUcontext context, std::uint32_t stream, std::uint8_t* buffer,
                                std::size_t bytes, std::size_t valid_bytes) noexcept;
+  static void on_later_client(const std::string& reason);
+  static void look_for_another_cupti();
   static void before_fork() noexcept;
   static void after_fork() noexcept;
 
@@ -57,6 +63,7 @@ class Recording {
 
   const Mode mode_;
   const Cupti cupti_;
+  const CuptiCopies copies_;
   const pid_t process_;
   ActivityCollector collector_;
   Flusher flusher_;
@@ -65,6 +72,10 @@ class Recording {
   std::vector<CallRole> roles_;
   std::atomic<bool> driver_present_ = false;
   std::atomic<bool> stopped_ = false;  ///< CUPTI must not be called any more.
+  std::atomic<bool> saw_another_cupti_ = false;
+  /// Held while standing aside or finishing. Recursive, as a signal handler may call exit.
+  std::recursive_mutex ending_;
+  bool ended_ = false;
 };
 
 }  // namespace cuperturb::recorder

@@ -6,6 +6,8 @@
 #include <array>
 #include <climits>
 #include <cstdlib>
+#include <new>
+#include <span>
 #include <stdexcept>
 
 namespace cuperturb::recorder {
@@ -65,23 +67,57 @@ void* SharedLibrary::address_of(const char* name) const {
   return address;
 }
 
-std::optional<std::string> find_loaded_library(std::string_view stem) {
+const link_map& SharedLibrary::loader_entry() const {
+  link_map* entry = nullptr;
+  if (dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&entry)) != 0) {
+    throw std::runtime_error("the loader does not know a library that it loaded");
+  }
+  return *entry;
+}
+
+std::vector<std::string> loaded_libraries(std::string_view stem) {
   struct Search {
     std::string_view stem;
-    const char* found = nullptr;
-  } search{stem};
+    std::vector<std::string> found;
+  } search{stem, {}};
   const auto visit = [](dl_phdr_info* library, std::size_t /*size*/, void* data) noexcept {
-    auto& state = *static_cast<Search*>(data);
-    if (library->dlpi_name == nullptr || !has_stem(library->dlpi_name, state.stem)) {
+    auto& [wanted, found] = *static_cast<Search*>(data);
+    try {
+      if (library->dlpi_name != nullptr &&
+          (wanted.empty() || has_stem(library->dlpi_name, wanted))) {
+        found.emplace_back(library->dlpi_name);
+      }
       return 0;
+    } catch (const std::bad_alloc&) {  // It must not pass through the loader, which holds a lock.
+      return 1;
     }
-    state.found = library->dlpi_name;
-    return 1;
   };
-  if (dl_iterate_phdr(visit, &search) == 0) {
-    return std::nullopt;
+  if (dl_iterate_phdr(visit, &search) != 0) {
+    throw std::bad_alloc();
   }
-  return search.found;
+  return std::move(search.found);
+}
+
+std::optional<std::string> find_loaded_library(std::string_view stem) {
+  const std::vector<std::string> found = loaded_libraries(stem);
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+std::vector<std::string> library_search_path() {
+  void* const program = dlopen(nullptr, RTLD_LAZY);
+  Dl_serinfo sizes{};
+  if (program == nullptr || dlinfo(program, RTLD_DI_SERINFOSIZE, &sizes) != 0) {
+    return {};
+  }
+  // The folders and their names follow the first element.
+  std::vector<Dl_serinfo> room(sizes.dls_size / sizeof sizes + 1, sizes);
+  std::vector<std::string> folders;
+  if (dlinfo(program, RTLD_DI_SERINFO, room.data()) == 0) {
+    for (const Dl_serpath& folder : std::span(&room[0].dls_serpath[0], room[0].dls_cnt)) {
+      folders.emplace_back(folder.dls_name);
+    }
+  }
+  return folders;
 }
 
 const std::string& recorder_path() {

@@ -4,6 +4,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+struct link_map;
 
 namespace cuperturb::recorder {
 
@@ -21,6 +24,8 @@ class SharedLibrary {
     return reinterpret_cast<Function>(address_of(name));
   }
 
+  [[nodiscard]] const link_map& loader_entry() const;
+
   bool operator==(const SharedLibrary&) const = default;
 
  private:
@@ -31,8 +36,15 @@ class SharedLibrary {
   void* handle_;
 };
 
-/// The path of a loaded library named `stem`.so..., or `stem`-HASH.so... as in Python wheels.
+/// The paths of the loaded libraries, oldest first. With a stem, only those named `stem`.so..., or
+/// `stem`-HASH.so... as in Python wheels.
+std::vector<std::string> loaded_libraries(std::string_view stem = {});
+
+/// The first of those.
 std::optional<std::string> find_loaded_library(std::string_view stem);
+
+/// The folders in which the loader looks for the main program's libraries, apart from its cache.
+std::vector<std::string> library_search_path();
 
 /// The recorder's own absolute path. The first call must come before the program can change
 /// directory.

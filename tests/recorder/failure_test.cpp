@@ -1,7 +1,9 @@
 // Whatever goes wrong, the program runs as it would alone, and the trace says what is missing.
 #include <link.h>
 #include <sys/auxv.h>
+#include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
@@ -87,6 +89,25 @@ BOOST_AUTO_TEST_CASE(a_forked_child_leaves_the_trace_alone) {
   BOOST_TEST(run.timeline().operations.size() == 2 * short_kernels);
 }
 
+BOOST_AUTO_TEST_CASE(fork_then_exec_after_cuda_starts_gives_each_program_its_own_traces) {
+  const RecordedRun run = record_scenario("fork-then-exec", {{"LD_PRELOAD", WITNESS}});
+  check_program_unharmed(
+      run, "child " + std::to_string(W_EXITCODE(recorded_program::exit_status, 0)) + "\n");
+  BOOST_TEST_REQUIRE(run.traces.size() == 2U);
+  check_complete(run.traces[0]);
+  check_complete(run.traces[1]);
+  BOOST_TEST(run.traces[0].timeline.operations.size() == 2 * short_kernels);
+  BOOST_TEST(run.traces[1].timeline.operations.size() == 5U);
+
+  std::vector<std::ptrdiff_t> launches;
+  for (const ProcessTrace& image : run.witness_traces) {
+    launches.push_back(
+        std::ranges::count(image.timeline.calls, CallKind::kernel_launch, &HostCall::kind));
+  }
+  BOOST_TEST(launches == (std::vector<std::ptrdiff_t>{2 * short_kernels, 0, 1}),
+             boost::test_tools::per_element());
+}
+
 BOOST_AUTO_TEST_CASE(a_child_that_inherits_cupti_says_why_it_is_not_recorded) {
   const RecordedRun run = record_scenario("fork-between-nvtx-and-cuda");
   check_program_unharmed(run, "child 0\n");
@@ -108,6 +129,13 @@ BOOST_AUTO_TEST_CASE(what_cupti_drops_is_counted) {
   const RecordedRun run = record_scenario("fork-after-cuda", {{"FAKE_CUPTI_DROP", "3"}});
   BOOST_TEST(run.trace().lost_records == 3U);
   BOOST_TEST(run.timeline().operations.size() == 2 * short_kernels - 3);
+}
+
+BOOST_AUTO_TEST_CASE(kernels_with_zero_timestamps_are_counted_and_left_out) {
+  const RecordedRun run = record_scenario("fork-after-cuda", {{"FAKE_CUPTI_UNTIMED", "3"}});
+  BOOST_TEST(run.timeline().untimed_operations == 3U);
+  BOOST_TEST(run.timeline().operations.size() == 2 * short_kernels - 3);
+  BOOST_TEST(run.timeline().operations.at(0).start > run.trace().opened);
 }
 
 BOOST_AUTO_TEST_CASE(buffers_are_bounded_and_the_overflow_is_counted) {

@@ -1,6 +1,8 @@
 // Situations that a recorder must cope with, on the driver double: recorded_program SCENARIO
 #include "tests/recorder/recorded_program.hpp"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <nvtx3/nvToolsExt.h>
 #include <sched.h>
 #include <sys/wait.h>
@@ -9,6 +11,7 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <cstring>
 #include <future>
 #include <map>
 #include <string>
@@ -161,6 +164,66 @@ void fork_after_cuda() {
   finish_short_kernels(bench);
 }
 
+void fork_then_exec() {
+  const Workbench bench;
+  finish_short_kernels(bench);
+  in_a_child([] { execl("/proc/self/exe", "recorded_program", "every-operation", nullptr); });
+  finish_short_kernels(bench);
+}
+
+/// Loads the library that `variable` names, if it is set.
+void* load_named_by(const char* variable, int binding) {
+  const char* const path = std::getenv(variable);
+  void* const library = path != nullptr ? dlopen(path, binding) : nullptr;
+  if (path != nullptr && library == nullptr) {
+    std::fprintf(stderr, "%s\n", dlerror());
+    std::exit(EXIT_FAILURE);
+  }
+  return library;
+}
+
+template <typename Function>
+Function* function_in(void* library, const char* name) {
+  return reinterpret_cast<Function*>(dlsym(library, name));
+}
+
+/// Profiles half of its kernels with own_profiler, which it loads before or after CUDA starts.
+void profile_itself() {
+  const int binding = std::getenv("BIND_LAZILY") != nullptr ? RTLD_LAZY : RTLD_NOW;
+  void* const early = load_named_by("EARLY_LIBRARY", binding);
+  const Workbench bench;
+  finish_short_kernels(bench);
+  void* const profiler = early != nullptr ? early : load_named_by("LATE_LIBRARY", binding);
+  if (std::getenv("PAUSE") != nullptr) {
+    std::this_thread::sleep_for(a_while);
+  }
+  if (function_in<bool()>(profiler, "start_profiling")()) {
+    finish_short_kernels(bench);
+    std::printf("profiled %d\n", function_in<int()>(profiler, "stop_profiling")());
+  }
+}
+
+void profile_itself_from_the_start() {
+  void* const profiler = load_named_by("EARLY_LIBRARY", RTLD_NOW);
+  function_in<bool()>(profiler, "start_profiling")();
+  finish_short_kernels(Workbench());
+  std::printf("profiled %d\n", function_in<int()>(profiler, "stop_profiling")());
+}
+
+/// Prints each libcupti in the process once it has loaded its libraries.
+void list_cupti_copies() {
+  load_named_by("EARLY_LIBRARY", RTLD_NOW);
+  finish_short_kernels(Workbench());
+  load_named_by("LATE_LIBRARY", RTLD_NOW);
+  const auto print_if_cupti = [](dl_phdr_info* library, std::size_t /*size*/, void* /*data*/) {
+    if (std::strstr(library->dlpi_name, "/libcupti.") != nullptr) {
+      std::puts(library->dlpi_name);
+    }
+    return 0;
+  };
+  dl_iterate_phdr(print_if_cupti, nullptr);
+}
+
 void fork_between_nvtx_and_cuda() {
   nvtxMarkA("parent");
   in_a_child([] { finish_short_kernels(Workbench()); });
@@ -197,6 +260,10 @@ int main(int count, char** arguments) {
       {"threads", launch_from_threads},
       {"fork-after-cuda", fork_after_cuda},
       {"fork-between-nvtx-and-cuda", fork_between_nvtx_and_cuda},
+      {"fork-then-exec", fork_then_exec},
+      {"profile-itself", profile_itself},
+      {"profile-itself-from-the-start", profile_itself_from_the_start},
+      {"list-cupti-copies", list_cupti_copies},
       {"wait-for-signal", wait_for_signal},
   };
   const auto scenario = count == 2 ? scenarios.find(arguments[1]) : scenarios.end();

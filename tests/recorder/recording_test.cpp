@@ -239,7 +239,21 @@ BOOST_AUTO_TEST_CASE(preloading_alone_or_with_the_witness) {
       check_complete(run.trace());
       BOOST_TEST(run.timeline().operations.size() == 5U);
       BOOST_TEST(run.timeline().ranges.size() == 3U);
+      for (const ProcessTrace& witnessed : run.witness_traces) {
+        BOOST_TEST(names_of(witnessed.timeline, witnessed.timeline.ranges) == "whole mark work");
+      }
     }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_witness_and_the_recorder_both_see_nvtx) {
+  for (const char* const version : {"130001", "130000"}) {  // The latter is kept from early NVTX.
+    const RecordedRun run =
+        record_scenario("nvtx-first", {{"LD_PRELOAD", WITNESS}, {"FAKE_CUPTI_VERSION", version}});
+    check_program_unharmed(run, "errno kept\n");
+    const Timeline& witnessed = run.witness_traces.at(0).timeline;
+    BOOST_TEST(names_of(witnessed, witnessed.ranges) == "whole mark work");
+    BOOST_TEST(run.timeline().ranges.size() == (std::string(version) == "130001" ? 3U : 0U));
   }
 }
 
@@ -272,6 +286,17 @@ BOOST_AUTO_TEST_CASE(cupti_is_found_on_the_library_path) {
                           {environment::cupti_path, ""}});
   check_complete(run.trace());
   BOOST_TEST(run.timeline().operations.size() == 5U);
+}
+
+BOOST_AUTO_TEST_CASE(a_program_that_brings_another_libstdcxx_is_unaffected) {
+  // The recorder throws and catches an exception over this path, with no help from that library.
+  const RecordedRun run =
+      record({OTHER_RUNTIME_PROGRAM},
+             {{"LD_PRELOAD", WITNESS ":" RECORDER}, {environment::cupti_path, "/missing.so"}});
+  BOOST_TEST(run.result.status == 0);
+  BOOST_TEST(run.result.out + run.result.err == "the program's own\n");
+  BOOST_TEST(contains(notice_text(run.trace(), format::NoticeCode::failed), "/missing.so"));
+  BOOST_TEST(!run.witness_traces.at(0).cut_short());
 }
 
 BOOST_AUTO_TEST_CASE(it_exports_only_its_entry_points) {

@@ -196,6 +196,22 @@ BOOST_AUTO_TEST_CASE(a_library_that_pins_in_its_constructor_is_named) {
   BOOST_TEST(trace.affinity_changes.at(0).setter == "libearly_pinner.so");
 }
 
+BOOST_AUTO_TEST_CASE(a_library_narrows_the_mask_midway_and_later_threads_inherit_it) {
+  const ProcessTrace trace =
+      trace_of(plain("let-library-narrow-midway"), {{"PLUGIN", subject("liblate_pinner.so")}});
+  BOOST_TEST_REQUIRE(trace.threads.size() == 3);
+  BOOST_TEST_REQUIRE(trace.affinity_changes.size() == 1);
+  const AffinityChange& change = trace.affinity_changes[0];
+  const ThreadStart& earlier = trace.threads[1];
+  const ThreadStart& later = trace.threads[2];
+  BOOST_TEST(change.setter == "liblate_pinner.so");
+  BOOST_TEST(change.allowed.size() == 1U);
+  BOOST_TEST((earlier.time < change.time && change.time < later.time));
+  BOOST_TEST(earlier.allowed.to_list() == own_cpus().to_list());
+  BOOST_TEST(later.creator == change.target);
+  BOOST_TEST(later.allowed.to_list() == change.allowed.to_list());
+}
+
 BOOST_AUTO_TEST_CASE(a_thread_has_the_same_role_in_every_run) {
   const ProcessTrace trace = trace_of(plain("pin-by-attribute"));
   const ThreadStart& thread = trace.threads.at(1);

@@ -22,7 +22,10 @@ std::atomic_ref<std::uint32_t> kind_at(std::uint8_t* record) {
 bool finish_record(std::uint8_t* record, const Schedule& schedule, std::uint64_t now, bool forced) {
   if (schedule.end <= now) {
     const std::array times{schedule.start, schedule.end};
-    std::memcpy(record + schedule.start_offset, times.data(), sizeof times);
+    static std::atomic<std::int64_t> untimed_left = number_setting("FAKE_CUPTI_UNTIMED", 0);
+    if (--untimed_left < 0) {
+      std::memcpy(record + schedule.start_offset, times.data(), sizeof times);
+    }
   } else if (!forced) {
     return false;
   }
@@ -80,6 +83,8 @@ std::size_t record_bytes(CUpti_ActivityKind kind) {
 void ActivityQueue::register_client(CUpti_BuffersCallbackRequestFunc request,
                                     CUpti_BuffersCallbackCompleteFunc complete) {
   const std::scoped_lock lock(mutex_);
+  require_of_client(buffers_.empty() || !setting("FAKE_CUPTI_TAKEOVER_AT").empty(),
+                    "no buffer passes from one client to the next");
   request_ = request;
   complete_ = complete;
 }
@@ -154,7 +159,7 @@ void ActivityQueue::signal(std::uint64_t time) {
 bool ActivityQueue::flush(bool forced) {
   require_of_client(getpid() == process_, "no flush in a forked child");
   const std::scoped_lock lock(mutex_);
-  if (complete_ != nullptr) {
+  if (complete_ != nullptr && setting("FAKE_CUPTI_HOARD").empty()) {
     deliver(forced);
   }
   return complete_ != nullptr;

@@ -1,4 +1,5 @@
 // The functions of cupti_callbacks.h, cupti_result.h and cupti_version.h.
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdio>
@@ -100,6 +101,9 @@ CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle /*handle*/) {
     return CUPTI_ERROR_UNKNOWN;
   }
   fake::subscriber_callback = nullptr;
+  for (auto& domain : fake::wanted) {
+    std::fill(domain.begin(), domain.end(), false);
+  }
   return CUPTI_SUCCESS;
 }
 

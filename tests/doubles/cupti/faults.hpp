@@ -3,6 +3,8 @@
 //   FAKE_CUPTI_FAIL=NAME[:N]     the function NAME fails, from its N-th call on
 //   FAKE_CUPTI_SUBSCRIBER=NAME   a tool of that name has subscribed already
 //   FAKE_CUPTI_DROP=N            the first N kernels are dropped, and counted as such
+//   FAKE_CUPTI_UNTIMED=N         the first N operations finish with zero timestamps
+//   FAKE_CUPTI_HOARD=1           a flush returns no buffer
 //   FAKE_CUPTI_FATAL_AT=NAME     CUPTI has a fatal error in the driver call NAME
 //   FAKE_CUPTI_TAKEOVER_AT=NAME  another client registers for the buffers in the driver call NAME
 //   FAKE_CUPTI_VERSION=N         what cuptiGetVersion answers

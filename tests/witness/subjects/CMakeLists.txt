@@ -17,6 +17,7 @@ endfunction()
 
 add_subject(early_pinner SHARED early_pinner.cpp)
 add_subject(interposer SHARED interposer.cpp)
+add_subject(late_pinner SHARED late_pinner.cpp)
 add_subject(plain_subject EXECUTABLE plain_subject.cpp)
 
 if(CUPERTURB_HAS_CUDA_HEADERS)

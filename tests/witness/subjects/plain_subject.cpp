@@ -86,6 +86,18 @@ void pin_by_attribute() {
   pthread_attr_destroy(&attributes);
 }
 
+void call_plugin(const char* function) {
+  void* const plugin = dlopen(std::getenv("PLUGIN"), RTLD_NOW);
+  expect(plugin != nullptr, "the plugin loads");
+  reinterpret_cast<void (*)()>(dlsym(plugin, function))();
+}
+
+void let_library_narrow_midway() {
+  std::thread([] {}).join();
+  call_plugin("narrow_mask");
+  std::thread([] {}).join();
+}
+
 void keep_few_mappings() {
   for (int count = 0; count < 1000; ++count) {
     std::thread([] { pthread_exit(nullptr); }).join();
@@ -165,6 +177,7 @@ int main(int /*count*/, char** arguments) {
                                       {"pin-by-syscall", pin_by_syscall},
                                       {"pin-other-thread", pin_other_thread},
                                       {"pin-by-attribute", pin_by_attribute},
+                                      {"let-library-narrow-midway", let_library_narrow_midway},
                                       {"keep-few-mappings", keep_few_mappings},
                                       {"lose-bearings", lose_bearings},
                                       {"outgrow-file-limit", outgrow_file_limit},
