@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
 #include <cstring>
 
 #include "injection/witness/modules.hpp"
@@ -33,12 +35,13 @@ char* search_environment(const char* name) {
 constinit std::atomic<Getenv> next_getenv{search_environment};
 
 /// A profiler that asks wants to know whether the variable is free.
-bool is_profiler(std::string_view file_name) {
+bool is_profiler(const void* caller) {
   constexpr std::array<std::string_view, 4> launchers{"nsys", "ncu", "compute-sanitizer",
                                                       "TreeLauncher"};
-  return is_tool_library(file_name) ||
+  const std::string_view program = program_invocation_short_name;
+  return is_tool_library(module_at(caller).file_name) ||
          std::any_of(launchers.begin(), launchers.end(),
-                     [&](std::string_view launcher) { return file_name.starts_with(launcher); });
+                     [&](std::string_view launcher) { return program.starts_with(launcher); });
 }
 
 }  // namespace
@@ -52,7 +55,7 @@ void find_next_getenv() {
 CUPERTURB_INTERPOSER char* getenv(const char* name) noexcept {
   char* const value = next_getenv.load(std::memory_order_relaxed)(name);
   if (value != nullptr || name[0] != 'N' || std::strcmp(name, "NVTX_INJECTION64_PATH") != 0 ||
-      !nvtx::is_watched() || is_profiler(module_at(__builtin_return_address(0)).file_name)) {
+      !nvtx::is_watched() || is_profiler(__builtin_return_address(0))) {
     return value;
   }
   return const_cast<char*>(nvtx::own_path());

@@ -3,6 +3,7 @@
 // `cupti_facts emitted` the newest ones, which that release's library writes.
 #include <cupti.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -119,7 +120,8 @@ void print_context(const char* record) {
   FIELD(nullStreamId);
 }
 
-#define LAYOUT(print, read, newest) (emitted ? print<newest> : print<read>)(#read)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are templates and types.
+#define LAYOUT(print, read, newest) std::array{&print<read>, &print<newest>}[emitted ? 1 : 0](#read)
 
 void print_layouts(bool emitted) {
   LAYOUT(print_kernel, CUpti_ActivityKernel9, NEWEST_KERNEL);

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <exception>
 
 #include "injection/recorder/later_clients.hpp"
 #include "injection/recorder/loader_tables.hpp"
@@ -19,7 +20,7 @@ bool answers_to_a_soname(const SharedLibrary& library) {
 
 }  // namespace
 
-int main(int /*count*/, char** arguments) {
+int main(int /*count*/, char** arguments) try {
   const auto cupti = SharedLibrary::try_load(arguments[1]);
   const auto print = [](const std::string& reason) {
     std::puts(reason.c_str());
@@ -32,5 +33,8 @@ int main(int /*count*/, char** arguments) {
   const auto register_callbacks =
       cupti->find<decltype(&cuptiActivityRegisterCallbacks)>("cuptiActivityRegisterCallbacks");
   register_callbacks(nullptr, nullptr);
+  return 1;
+} catch (const std::exception& problem) {
+  std::puts(problem.what());
   return 1;
 }

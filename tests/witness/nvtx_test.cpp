@@ -63,8 +63,10 @@ BOOST_AUTO_TEST_CASE(a_tool_gets_every_call_and_its_answers_reach_the_program) {
 }
 
 BOOST_AUTO_TEST_CASE(a_launcher_under_the_witness_finds_the_variable_free) {
+  const ScratchFolder folder;
+  std::filesystem::create_symlink(subject("nvtx_subject"), folder / "nsys");
   const WitnessedRun run =
-      run_unnoticed("launch-under-tool", {{"TOOL", subject("libnvtx_tool.so")}});
+      run_witnessed({folder / "nsys", "launch-under-tool"}, {{"TOOL", subject("libnvtx_tool.so")}});
   BOOST_TEST(contains(run.result.out, "depth 901"));
   check_every_form(run.traces.at(1));
 }

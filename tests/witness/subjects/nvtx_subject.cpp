@@ -87,7 +87,9 @@ void misuse_then_die() {
 
 /// As a profiler's launcher that respects a value which the user has set.
 void launch_under_tool() {
-  setenv("NVTX_INJECTION64_PATH", std::getenv("TOOL"), 0);
+  if (std::getenv("NVTX_INJECTION64_PATH") == nullptr) {
+    setenv("NVTX_INJECTION64_PATH", std::getenv("TOOL"), 0);
+  }
   execl("/proc/self/exe", "nvtx_subject", "every-form", nullptr);
 }
 
