@@ -17,6 +17,7 @@ endfunction()
 
 add_subject(early_pinner SHARED early_pinner.cpp)
 add_subject(interposer SHARED interposer.cpp)
+add_subject(late_pinner SHARED late_pinner.cpp)
 add_subject(plain_subject EXECUTABLE plain_subject.cpp)
 
 if(CUPERTURB_HAS_CUDA_HEADERS)
@@ -26,6 +27,9 @@ if(CUPERTURB_HAS_CUDA_HEADERS)
   add_subject(static_runtime_subject EXECUTABLE runtime_subject.cpp CUDA::cudart_static)
   add_subject(shared_runtime_subject EXECUTABLE runtime_subject.cpp CUDA::cudart)
   add_dependencies(witness_subjects simulated_program)
+
+  add_subject(nvtx_subject EXECUTABLE nvtx_subject.cpp cuperturb_cuda_headers)
+  add_subject(nvtx_tool SHARED nvtx_tool.cpp cuperturb_cuda_headers)
 
   add_subject(echo_driver SHARED echo_driver.cpp)
   target_link_options(echo_driver PRIVATE LINKER:-Bsymbolic)
