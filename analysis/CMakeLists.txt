@@ -46,6 +46,7 @@ add_library(cuperturb_analysis STATIC
   digest/burst_times.cpp
   digest/bursts.cpp
   digest/gpu_work.cpp
+  digest/last_call.cpp
   digest/ledger.cpp
   digest/operation_link.cpp
   digest/outstanding_work.cpp
@@ -61,6 +62,7 @@ add_library(cuperturb_analysis STATIC
   report/cause_ranking.cpp
   report/experiment_report.cpp
   report/experiment_warnings.cpp
+  report/left_out_runs.cpp
   report/report.cpp
   report/stored_experiment.cpp
   report/suite_report.cpp

@@ -3,6 +3,7 @@ add_library(cuperturb_tool STATIC
   cli/command_line.cpp
   cli/experiment_options.cpp
   cli/gate.cpp
+  cli/routine_options.cpp
   cli/shared_options.cpp
   cli/shell_words.cpp
   commands/demo.cpp
@@ -11,11 +12,14 @@ add_library(cuperturb_tool STATIC
   commands/report.cpp
   commands/run.cpp
   commands/suite.cpp
+  experiment/course.cpp
   experiment/failed_start.cpp
+  experiment/folder_lock.cpp
   experiment/injection.cpp
   experiment/output_folder.cpp
   experiment/presets.cpp
   experiment/progress.cpp
+  experiment/resumption.cpp
   experiment/run_log.cpp
   experiment/runner.cpp
   experiment/schedule.cpp
@@ -37,6 +41,8 @@ add_library(cuperturb_tool STATIC
   suite/suite_runner.cpp
   supervise/proc_files.cpp
   supervise/process_sampler.cpp
+  supervise/process_tree.cpp
+  supervise/ready_watch.cpp
   supervise/signal_watch.cpp
   supervise/spawn.cpp
   supervise/supervisor.cpp)

@@ -34,7 +34,9 @@ std::vector<Paired> Comparison::program_times() const {
   const bool by_work = timed_by_gpu_work();
   std::vector<Paired> times;
   for (const auto& [baseline, profiled] : arms.pairs) {
-    if (by_work) {
+    if (baseline->load_ns && profiled->load_ns) {
+      times.push_back({*baseline->load_ns, *profiled->load_ns});
+    } else if (by_work) {
       times.push_back({work_time(*baseline), work_time(*profiled)});
     } else if (baseline->program_ns && profiled->program_ns) {
       times.push_back({*baseline->program_ns, *profiled->program_ns});

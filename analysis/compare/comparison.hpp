@@ -27,7 +27,8 @@ struct Comparison {
   [[nodiscard]] bool holds_in_all_pairs(const std::function<bool(const RunDigest&)>& test) const;
   /// Whether the witness saw GPU work in both runs of every pair.
   [[nodiscard]] bool timed_by_gpu_work() const;
-  /// First submit to last wait, or exec to exit without GPU work; one for each pair that has it.
+  /// The --load client's time; else first submit to last wait, or exec to exit without GPU work.
+  /// One for each pair that has it.
   [[nodiscard]] std::vector<Paired> program_times() const;
   /// Whether the reference runs hold launches that the witness did not see.
   [[nodiscard]] bool witness_missed_launches() const;

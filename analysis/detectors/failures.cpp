@@ -54,6 +54,14 @@ double longest_baseline_ns(const Arms& arms) {
   return longest;
 }
 
+/// `link` introduces a call that had not returned.
+std::string whereabouts(const RunDigest& run, const char* link) {
+  if (!run.unfinished_call.empty()) {
+    return link + run.unfinished_call;
+  }
+  return run.last_call.empty() ? "" : "; its last driver call was " + run.last_call;
+}
+
 Finding judge_timeouts(const Comparison& comparison, const Runs& timed_out) {
   const Arms& arms = comparison.arms;
   if (timed_out.empty()) {
@@ -62,7 +70,7 @@ Finding judge_timeouts(const Comparison& comparison, const Runs& timed_out) {
   const double baseline_ns = longest_baseline_ns(arms);
   const Runs stuck = attempts_that(comparison, [baseline_ns](const RunDigest& run) {
     const bool still_submitting = !run.gpu.empty() && run.since_last_submit_ns < run.process_ns / 2;
-    return run.ending == Ending::timed_out && !still_submitting &&
+    return is_timeout(run.ending) && !still_submitting &&
            run.process_ns >= generous_timeout * baseline_ns;
   });
   if (stuck.empty()) {
@@ -73,11 +81,10 @@ Finding judge_timeouts(const Comparison& comparison, const Runs& timed_out) {
     return too_rare(stuck, arms);
   }
   const RunDigest& example = *stuck.back();
-  return found(
-      fmt::format("A run that takes {} alone has not ended after {}{}.", duration_text(baseline_ns),
-                  duration_text(example.process_ns),
-                  example.unfinished_call.empty() ? "" : ": it is in " + example.unfinished_call),
-      advice_for(FindingKind::hang, comparison.profiler));
+  return found(fmt::format("A run that takes {} alone {} after {}{}.", duration_text(baseline_ns),
+                           example.ending == Ending::never_ready ? "is not ready" : "has not ended",
+                           duration_text(example.process_ns), whereabouts(example, ": it is in ")),
+               advice_for(FindingKind::hang, comparison.profiler));
 }
 
 Finding judge_crashes(const Comparison& comparison, const Runs& crashed) {
@@ -93,24 +100,22 @@ Finding judge_crashes(const Comparison& comparison, const Runs& crashed) {
   const RunDigest& example = *crashed.back();
   return found(
       fmt::format("A run that succeeds alone {} under the profiler{}.",
-                  ending_text(example.ending, example.code),
-                  example.unfinished_call.empty() ? "" : ", in " + example.unfinished_call),
+                  ending_text(example.ending, example.code), whereabouts(example, ", in ")),
       advice_for(FindingKind::crash, comparison.profiler));
 }
 
 }  // namespace
 
 Finding detect_hang(const Comparison& comparison) {
-  const Runs timed_out = attempts_that(
-      comparison, [](const RunDigest& run) { return run.ending == Ending::timed_out; });
+  const Runs timed_out =
+      attempts_that(comparison, [](const RunDigest& run) { return is_timeout(run.ending); });
   return with_tally(judge_timeouts(comparison, timed_out), "runs timed out", timed_out,
                     comparison.arms);
 }
 
 Finding detect_crash(const Comparison& comparison) {
-  const Runs crashed = attempts_that(comparison, [](const RunDigest& run) {
-    return !run.succeeded() && run.ending != Ending::timed_out;
-  });
+  const Runs crashed = attempts_that(
+      comparison, [](const RunDigest& run) { return !run.succeeded() && !is_timeout(run.ending); });
   return with_tally(judge_crashes(comparison, crashed), "runs failed", crashed, comparison.arms);
 }
 

@@ -25,6 +25,10 @@ struct SpeedMeasure {
 
 SpeedMeasure program_time(const Comparison& comparison) {
   const Decision decision = decide(comparison.program_times(), comparison.rule);
+  if (comparison.holds_in_all_pairs([](const RunDigest& run) { return run.load_ns.has_value(); })) {
+    return {"the time of the --load client", decision,
+            evidence_from(decision, "program time", "ns", "supervisor")};
+  }
   const bool witnessed = comparison.holds_in_all_pairs(
       [](const RunDigest& run) { return run.presence == Presence::witnessed; });
   return {comparison.timed_by_gpu_work() ? "the time from first submit to last wait"

@@ -125,8 +125,10 @@ std::vector<std::optional<double>> read_metrics(const std::filesystem::path& run
   for (const Metric& metric : metrics) {
     const std::regex pattern = compile(metric);
     std::vector<std::string> matches;
-    collect_matches(run_folder / stdout_file_name, pattern, matches);
-    collect_matches(run_folder / stderr_file_name, pattern, matches);
+    for (const auto& folder : {run_folder, run_folder / load_client_folder_name}) {
+      collect_matches(folder / stdout_file_name, pattern, matches);
+      collect_matches(folder / stderr_file_name, pattern, matches);
+    }
     const bool decimal_comma = std::any_of(matches.begin(), matches.end(), proves_decimal_comma);
     std::vector<double> series;
     for (const std::string& match : matches) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/digest/last_call.hpp"
 #include "analysis/digest/printed_metrics.hpp"
 #include "analysis/digest/run_slice.hpp"
 #include "analysis/digest/trace_health.hpp"
@@ -97,7 +98,11 @@ RunDigest digest_run(const Run& run, const std::vector<std::string>& command) {
     digest.recorder_attached |=
         trace->find_notice(format::NoticeCode::attached) != nullptr && !gave_up(*trace);
   }
+  digest.last_call = digest.succeeded() ? "" : last_call_of(program);
   digest.warnings = run.unreadable;
+  if (run.supervision.leftovers_ended > 0) {
+    digest.warnings.emplace_back("Processes outlived the run and were ended; see --grace.");
+  }
   add_warnings(digest, program.witness_traces);
   add_warnings(digest, program.recorder_traces);
   return digest;
@@ -111,6 +116,10 @@ RunDigest digest_stored_run(const std::filesystem::path& experiment_folder,
   digest.arm = entry.arm;
   digest.round = entry.round;
   digest.metrics = read_metrics(folder, experiment.parameters.metrics);
+  if (const auto& measured = run.supervision.measured;
+      measured && !experiment.routine.load.empty()) {
+    digest.load_ns = static_cast<double>(measured->end - measured->begin);
+  }
   const std::map<std::string, Window> windows =
       experiment.parts.empty() ? std::map<std::string, Window>{} : read_part_windows(folder);
   for (const std::string& part : experiment.parts) {

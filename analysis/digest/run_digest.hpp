@@ -26,6 +26,7 @@ struct RunDigest {
 
   double process_ns = 0;             ///< The whole command, profiler included.
   std::optional<double> program_ns;  ///< From exec to exit.
+  std::optional<double> load_ns;     ///< The time of the --load client, if it finished.
   double before_program_ns = 0;
   double after_program_ns = 0;
   double cpu_ns = 0;
@@ -38,6 +39,7 @@ struct RunDigest {
   GpuWork gpu;
   /// The driver call that had not returned when the program ended, as a phrase.
   std::string unfinished_call;
+  std::string last_call;  ///< The same for the last one, returned or not, if the run failed.
   double since_last_submit_ns = 0;  ///< At the end of the run.
 
   ThreadMasks masks;

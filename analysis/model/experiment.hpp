@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,20 @@ struct Parameters {
   double threshold_percent = 5;
   std::optional<double> timeout_seconds;
   std::vector<Metric> metrics;
+  /// If set, reference and canary runs are left out where a run takes longer.
+  std::optional<double> slow_run_seconds{};
+  /// A slow warm-up then also stands for the baseline of the first round.
+  bool slow_warmup_counts = false;
+};
+
+/// What goes with each start of a program that is awkward to repeat. Empty text stands for nothing.
+struct Routine {
+  std::string prepare{};  ///< A shell command that comes before the run.
+  std::string input{};    ///< The file on standard input.
+  std::optional<double> stop_after_seconds{};
+  std::string ready{};  ///< The clock starts when the program prints a match of this pattern.
+  std::string load{};   ///< A shell command that drives the program once it is ready.
+  double grace_seconds = 10;
 };
 
 enum class Role {
@@ -72,6 +87,14 @@ struct Experiment {
   StopReason stop_reason = StopReason::unfinished;
   /// The workloads that the program runs one after another, each to be judged by itself.
   std::vector<std::string> parts{};
+  Routine routine{};
+  /// Where the runs start, relative to the experiment's folder.
+  std::string working_folder{};
+  std::optional<int> finished_rounds{};
+  /// The folders of runs that do not count, because their round was begun again.
+  std::vector<std::string> discarded{};
+  /// The kinds of run that were planned, but too slow to make.
+  std::set<Role> left_out{};
 };
 
 }  // namespace cuperturb

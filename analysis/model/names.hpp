@@ -63,12 +63,16 @@ inline constexpr EnumNames<StopReason, 6> stop_reason_names{{{
     {StopReason::program_failed, "program-failed"},
 }}};
 
-inline constexpr EnumNames<Ending, 5> ending_names{{{
+inline constexpr EnumNames<Ending, 9> ending_names{{{
     {Ending::exited, "exited"},
     {Ending::signalled, "signalled"},
     {Ending::timed_out, "timed-out"},
     {Ending::interrupted, "interrupted"},
     {Ending::stopped, "stopped"},
+    {Ending::never_ready, "never-ready"},
+    {Ending::ended_unready, "ended-unready"},
+    {Ending::ended_under_load, "ended-under-load"},
+    {Ending::load_failed, "load-failed"},
 }}};
 
 }  // namespace cuperturb

@@ -50,7 +50,15 @@ enum class Ending {
   timed_out,
   interrupted,
   stopped,  ///< Ended on purpose before its work was done, which is no failure.
+  never_ready,
+  ended_unready,
+  ended_under_load,
+  load_failed,  ///< The code is the client's.
 };
+
+constexpr bool is_timeout(Ending ending) {
+  return ending == Ending::timed_out || ending == Ending::never_ready;
+}
 
 constexpr bool is_success(Ending ending, int code) {
   return (ending == Ending::exited && code == 0) || ending == Ending::stopped;
@@ -77,6 +85,8 @@ struct Supervision {
   std::optional<GpuCondition> gpu;
   /// The part of the run that counts, where that is not all: from ready, or until asked to stop.
   std::optional<Window> measured{};
+  /// Processes that outlived a run that went well, and were then ended.
+  std::uint64_t leftovers_ended = 0;
 
   [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
 };

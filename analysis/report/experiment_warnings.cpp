@@ -21,10 +21,10 @@ const char* early_end_warning(StopReason reason) {
     case StopReason::unfinished:
       return "The experiment is still running, or was killed.";
     case StopReason::interrupted:
-      return "The experiment was interrupted.";
+      return "The experiment was interrupted; 'cuperturb run --resume' carries on with it.";
     case StopReason::program_failed:
-      return "The experiment ended early: the program failed without a profiler, or a profiler "
-             "never started it.";
+      return "The experiment ended early: the program failed without a profiler, --prepare failed, "
+             "or a profiler never started it.";
     case StopReason::out_of_time:
       return "The experiment reached --max-time before every check was settled.";
     default:

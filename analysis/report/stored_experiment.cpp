@@ -6,6 +6,7 @@
 
 #include "analysis/report/append.hpp"
 #include "analysis/report/experiment_report.hpp"
+#include "analysis/report/left_out_runs.hpp"
 #include "analysis/storage/experiment_folder.hpp"
 
 namespace cuperturb {
@@ -41,6 +42,7 @@ Report StoredExperiment::report(const std::string& workload) const {
   } else {
     throw InputError(fmt::format("its experiment has no part '{}'", workload));
   }
+  explain_left_out_runs(plan_, report);
   append(report.warnings, left_out_);
   return report;
 }

@@ -102,6 +102,14 @@ std::string ending_text(Ending ending, int code) {
       return "does not finish before the timeout";
     case Ending::stopped:
       return "is stopped on purpose";
+    case Ending::never_ready:
+      return "prints nothing that matches --ready before the timeout";
+    case Ending::ended_unready:
+      return "ends before it prints anything that matches --ready";
+    case Ending::ended_under_load:
+      return "ends before its --load client is done";
+    case Ending::load_failed:
+      return fmt::format("has its --load client fail with status {}", code);
     case Ending::interrupted:
       break;
   }

@@ -40,7 +40,9 @@ Json store_parameters(const Parameters& parameters) {
           {"seed", parameters.seed},
           {"threshold_percent", parameters.threshold_percent},
           {"timeout_seconds", store_optional(parameters.timeout_seconds)},
-          {"metrics", store_each(parameters.metrics, store_metric)}};
+          {"metrics", store_each(parameters.metrics, store_metric)},
+          {"slow_run_seconds", store_optional(parameters.slow_run_seconds)},
+          {"slow_warmup_counts", parameters.slow_warmup_counts}};
 }
 
 Parameters load_parameters(const Json& stored) {
@@ -52,10 +54,33 @@ Parameters load_parameters(const Json& stored) {
                         stored.at("threshold_percent"),
                         load_optional<double>(stored.at("timeout_seconds")),
                         load_each(stored.at("metrics"), load_metric)};
+  parameters.slow_run_seconds = load_optional<double>(stored.value("slow_run_seconds", Json()));
+  parameters.slow_warmup_counts = stored.value("slow_warmup_counts", false);
   if (parameters.threshold_percent <= 0 || parameters.runs.value_or(parameters.max_runs) < 1) {
     throw InputError("the threshold and the number of rounds must be above zero");
   }
   return parameters;
+}
+
+Json store_routine(const Routine& routine) {
+  return {{"prepare", store_text(routine.prepare)},
+          {"input", store_text(routine.input)},
+          {"stop_after_seconds", store_optional(routine.stop_after_seconds)},
+          {"ready", store_text(routine.ready)},
+          {"load", store_text(routine.load)},
+          {"grace_seconds", routine.grace_seconds}};
+}
+
+Routine load_routine(const Json& stored) {
+  if (stored.is_null()) {
+    return {};
+  }
+  return {load_text(stored.at("prepare")),
+          load_text(stored.at("input")),
+          load_optional<double>(stored.at("stop_after_seconds")),
+          load_text(stored.at("ready")),
+          load_text(stored.at("load")),
+          stored.at("grace_seconds")};
 }
 
 Json store_entry(const RunEntry& entry) {
@@ -75,6 +100,10 @@ RunEntry load_entry(const Json& stored) {
 void check_entries(const Experiment& experiment) {
   if (experiment.command.empty() || experiment.profilers.empty()) {
     throw InputError("it names no command or no profiler");
+  }
+  const int finished = experiment.finished_rounds.value_or(0);
+  if (finished < 0 || finished > std::ssize(experiment.runs)) {
+    throw InputError("its number of finished rounds does not fit its runs");
   }
   for (const RunEntry& entry : experiment.runs) {
     if (entry.arm.profiler.value_or(0) >= experiment.profilers.size()) {
@@ -96,11 +125,22 @@ Experiment load_experiment(const Json& stored) {
                         stored.at("seconds"),
                         load_enum(stored.at("stop_reason"), stop_reason_names),
                         load_each(stored.value("parts", Json::array()), load_text)};
+  experiment.routine = load_routine(stored.value("routine", Json()));
+  experiment.working_folder = load_text(stored.value("working_folder", Json("")));
+  experiment.finished_rounds = load_optional<int>(stored.value("finished_rounds", Json()));
+  experiment.discarded = load_each(stored.value("discarded", Json::array()), load_text);
+  for (const Json& role : stored.value("left_out", Json::array())) {
+    experiment.left_out.insert(load_enum(role, role_names));
+  }
   check_entries(experiment);
   return experiment;
 }
 
 Json store_experiment(const Experiment& experiment) {
+  Json left_out = Json::array();
+  for (const Role role : experiment.left_out) {
+    left_out.push_back(role_names.of(role));
+  }
   return {{"format_version", experiment_format_version},
           {"command", store_each(experiment.command, store_text)},
           {"profilers", store_each(experiment.profilers, store_profiler)},
@@ -109,6 +149,11 @@ Json store_experiment(const Experiment& experiment) {
           {"gpu", store_text(experiment.gpu)},
           {"driver", store_text(experiment.driver)},
           {"witnessed", experiment.witnessed},
+          {"routine", store_routine(experiment.routine)},
+          {"working_folder", store_text(experiment.working_folder)},
+          {"finished_rounds", store_optional(experiment.finished_rounds)},
+          {"discarded", store_each(experiment.discarded, store_text)},
+          {"left_out", left_out},
           {"runs", store_each(experiment.runs, store_entry)},
           {"seconds", experiment.seconds},
           {"stop_reason", stop_reason_names.of(experiment.stop_reason)},

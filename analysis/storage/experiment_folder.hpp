@@ -3,6 +3,7 @@
 //   experiment.json
 //   runs/NNN-ROLE/  supervision.json, stdout, stderr, one trace for each process and library,
 //                   and `parts` if the program runs several workloads
+//     prepare/, load/   stdout and stderr of the --prepare and --load commands
 #pragma once
 
 #include <filesystem>
@@ -21,6 +22,8 @@ inline constexpr const char* supervision_file_name = "supervision.json";
 inline constexpr const char* parts_file_name = "parts";
 inline constexpr const char* stdout_file_name = "stdout";
 inline constexpr const char* stderr_file_name = "stderr";
+inline constexpr const char* prepare_folder_name = "prepare";
+inline constexpr const char* load_client_folder_name = "load";
 
 inline std::filesystem::path run_folder(const std::filesystem::path& experiment_folder,
                                         const RunEntry& entry) {

@@ -90,6 +90,17 @@ std::optional<GpuCondition> load_gpu(const Json& stored) {
                       CpuSet::from_list(stored.value("near_cpus", ""))};
 }
 
+Json store_window(const std::optional<Window>& window) {
+  return window ? Json{{"begin_ns", window->begin}, {"end_ns", window->end}} : Json();
+}
+
+std::optional<Window> load_window(const Json& stored) {
+  if (stored.is_null()) {
+    return std::nullopt;
+  }
+  return Window{load_time(stored.at("begin_ns")), load_time(stored.at("end_ns"))};
+}
+
 Json store_supervision(const Supervision& supervision) {
   return {{"ending", ending_names.of(supervision.ending)},
           {"code", supervision.code},
@@ -101,7 +112,9 @@ Json store_supervision(const Supervision& supervision) {
           {"cpu_time_ns", supervision.cpu_time},
           {"peak_memory_bytes", supervision.peak_memory_bytes},
           {"processes", store_each(supervision.processes, store_process)},
-          {"gpu", store_gpu(supervision.gpu)}};
+          {"gpu", store_gpu(supervision.gpu)},
+          {"measured", store_window(supervision.measured)},
+          {"leftovers_ended", supervision.leftovers_ended}};
 }
 
 Supervision load_supervision(const Json& stored) {
@@ -115,7 +128,9 @@ Supervision load_supervision(const Json& stored) {
           load_time(stored.at("cpu_time_ns")),
           stored.at("peak_memory_bytes"),
           load_each(stored.at("processes"), load_process),
-          load_gpu(stored.at("gpu"))};
+          load_gpu(stored.at("gpu")),
+          load_window(stored.value("measured", Json())),
+          stored.value("leftovers_ended", std::uint64_t{0})};
 }
 
 }  // namespace

@@ -2,6 +2,8 @@ add_executable(two_threads subjects/two_threads.cpp)
 target_link_libraries(two_threads PRIVATE cuperturb_settings Threads::Threads)
 add_library(pinning_tool SHARED subjects/pinning_tool.cpp)
 target_link_libraries(pinning_tool PRIVATE cuperturb_settings)
+add_executable(many_threads subjects/many_threads.cpp)
+target_link_libraries(many_threads PRIVATE cuperturb_settings Threads::Threads)
 
 set(sources
   affinity_test.cpp
@@ -12,21 +14,29 @@ set(sources
   install_test.cpp
   plain_text_test.cpp
   process_control_test.cpp
+  process_tree_test.cpp
   report_test.cpp
+  resume_test.cpp
   rounds_test.cpp
+  routine_test.cpp
+  server_test.cpp
   shell_words_test.cpp
+  stored_runs.cpp
   suite_test.cpp
   usage_test.cpp
   workspace.cpp)
 set(definitions
   CUPERTURB="$<TARGET_FILE:cuperturb>"
   TWO_THREADS="$<TARGET_FILE:two_threads>"
+  MANY_THREADS="$<TARGET_FILE:many_threads>"
   PINNING_TOOL="$<TARGET_FILE:pinning_tool>"
   BUILD_DIR="${PROJECT_BINARY_DIR}"
   CMAKE="${CMAKE_COMMAND}"
   READELF="${CMAKE_READELF}")
-set(needed_targets cuperturb cuperturb_witness two_threads pinning_tool)
+set(needed_targets cuperturb cuperturb_witness two_threads many_threads pinning_tool)
 if(CUPERTURB_HAS_CUPTI)
+  add_executable(forking_program subjects/forking_program.cpp)
+  target_link_libraries(forking_program PRIVATE cuperturb_settings fake_driver)
   add_executable(print_clock subjects/print_clock.cpp)
   target_link_libraries(print_clock PRIVATE cuperturb_settings)
   add_library(described_gpu SHARED subjects/described_gpu.cpp)
@@ -36,9 +46,11 @@ if(CUPERTURB_HAS_CUPTI)
     SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/described_gpu")
 
-  list(APPEND sources record_test.cpp simulated_gpu_test.cpp suite_parts_test.cpp)
+  list(APPEND sources awkward_gpu_test.cpp record_test.cpp simulated_gpu_test.cpp
+    suite_parts_test.cpp)
   list(APPEND definitions
     DESCRIBED_GPU_DIR="$<TARGET_FILE_DIR:described_gpu>"
+    FORKING_PROGRAM="$<TARGET_FILE:forking_program>"
     PRINT_CLOCK="$<TARGET_FILE:print_clock>"
     LIBRARY_DIR="${CUPERTURB_LIBRARY_DIR}"
     WORKLOAD_DIR="${CUPERTURB_WORKLOAD_DIR}"
@@ -46,7 +58,7 @@ if(CUPERTURB_HAS_CUPTI)
     FAKE_DRIVER_DIR="$<TARGET_FILE_DIR:fake_driver>"
     SIMULATED_PROGRAM="$<TARGET_FILE:simulated_program>")
   list(APPEND needed_targets cuperturb_recorder described_gpu fake_cupti print_clock
-    simulated_program)
+    forking_program simulated_program)
 endif()
 if(CUPERTURB_HAS_NVCC)
   list(APPEND definitions HAS_WORKLOADS)

@@ -4,10 +4,8 @@
 
 #include <array>
 #include <csignal>
-#include <sstream>
 
-#include "tests/tool/workspace.hpp"
-#include "tool/supervise/proc_files.hpp"
+#include "tests/tool/stored_runs.hpp"
 
 namespace cuperturb::testing {
 
@@ -22,15 +20,6 @@ trap '' TERM
 setsid sleep 600 &
 echo $$ $! >pids.part; mv pids.part pids
 wait)";
-
-void check_both_have_ended(const std::string& pids) {
-  std::istringstream list(pids);
-  std::array<std::uint32_t, 2> processes{};
-  BOOST_TEST_REQUIRE(static_cast<bool>(list >> processes[0] >> processes[1]));
-  for (const std::uint32_t pid : processes) {
-    BOOST_TEST(arguments_of(pid).empty(), "process " << pid << " is still alive");
-  }
-}
 
 /// What `command` writes to its standard error when that is a terminal.
 std::string shown_on_a_terminal(Words command) {
@@ -58,7 +47,7 @@ BOOST_AUTO_TEST_CASE(an_interrupt_ends_everything_and_reports_what_there_is) {
   run.send(SIGINT);
   const CommandResult result = run.wait();
   BOOST_TEST(result.status == 130);
-  check_both_have_ended(read("pids"));
+  check_all_have_ended(read("pids"), 2);
 
   const Answer answer(result.out);
   BOOST_TEST(answer["experiment"].at("stop_reason") == "interrupted");
@@ -71,7 +60,7 @@ BOOST_AUTO_TEST_CASE(a_timeout_ends_everything) {
   const Answer answer = ask({"run", "--quick", "--timeout", "1.5", "-p", "PROFILED=1",
                              script("stubborn", stubborn_body)});
   BOOST_TEST(answer.evidence("hang", "runs timed out").at("profiled") == 1);
-  check_both_have_ended(read("pids"));
+  check_all_have_ended(read("pids"), 2);
 }
 
 BOOST_AUTO_TEST_CASE(a_killed_experiment_can_still_be_reported) {

@@ -34,7 +34,9 @@ po::options_description describe(const Syntax& syntax) {
 /// Takes every word from the first operand on as an operand, as `env` and `time` do.
 std::vector<po::option> rest_as_operands(Arguments& words) {
   std::vector<po::option> operands;
-  if (!words.empty() && !words.front().starts_with('-')) {
+  // A last word is an operand anyway. Boost also passes each option's value alone, and would refuse
+  // `--ready ready` if we claimed it.
+  if (words.size() > 1 && !words.front().starts_with('-')) {
     for (const std::string& word : words) {
       po::option& operand = operands.emplace_back();
       operand.value = operand.original_tokens = {word};
@@ -93,7 +95,7 @@ std::optional<CommandLine> CommandLine::parse(const Syntax& syntax, const Argume
               << description;
     return std::nullopt;
   }
-  if (syntax.wraps_a_command && line.operands_.empty()) {
+  if (syntax.wraps_a_command && line.operands_.empty() && !line.has(syntax.instead_of_a_command)) {
     throw InputError(
         fmt::format("no program given; write it after '--', as in "
                     "'cuperturb {} -- ./my-program'",
@@ -104,6 +106,14 @@ std::optional<CommandLine> CommandLine::parse(const Syntax& syntax, const Argume
         fmt::format("'{}' takes no argument such as '{}'", syntax.command, line.operands_.front()));
   }
   return line;
+}
+
+Arguments CommandLine::names() const {
+  Arguments given;
+  for (const auto& [name, value] : values_) {
+    given.push_back(name);
+  }
+  return given;
 }
 
 Arguments CommandLine::all(const std::string& name) const {

@@ -24,6 +24,8 @@ struct Syntax {
   std::vector<Option> options;
   /// The first operand starts a command, whose own options are not ours.
   bool wraps_a_command = false;
+  /// An option with which no command is needed.
+  const char* instead_of_a_command = "";
 };
 
 class CommandLine {
@@ -33,6 +35,8 @@ class CommandLine {
 
   [[nodiscard]] const Arguments& operands() const { return operands_; }
   [[nodiscard]] bool has(const std::string& name) const { return !all(name).empty(); }
+  /// The options that were given.
+  [[nodiscard]] Arguments names() const;
   [[nodiscard]] Arguments all(const std::string& name) const;
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
 

@@ -1,8 +1,12 @@
 #include <fmt/core.h>
 
+#include <set>
+
+#include "analysis/report/append.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/statistics/stopping.hpp"
 #include "tool/cli/experiment_options.hpp"
+#include "tool/cli/routine_options.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/commands/commands.hpp"
 #include "tool/experiment/output_folder.hpp"
@@ -15,8 +19,10 @@
 namespace cuperturb {
 namespace {
 
+constexpr double default_slow_run_seconds = 30;
+
 Syntax run_syntax() {
-  return {
+  Syntax syntax{
       "run",
       "-- COMMAND...",
       "Runs COMMAND with and without each profiler, in shuffled rounds, and says what changed.\n"
@@ -30,6 +36,8 @@ Syntax run_syntax() {
        {"warmup", "N", "unmeasured runs to begin with (1)"},
        seed_option(),
        {"quick", nullptr, "one pair of runs: structural findings only, marked provisional"},
+       {"slow-run", "S", "with --quick: make only that pair if a run takes longer (30)"},
+       {"resume", "DIR", "carry on with the unfinished experiment in DIR"},
        {"dry-run", nullptr, "print the planned runs and stop"},
        threshold_option(),
        timeout_option(),
@@ -37,7 +45,10 @@ Syntax run_syntax() {
        details_option(),
        format_option(),
        fail_on_option()},
-      true};
+      true,
+      "resume"};
+  append(syntax.options, routine_options());
+  return syntax;
 }
 
 Experiment requested_experiment(const CommandLine& line) {
@@ -48,10 +59,43 @@ Experiment requested_experiment(const CommandLine& line) {
   experiment.command = line.operands();
   experiment.parameters =
       requested_parameters(line, line.has("quick") ? std::optional(1) : std::nullopt);
+  if (line.has("quick")) {
+    experiment.parameters.slow_run_seconds =
+        line.positive_number("slow-run").value_or(default_slow_run_seconds);
+    experiment.parameters.slow_warmup_counts = !line.has("warmup");
+  } else if (line.has("slow-run")) {
+    throw InputError("--slow-run applies only with --quick");
+  }
+  experiment.routine = requested_routine(line);
   require_executable(experiment.command.front(), "program");
   installation::require_witness();
   experiment.profilers = requested_profilers(line, {default_profiler});
   return experiment;
+}
+
+Resumption requested_resumption(const CommandLine& line) {
+  if (!line.operands().empty()) {
+    throw InputError("--resume runs the stored command, and takes no other");
+  }
+  if (line.text("resume")->empty()) {
+    throw InputError("--resume needs the name of a folder");
+  }
+  const std::set<std::string> allowed{"resume", "max-time", "details", "format", "fail-on"};
+  for (const std::string& name : line.names()) {
+    if (!allowed.contains(name)) {
+      throw InputError(
+          fmt::format("--resume keeps the stored parameters, so it takes no --{}", name));
+    }
+  }
+  return {line.positive_number("max-time")};
+}
+
+/// Leaves the working folder as it was.
+StopReason resume(const std::filesystem::path& folder, const Resumption& resumption) {
+  const std::filesystem::path here = std::filesystem::current_path();
+  const StopReason reason = resume_experiment(folder, resumption);
+  std::filesystem::current_path(here);
+  return reason;
 }
 
 Plan plan_of(const Experiment& experiment) {
@@ -68,6 +112,13 @@ Plan plan_of(const Experiment& experiment) {
     plan.commands.emplace_back(
         profiler.name + (profiler.simulation ? " (a simulation)" : ""),
         command_text(words) + (mode.empty() ? "" : "  # with the recorder in mode " + mode));
+  }
+  const Routine& routine = experiment.routine;
+  if (!routine.prepare.empty()) {
+    plan.commands.emplace_back("before each run", routine.prepare);
+  }
+  if (!routine.load.empty()) {
+    plan.commands.emplace_back("once it is ready", routine.load);
   }
   const auto names_of = [&experiment](const std::vector<Arm>& arms) {
     Arguments names;
@@ -93,6 +144,15 @@ ExitStatus run_command(const Arguments& arguments) {
   }
   const Format format = requested_format(*line);
   const Gate gate = requested_gate(*line);
+  const auto conclude = [&](const std::filesystem::path& folder, StopReason reason) {
+    // From the stored files, so that `report` gives the same answer later.
+    const Report report = analyze(folder);
+    print_report(report, format, line->has("details"));
+    return reason == StopReason::interrupted ? ExitStatus::interrupted : gate.status_for(report);
+  };
+  if (const auto folder = line->text("resume")) {
+    return conclude(*folder, resume(*folder, requested_resumption(*line)));
+  }
   const Experiment experiment = requested_experiment(*line);
   if (line->has("dry-run")) {
     const Plan plan = plan_of(experiment);
@@ -100,11 +160,7 @@ ExitStatus run_command(const Arguments& arguments) {
     return ExitStatus::finished;
   }
   const std::filesystem::path folder = claim_output_folder(requested_output(*line));
-  const StopReason reason = run_experiment(experiment, folder);
-  // From the stored files, so that `report` gives the same answer later.
-  const Report report = analyze(folder);
-  print_report(report, format, line->has("details"));
-  return reason == StopReason::interrupted ? ExitStatus::interrupted : gate.status_for(report);
+  return conclude(folder, run_experiment(experiment, folder));
 }
 
 }  // namespace cuperturb

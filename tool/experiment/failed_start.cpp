@@ -38,8 +38,20 @@ bool never_started(const RunDigest& profiled, const RunDigest& unprofiled) {
 
 InputError program_fails_alone(const Experiment& experiment, const RunDigest& run,
                                const std::filesystem::path& folder) {
-  return InputError{fmt::format("without any profiler, '{}' {}{}", experiment.command.front(),
-                                ending_text(run.ending, run.code), output_note(folder))};
+  const bool by_client = run.ending == Ending::load_failed;
+  return InputError{
+      fmt::format("without any profiler, '{}' {}{}{}", experiment.command.front(),
+                  ending_text(run.ending, run.code),
+                  output_note(by_client ? folder / load_client_folder_name : folder),
+                  run.ending == Ending::never_ready
+                      ? "; if it holds the line in a buffer, start it with 'stdbuf -oL'"
+                      : "")};
+}
+
+InputError preparation_fails(const Supervision& preparation, const std::filesystem::path& folder) {
+  return InputError{fmt::format("the --prepare command {}{}",
+                                ending_text(preparation.ending, preparation.code),
+                                output_note(folder))};
 }
 
 InputError profiler_never_starts(const Experiment& experiment, const RunDigest& run,

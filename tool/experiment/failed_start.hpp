@@ -14,6 +14,8 @@ namespace cuperturb {
 InputError program_fails_alone(const Experiment& experiment, const RunDigest& run,
                                const std::filesystem::path& folder);
 
+InputError preparation_fails(const Supervision& preparation, const std::filesystem::path& folder);
+
 InputError profiler_never_starts(const Experiment& experiment, const RunDigest& run,
                                  const std::filesystem::path& folder);
 

@@ -6,6 +6,7 @@
 
 #include "analysis/model/names.hpp"
 #include "analysis/storage/experiment_folder.hpp"
+#include "tool/experiment/course.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/supervise/proc_files.hpp"
 #include "tool/supervise/supervisor.hpp"
@@ -23,23 +24,75 @@ RunLog::RunLog(Experiment experiment, std::filesystem::path folder, SignalWatch&
     : experiment_(std::move(experiment)),
       folder_(std::move(folder)),
       signals_(signals),
+      lock_(folder_),
       began_(clock_now()) {
   experiment_.started = utc_now("%Y-%m-%dT%H:%M:%SZ");
+  experiment_.working_folder = std::filesystem::relative(".", folder_);
+  experiment_.finished_rounds = 0;
+  experiment_.left_out.clear();
+  experiment_.discarded.clear();
   // Of two experiments that race for one folder, only one gets past this.
   create_new_folder(run_folder(folder_, {}).parent_path());
   save();
 }
 
-const RunDigest& RunLog::run(const Arm& arm, int round, const std::function<void()>& on_sample) {
-  RunEntry entry{arm, round,
-                 fmt::format("{:03}-{}", experiment_.runs.size() + 1, role_names.of(arm.role))};
-  if (arm.profiler) {
-    entry.folder += fmt::format("-p{}", *arm.profiler + 1);
+RunLog::RunLog(const std::filesystem::path& folder, const Resumption& resumption,
+               SignalWatch& signals)
+    // Read before locking too, so that no lock file is left in a folder that is not ours.
+    : experiment_(read_unfinished(folder, resumption)),
+      folder_(std::filesystem::absolute(folder)),
+      signals_(signals),
+      lock_(folder),
+      began_(clock_now()) {
+  experiment_ = read_unfinished(folder, resumption);
+  began_ -= static_cast<Nanoseconds>(experiment_.seconds * second);
+  discard_unfinished_round(experiment_, folder);
+  for (const RunEntry& entry : experiment_.runs) {
+    digests_.push_back(digest_stored_run(folder, experiment_, entry));
   }
+  if (const std::string gpu = experiment_.gpu, driver = experiment_.driver; !gpu.empty()) {
+    start_watching_gpus();
+    if (experiment_.gpu != gpu || experiment_.driver != driver) {
+      throw InputError(fmt::format(
+          "the experiment ran on '{}' with driver '{}', and cannot go on with '{}' and '{}'", gpu,
+          driver, experiment_.gpu, experiment_.driver));
+    }
+  }
+  enter_working_folder(experiment_, folder);
+  save();
+}
+
+RunEntry RunLog::next_entry(const Arm& arm, int round) const {
+  return {arm, round,
+          fmt::format("{:03}-{}{}", experiment_.runs.size() + experiment_.discarded.size() + 1,
+                      role_names.of(arm.role),
+                      arm.profiler ? fmt::format("-p{}", *arm.profiler + 1) : "")};
+}
+
+Supervision RunLog::carry_out(const RunEntry& entry, const std::function<void()>& on_sample) {
+  const std::filesystem::path folder = run_folder(folder_, entry);
+  const Routine& routine = experiment_.routine;
+  const Nanoseconds before = clock_now();
+  prepare_run(routine, folder, signals_, on_sample);
+  preparation_time_ = clock_now() - before;
+
+  Launch launch = injector_.launch_for(experiment_, entry.arm, folder);
+  Course course = course_for(experiment_, entry.arm, folder);
+  if (!routine.input.empty()) {
+    require_input_file(routine.input);
+    launch.input = routine.input;
+  }
+  add_load_client(course, routine, folder);
+  course.timeout = timeout();
+  course.on_sample = on_sample;
+  return supervise(launch, course, signals_);
+}
+
+const RunDigest& RunLog::run(const Arm& arm, int round, const std::function<void()>& on_sample) {
+  const RunEntry entry = next_entry(arm, round);
   const std::filesystem::path folder = run_folder(folder_, entry);
   create_new_folder(folder);
-  Supervision supervision =
-      supervise(injector_.launch_for(experiment_, arm, folder), timeout(), signals_, on_sample);
+  Supervision supervision = carry_out(entry, on_sample);
   supervision.gpu = monitor_ ? monitor_->condition() : std::nullopt;
   save_file(folder / supervision_file_name, supervision_document(supervision));
 
@@ -54,6 +107,22 @@ const RunDigest& RunLog::run(const Arm& arm, int round, const std::function<void
 
 void RunLog::demote_last_run() {
   experiment_.runs.back().arm = digests_.back().arm = {Role::warmup};
+}
+
+void RunLog::promote_last_run() {
+  const std::filesystem::path old_folder = last_run_folder();
+  experiment_.runs.pop_back();
+  experiment_.runs.push_back(next_entry({Role::baseline}, 1));
+  std::filesystem::rename(old_folder, last_run_folder());
+  digests_.back().arm = {Role::baseline};
+  digests_.back().round = 1;
+  note_left_out(Role::warmup);
+  save();
+}
+
+void RunLog::finish_round(int round) {
+  experiment_.finished_rounds = round;
+  save();
 }
 
 void RunLog::finish(StopReason reason) {
@@ -78,7 +147,12 @@ std::optional<Nanoseconds> RunLog::timeout() const {
   if (first == digests_.end()) {
     return std::nullopt;
   }
-  return timeout_allowance + static_cast<Nanoseconds>(timeout_factor * first->process_ns);
+  // A stopped program may need all three signals.
+  const Routine& routine = experiment_.routine;
+  const bool is_stopped = routine.stop_after_seconds || !routine.load.empty();
+  return timeout_allowance +
+         static_cast<Nanoseconds>(is_stopped ? 2 * routine.grace_seconds * second : 0) +
+         static_cast<Nanoseconds>(timeout_factor * first->process_ns);
 }
 
 void RunLog::start_watching_gpus() {

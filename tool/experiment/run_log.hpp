@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "analysis/digest/run_digest.hpp"
+#include "tool/experiment/folder_lock.hpp"
 #include "tool/experiment/injection.hpp"
+#include "tool/experiment/resumption.hpp"
 #include "tool/machine/gpu_monitor.hpp"
 #include "tool/supervise/signal_watch.hpp"
 
@@ -16,30 +18,42 @@ namespace cuperturb {
 class RunLog {
  public:
   RunLog(Experiment experiment, std::filesystem::path folder, SignalWatch& signals);
+  /// Takes up the experiment in `folder`. Throws InputError, with the experiment unchanged.
+  RunLog(const std::filesystem::path& folder, const Resumption& resumption, SignalWatch& signals);
 
   /// The result stays valid until the next run.
   const RunDigest& run(const Arm& arm, int round, const std::function<void()>& on_sample);
 
   /// Takes the last run out of the comparison; its folder stays.
   void demote_last_run();
+  /// Makes the last run, a warm-up, the baseline of the first round.
+  void promote_last_run();
+  void note_left_out(Role role) { experiment_.left_out.insert(role); }
   void give_up_witness() { experiment_.witnessed = false; }
+  void finish_round(int round);
   void finish(StopReason reason);
 
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
   [[nodiscard]] const std::vector<RunDigest>& digests() const { return digests_; }
   [[nodiscard]] std::filesystem::path last_run_folder() const;
   [[nodiscard]] Nanoseconds elapsed() const;
+  /// What the last --prepare command took.
+  [[nodiscard]] Nanoseconds preparation_time() const { return preparation_time_; }
 
  private:
   [[nodiscard]] std::optional<Nanoseconds> timeout() const;
+  [[nodiscard]] RunEntry next_entry(const Arm& arm, int round) const;
+  Supervision carry_out(const RunEntry& entry, const std::function<void()>& on_sample);
   void start_watching_gpus();
   void save();
 
   Experiment experiment_;
   std::filesystem::path folder_;
   SignalWatch& signals_;
+  FolderLock lock_;
   Injector injector_;
   Nanoseconds began_;
+  Nanoseconds preparation_time_ = 0;
   std::vector<RunDigest> digests_;
   std::optional<GpuMonitor> monitor_;
 };

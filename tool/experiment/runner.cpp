@@ -15,8 +15,6 @@
 namespace cuperturb {
 namespace {
 
-struct Interrupted : std::exception {};
-
 class Runner {
  public:
   Runner(const Experiment& experiment, const std::filesystem::path& folder, std::string label)
@@ -24,6 +22,16 @@ class Runner {
         label_(std::move(label)),
         looks_(planned_looks(experiment.parameters)),
         active_(all_profilers(experiment)) {}
+
+  Runner(const std::filesystem::path& folder, const Resumption& resumption)
+      : log_(folder, resumption, signals_),
+        looks_(planned_looks(experiment().parameters)),
+        active_(all_profilers(experiment())),
+        round_(experiment().finished_rounds.value_or(0)) {
+    std::erase_if(active_, [this](std::size_t profiler) {
+      return round_ > 0 && (!has_run({Role::profiled, profiler}) || has_settled(profiler));
+    });
+  }
 
   StopReason run() {
     StopReason reason = StopReason::interrupted;
@@ -42,14 +50,19 @@ class Runner {
   [[nodiscard]] const Experiment& experiment() const { return log_.experiment(); }
 
   StopReason run_rounds() {
-    for (int run = 0; run < experiment().parameters.warmup; ++run) {
-      run_unprofiled({Role::warmup});
+    const int first_round = round_ + 1;
+    if (active_.empty()) {
+      return StopReason::settled;
     }
-    for (round_ = 1; round_ <= looks_.back(); ++round_) {
+    if (first_round <= looks_.back()) {
+      warm_up();
+    }
+    for (round_ = first_round; round_ <= looks_.back(); ++round_) {
       if (round_ > 1 && would_overrun()) {
         return StopReason::out_of_time;
       }
       run_round();
+      log_.finish_round(round_);
       std::erase_if(active_, [this](std::size_t profiler) { return has_settled(profiler); });
       if (active_.empty()) {
         return StopReason::settled;
@@ -58,10 +71,36 @@ class Runner {
     return StopReason::all_rounds;
   }
 
+  void warm_up() {
+    const Parameters& parameters = experiment().parameters;
+    round_ = 0;
+    for (int run = 0; run < parameters.warmup; ++run) {
+      run_unprofiled({Role::warmup});
+    }
+    if (parameters.slow_warmup_counts && parameters.warmup > 0 && is_slow({Role::warmup})) {
+      log_.promote_last_run();
+    }
+  }
+
+  /// In the present round.
+  [[nodiscard]] bool has_run(const Arm& arm) const {
+    return std::any_of(experiment().runs.begin(), experiment().runs.end(),
+                       [&](const RunEntry& run) { return run.arm == arm && run.round == round_; });
+  }
+
+  [[nodiscard]] bool is_slow(const Arm& arm) const {
+    const auto limit = experiment().parameters.slow_run_seconds;
+    return limit && (experiment().left_out.contains(Role::warmup) ||
+                     static_cast<double>(expected_time(arm)) > *limit * second);
+  }
+
   void run_round() {
     round_began_with_ = log_.digests().size();
     std::vector<std::size_t> working;
     for (const Arm& arm : timed_arms(experiment(), active_, round_)) {
+      if (has_run(arm)) {
+        continue;
+      }
       if (arm.role == Role::baseline) {
         run_unprofiled(arm);
       } else if (arm.role == Role::bare) {
@@ -70,8 +109,13 @@ class Runner {
         working.push_back(*arm.profiler);
       }
     }
+    const bool baseline_is_slow = is_slow({Role::baseline});
     for (const Arm& arm : explaining(working, round_)) {
-      run_one(arm);
+      if (baseline_is_slow || (arm.profiler && is_slow(arm))) {
+        log_.note_left_out(arm.role);
+      } else {
+        run_one(arm);
+      }
     }
   }
 
@@ -107,7 +151,7 @@ class Runner {
       return;
     }
     const InputError failure = program_fails_alone(experiment(), run, log_.last_run_folder());
-    if (!is_first || run.ending == Ending::timed_out || !witness_is_to_blame(arm)) {
+    if (!is_first || is_timeout(run.ending) || !witness_is_to_blame(arm)) {
       throw InputError(failure);
     }
     log_.give_up_witness();
@@ -160,9 +204,10 @@ class Runner {
     const auto alike = std::find_if(runs.rbegin(), runs.rend(), [&arm](const RunDigest& run) {
       return run.arm.profiler == arm.profiler;
     });
-    return runs.empty()
-               ? 0
-               : static_cast<Nanoseconds>((alike != runs.rend() ? *alike : runs.back()).process_ns);
+    return runs.empty() ? 0
+                        : log_.preparation_time() +
+                              static_cast<Nanoseconds>(
+                                  (alike != runs.rend() ? *alike : runs.back()).process_ns);
   }
 
   [[nodiscard]] Nanoseconds expected_time(int round) const {
@@ -212,6 +257,10 @@ class Runner {
 StopReason run_experiment(const Experiment& experiment, const std::filesystem::path& folder,
                           const std::string& progress_label) {
   return Runner(experiment, folder, progress_label).run();
+}
+
+StopReason resume_experiment(const std::filesystem::path& folder, const Resumption& resumption) {
+  return Runner(folder, resumption).run();
 }
 
 }  // namespace cuperturb

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "analysis/model/experiment.hpp"
+#include "tool/experiment/resumption.hpp"
 
 namespace cuperturb {
 
@@ -12,5 +13,8 @@ namespace cuperturb {
 /// then stays in the folder.
 StopReason run_experiment(const Experiment& experiment, const std::filesystem::path& folder,
                           const std::string& progress_label = "");
+
+/// The same for the rounds that the experiment in `folder` still lacks.
+StopReason resume_experiment(const std::filesystem::path& folder, const Resumption& resumption);
 
 }  // namespace cuperturb

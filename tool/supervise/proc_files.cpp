@@ -74,6 +74,26 @@ std::vector<std::string> arguments_of(std::uint32_t pid) {
   return arguments;
 }
 
+bool ignores_signal(std::uint32_t pid, int signal) {
+  const std::string status = read_proc_file("/proc/" + std::to_string(pid) + "/status");
+  const std::string mask(proc_field(status, "SigIgn"));
+  return ((std::strtoull(mask.c_str(), nullptr, 16) >> (signal - 1)) & 1U) != 0;
+}
+
+Effort effort_of(const std::vector<std::uint32_t>& pids) {
+  Effort effort;
+  for (const std::uint32_t pid : pids) {
+    const std::string folder = "/proc/" + std::to_string(pid);
+    if (clockid_t clock{}; clock_getcpuclockid(static_cast<pid_t>(pid), &clock) == 0) {
+      effort.cpu_time += clock_now(clock);
+    }
+    effort.bytes_written += proc_number(read_proc_file(folder + "/io"), "wchar").value_or(0);
+    effort.waits_for_disk |=
+        proc_field(read_proc_file(folder + "/status"), "State").starts_with('D');
+  }
+  return effort;
+}
+
 CpuSet allowed_cpus(std::uint32_t thread) {
   // Linux supports up to 8192 CPUs, and one cpu_set_t holds 1024.
   std::array<cpu_set_t, 8> mask{};

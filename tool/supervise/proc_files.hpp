@@ -26,6 +26,16 @@ std::optional<double> proc_number(std::string_view content, std::string_view key
 
 std::vector<std::string> arguments_of(std::uint32_t pid);
 
+bool ignores_signal(std::uint32_t pid, int signal);
+
+/// What some processes have done so far, together.
+struct Effort {
+  Nanoseconds cpu_time = 0;
+  double bytes_written = 0;
+  bool waits_for_disk = false;
+};
+Effort effort_of(const std::vector<std::uint32_t>& pids);
+
 /// `thread` is zero for the caller.
 CpuSet allowed_cpus(std::uint32_t thread);
 

@@ -55,17 +55,49 @@ void sample_cpu_wait(SampledThread& thread, const std::string& schedstat) {
   }
 }
 
+bool is_alive(std::uint32_t pid) {
+  const std::string status = read_proc_file(fmt::format("/proc/{}/status", pid));
+  // A main thread that has ended shows as a zombie while the others run.
+  return !status.empty() &&
+         (!proc_field(status, "State").starts_with('Z') || proc_number(status, "Threads") > 1);
+}
+
 }  // namespace
 
-ProcessSampler::ProcessSampler() : known_pids_(numbered_entries("/proc")) {}
+ProcessSampler::ProcessSampler()
+    : known_pids_(numbered_entries("/proc")), older_pids_(known_pids_) {}
+
+void ProcessSampler::set_apart(std::uint32_t child) {
+  group_apart_ = child;
+  apart_.insert(child);
+}
+
+void ProcessSampler::ask_everyone_again() {
+  known_pids_ = older_pids_;
+}
+
+std::uint32_t ProcessSampler::parent_of(std::uint32_t pid) const {
+  return followed_.at(pid).parent_pid;
+}
+
+bool ProcessSampler::is_foreign(std::uint32_t pid) const {
+  return apart_.contains(pid) || std::binary_search(older_pids_.begin(), older_pids_.end(), pid);
+}
 
 void ProcessSampler::sample() {
   const Nanoseconds now = clock_now();
   const std::vector<std::uint32_t> pids = numbered_entries("/proc");
   adopt_new_descendants(pids, now);
+  const auto is_gone = [&pids](std::uint32_t pid) {
+    return !std::binary_search(pids.begin(), pids.end(), pid);
+  };
+  std::erase_if(older_pids_, is_gone);
+  std::erase_if(apart_, is_gone);
+  running_apart_.clear();
+  std::copy_if(apart_.begin(), apart_.end(), std::back_inserter(running_apart_), is_alive);
   running_.clear();
   for (auto entry = followed_.begin(); entry != followed_.end();) {
-    if (!std::binary_search(pids.begin(), pids.end(), entry->first)) {
+    if (is_gone(entry->first)) {
       ended_.push_back(std::move(entry->second));
       entry = followed_.erase(entry);
       continue;
@@ -101,7 +133,12 @@ void ProcessSampler::adopt_new_descendants(const std::vector<std::uint32_t>& pid
   for (bool grew = !parents.empty(); grew;) {
     grew = false;
     for (const auto& [pid, parent] : parents) {
-      if (parent == static_cast<std::uint32_t>(getpid()) || followed_.contains(parent)) {
+      const bool is_child = parent == static_cast<std::uint32_t>(getpid());
+      if (apart_.contains(pid) || apart_.contains(parent) ||
+          (is_child && group_apart_ != 0 &&
+           getpgid(static_cast<pid_t>(pid)) == static_cast<pid_t>(group_apart_))) {
+        grew |= apart_.insert(pid).second;
+      } else if (is_child || followed_.contains(parent)) {
         grew |= followed_.try_emplace(pid, SampledProcess{pid, parent, now, now, {}, {}}).second;
       }
     }

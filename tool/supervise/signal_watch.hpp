@@ -1,10 +1,14 @@
 #pragma once
 
 #include <csignal>
+#include <exception>
 
 #include "analysis/model/time.hpp"
 
 namespace cuperturb {
+
+/// Thrown to leave an experiment once its processes have been ended.
+struct Interrupted : std::exception {};
 
 /// While one exists, an interrupt no longer ends cuperturb but is noted, so that it can stop the
 /// program and save what it has. Create it before any library starts a thread.

@@ -40,14 +40,16 @@ int open_or_throw(const std::filesystem::path& file, int flags) {
 }
 
 struct Redirections {
-  explicit Redirections(const std::filesystem::path& folder)
-      : in(open_or_throw(input_is_a_file() ? "/proc/self/fd/0" : "/dev/null", O_RDONLY)),
-        out(open_or_throw(folder / stdout_file_name, O_WRONLY | O_CREAT | O_EXCL)),
-        err(open_or_throw(folder / stderr_file_name, O_WRONLY | O_CREAT | O_EXCL)) {}
+  explicit Redirections(const Launch& launch)
+      : in(open_input(launch)),
+        out(open_or_throw(*launch.output_folder / stdout_file_name, O_WRONLY | O_CREAT | O_EXCL)),
+        err(open_or_throw(*launch.output_folder / stderr_file_name, O_WRONLY | O_CREAT | O_EXCL)) {}
 
-  static bool input_is_a_file() {
+  static int open_input(const Launch& launch) {
     struct stat input {};
-    return fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
+    const bool is_a_file = fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
+    return open_or_throw(launch.input.value_or(is_a_file ? "/proc/self/fd/0" : "/dev/null"),
+                         O_RDONLY);
   }
 
   Descriptor in;
@@ -88,6 +90,16 @@ Environment own_environment() {
   return environment;
 }
 
+void require_input_file(const std::filesystem::path& file) {
+  std::error_code ignored;
+  const auto status = std::filesystem::status(file, ignored);
+  if (exists(status) && !is_regular_file(status) && !is_character_file(status)) {
+    throw InputError(
+        fmt::format("the input {} is not a file that each run can read anew", file.string()));
+  }
+  close(open_or_throw(file, O_RDONLY));
+}
+
 pid_t spawn(const Launch& launch, const sigset_t& signal_mask) {
   // The child of a threaded process may not allocate, so everything is made ready first.
   std::vector<std::string> variables;
@@ -98,7 +110,7 @@ pid_t spawn(const Launch& launch, const sigset_t& signal_mask) {
   const std::vector<char*> environment = null_terminated(variables);
   std::optional<Redirections> redirections;
   if (launch.output_folder) {
-    redirections.emplace(*launch.output_folder);
+    redirections.emplace(launch);
   }
 
   // A successful exec closes the pipe; a failed one sends its errno through it.

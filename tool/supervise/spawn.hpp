@@ -23,7 +23,12 @@ struct Launch {
   std::optional<std::filesystem::path> output_folder{};
   /// Otherwise it shares cuperturb's streams, but may be kept off standard output.
   bool stdout_to_stderr = false;
+  /// What a detached run reads instead.
+  std::optional<std::filesystem::path> input{};
 };
+
+/// Throws InputError unless every run could read `file` from its start.
+void require_input_file(const std::filesystem::path& file);
 
 /// Returns once the command has been executed. Throws InputError if it cannot be.
 pid_t spawn(const Launch& launch, const sigset_t& signal_mask);

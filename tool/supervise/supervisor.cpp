@@ -1,133 +1,261 @@
 #include "tool/supervise/supervisor.hpp"
 
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-
 #include <algorithm>
 #include <limits>
 
 #include "tool/supervise/proc_files.hpp"
-#include "tool/supervise/process_sampler.hpp"
 
 namespace cuperturb {
 namespace {
 
-constexpr Nanoseconds shortest_period = 10 * millisecond;
-constexpr Nanoseconds longest_period = 1 * second;
-// Sampling takes at most this fraction of one CPU, however many threads there are.
-constexpr Nanoseconds idle_per_unit_of_work = 100;
-// A profiler may still be writing its report; a daemon would never end.
-constexpr Nanoseconds patience_with_stragglers = 5 * second;
-constexpr Nanoseconds patience_after_asking_to_stop = 1 * second;
+using Condition = std::function<bool()>;
+using Pids = std::set<std::uint32_t>;
 
-Nanoseconds to_nanoseconds(const timeval& time) {
-  return time.tv_sec * second + time.tv_usec * microsecond;
-}
+constexpr Nanoseconds never = std::numeric_limits<Nanoseconds>::max();
+// A child may still be finishing; a daemon would never end.
+constexpr Nanoseconds patience_with_stragglers = 5 * second;
+// For getting ready and for writing a report, where nobody has set a limit.
+constexpr Nanoseconds longest_open_wait = 600 * second;
+// A client notices a server's death before we do.
+constexpr Nanoseconds patience_with_a_dying_server = 1 * second;
+// An idle daemon stays below this fraction of one CPU.
+constexpr Nanoseconds idle_per_unit_of_cpu_time = 100;
 
 class Supervisor {
  public:
-  Supervisor(const Launch& launch, SignalWatch& signals, const std::function<void()>& on_sample)
-      : signals_(signals), on_sample_(on_sample) {
-    // Orphans become our children, so that none escapes.
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    result_.started = last_sample_ = clock_now();
-    root_ = spawn(launch, signals.original_mask());
-    result_.root_pid = static_cast<std::uint32_t>(root_);
-  }
+  Supervisor(const Launch& launch, const Course& course, SignalWatch& signals)
+      : course_(course),
+        signals_(signals),
+        tree_(launch, signals, course.on_sample),
+        deadline_(course.timeout ? tree_.started() + *course.timeout : never) {}
 
-  Supervision watch(std::optional<Nanoseconds> timeout) && {
-    const Nanoseconds deadline =
-        timeout ? result_.started + *timeout : std::numeric_limits<Nanoseconds>::max();
-    watch_until(deadline, [this] { return root_has_ended() || signals_.interrupted(); });
-    if (signals_.interrupted() || !root_has_ended()) {
-      stop_everything();
-      result_.ending = signals_.interrupted() ? Ending::interrupted : Ending::timed_out;
-    } else {
-      watch_until(clock_now() + patience_with_stragglers,
-                  [this] { return sampler_.running().empty() || signals_.interrupted(); });
+  Supervision watch() && {
+    try {
+      if (course_.window) {
+        follow(*course_.window);
+      }
+      if (!failure_) {
+        await_end();
+      }
+    } catch (...) {
+      end_by_force(Ending::interrupted);
+      throw;
     }
-    result_.all_ended = had_stragglers_ || !root_has_ended() ? clock_now() : result_.root_ended;
-    result_.root_ended = root_has_ended() ? result_.root_ended : result_.all_ended;
-    result_.peak_memory_bytes = sampler_.peak_memory_bytes();
-    result_.processes = sampler_.processes();
-    return std::move(result_);
+    return conclude();
   }
 
  private:
-  [[nodiscard]] bool root_has_ended() const { return result_.root_ended != 0; }
+  bool is_called_off() {
+    if (!called_off_ && course_.called_off) {
+      called_off_ = course_.called_off();
+    }
+    if (!called_off_ && signals_.interrupted()) {
+      called_off_ = Ending::interrupted;
+    }
+    return called_off_.has_value();
+  }
 
-  void watch_until(Nanoseconds deadline, const std::function<bool()>& done) {
-    while (!done() && clock_now() < deadline) {
-      signals_.sleep(std::min(next_sample_, deadline) - clock_now());
-      reap_children();
-      if (clock_now() >= next_sample_) {
-        sample();
+  /// Returns whether `condition` came true.
+  bool await(const Condition& condition, Nanoseconds limit) {
+    tree_.watch_until(limit, [&] { return condition() || is_called_off(); });
+    return condition();
+  }
+
+  [[nodiscard]] Nanoseconds within(Nanoseconds time) const {
+    return std::min(deadline_, clock_now() + time);
+  }
+
+  /// A server may put itself into the background.
+  [[nodiscard]] bool is_over() const {
+    const auto& root = tree_.root_exit();
+    return root && (!course_.window->client || !root->succeeded() || tree_.has_ended());
+  }
+
+  /// A failure of the program's own says more than `ending` would.
+  void note_early_end(Ending ending) {
+    failure_ = tree_.root_exit()->succeeded() ? Exit{ending} : *tree_.root_exit();
+  }
+
+  void follow(const WindowPlan& plan) {
+    std::optional<Nanoseconds> begin;
+    await([&] { return (begin = begin ? begin : plan.begin(tree_)) || is_over(); },
+          plan.must_begin && !course_.timeout ? within(longest_open_wait) : deadline_);
+    if (begin && plan.client) {
+      drive_with(*plan.client);
+    } else if (begin) {
+      run_from(*begin, plan);
+    } else if (plan.must_begin && is_over()) {
+      note_early_end(Ending::ended_unready);
+    } else if (plan.must_begin) {
+      failure_ = Exit{Ending::never_ready};
+    }
+  }
+
+  void run_from(Nanoseconds begin, const WindowPlan& plan) {
+    std::optional<Nanoseconds> end;
+    await([&] { return (end = end ? end : plan.end(tree_, begin)) || is_over(); }, deadline_);
+    if (end) {
+      stop_after({begin, *end});
+    } else if (plan.begins_at_ready) {
+      measured_ = {begin, is_over() ? std::max(begin, tree_.root_exit()->time) : clock_now()};
+    }
+  }
+
+  void drive_with(const Launch& launch) {
+    const Nanoseconds begin = clock_now();
+    const auto& client = tree_.client_exit();
+    if (!is_over()) {
+      tree_.start_client(launch);
+    }
+    await([&] { return client || is_over(); }, deadline_);
+    if (!client || !client->succeeded()) {
+      // A client may tell its server to quit, and end a moment after it.
+      await([&] { return client && is_over(); }, within(patience_with_a_dying_server));
+    }
+    if (is_over() && (!client || !client->succeeded() || !tree_.root_exit()->succeeded())) {
+      note_early_end(Ending::ended_under_load);
+    } else if (!client) {
+      failure_ = Exit{Ending::timed_out};
+    } else if (!client->succeeded()) {
+      failure_ =
+          Exit{Ending::load_failed, client->code + (client->ending == Ending::signalled ? 128 : 0)};
+    } else {
+      stop_after({begin, client->time});
+    }
+  }
+
+  void stop_after(Window window) {
+    measured_ = window;
+    stopped_ = true;
+    const WindowPlan& plan = *course_.window;
+    if (plan.ask_to_stop) {
+      plan.ask_to_stop(window);
+      return;
+    }
+    await([this] { return tree_.has_ended(); }, within(plan.overrun));
+    Pids program = program_processes();
+    for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
+      tree_.sample();
+      for (const std::uint32_t pid : still_running(program)) {
+        // A shell starts background jobs with SIGINT ignored.
+        kill(static_cast<pid_t>(pid),
+             signal == SIGINT && ignores_signal(pid, SIGINT) ? SIGTERM : signal);
+      }
+      if (await([&] { return still_running(program).empty(); }, within(course_.grace)) ||
+          is_called_off()) {
+        return;
       }
     }
   }
 
-  void sample() {
-    const Nanoseconds now = clock_now();
-    const Nanoseconds cpu_before = clock_now(CLOCK_THREAD_CPUTIME_ID);
-    sampler_.sample();
-    const Nanoseconds cost = clock_now(CLOCK_THREAD_CPUTIME_ID) - cpu_before;
-    const Nanoseconds period =
-        std::clamp(cost * idle_per_unit_of_work, shortest_period, longest_period);
-    // The first samples come sooner, to catch a short program at all.
-    next_sample_ = now + std::min(period, now - result_.started + millisecond);
-    result_.longest_sampling_gap = std::max(result_.longest_sampling_gap, now - last_sample_);
-    last_sample_ = now;
-    had_stragglers_ |= root_has_ended() && !sampler_.running().empty();
-    on_sample_();
+  /// Where the program cannot be told from the profiler, all processes count as the program's.
+  Pids program_processes() {
+    tree_.sample();
+    const Pids found =
+        course_.program_processes ? course_.program_processes(tree_.supervision()) : Pids{};
+    const auto& all = tree_.sampler().running();
+    return found.empty() ? Pids(all.begin(), all.end()) : found;
   }
 
-  void reap_children() {
-    siginfo_t child{};
-    // Looking before reaping leaves the child's final counters readable.
-    while (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid != 0) {
-      if (child.si_pid == root_) {
-        result_.root_ended = clock_now();
-        result_.ending = child.si_code == CLD_EXITED ? Ending::exited : Ending::signalled;
-        result_.code = child.si_status;
+  /// `family` gains the children that it has had since.
+  std::vector<std::uint32_t> still_running(Pids& family) const {
+    std::vector<std::uint32_t> running;
+    for (const std::uint32_t pid : tree_.sampler().running()) {
+      if (family.contains(pid) || family.contains(tree_.sampler().parent_of(pid))) {
+        family.insert(pid);
+        running.push_back(pid);
       }
-      if (root_has_ended()) {
-        sample();
+    }
+    return running;
+  }
+
+  void await_end() {
+    const Condition root_has_ended = [this] { return tree_.root_exit().has_value(); };
+    const Condition all_have_ended = [this] { return tree_.has_ended(); };
+    if (!await(root_has_ended, deadline_) && course_.timeout_may_stretch && !is_called_off()) {
+      if (Pids program = program_processes(); still_running(program).empty()) {
+        await_profiler(root_has_ended);
       }
-      rusage usage{};
-      wait4(child.si_pid, nullptr, 0, &usage);
-      result_.cpu_time += to_nanoseconds(usage.ru_utime) + to_nanoseconds(usage.ru_stime);
-      child = {};
+    }
+    if (!root_has_ended()) {
+      failure_ = Exit{Ending::timed_out};
+      return;
+    }
+    const Nanoseconds patience = std::min(course_.grace, patience_with_stragglers);
+    if (!await(all_have_ended, clock_now() + patience) && course_.program_processes &&
+        !is_called_off()) {
+      Pids program = program_processes();
+      await_profiler(
+          [&] { return still_running(program).size() == tree_.sampler().running().size(); });
     }
   }
 
-  void stop_everything() {
-    const auto all_ended = [this] { return root_has_ended() && sampler_.running().empty(); };
-    // Twice SIGKILL, for children born while the first was under way.
-    for (const int signal : {SIGTERM, SIGKILL, SIGKILL}) {
-      sample();
-      for (const std::uint32_t pid : sampler_.running()) {
-        kill(static_cast<pid_t>(pid), signal);
+  /// Waits for as long as anything computes or writes.
+  void await_profiler(const Condition& done) {
+    const Nanoseconds limit = course_.timeout && !course_.timeout_may_stretch
+                                  ? deadline_
+                                  : clock_now() + longest_open_wait;
+    for (Effort before = effort_of(tree_.sampler().running());
+         !await(done, std::min(limit, clock_now() + course_.grace));) {
+      const Effort now = effort_of(tree_.sampler().running());
+      const bool is_idle =
+          now.bytes_written == before.bytes_written && !now.waits_for_disk &&
+          std::abs(now.cpu_time - before.cpu_time) < course_.grace / idle_per_unit_of_cpu_time;
+      if (is_called_off() || clock_now() >= limit) {
+        failure_ = Exit{Ending::timed_out};
       }
-      watch_until(clock_now() + patience_after_asking_to_stop, all_ended);
+      if (is_idle || failure_) {
+        return;
+      }
+      before = now;
     }
   }
 
+  void end_by_force(Ending ending) {
+    if (course_.before_forced_end) {
+      course_.before_forced_end(tree_, ending);
+    }
+    tree_.end_everything();
+  }
+
+  Supervision conclude() {
+    if (called_off_) {
+      failure_ = Exit{*called_off_};
+    }
+    if (failure_) {
+      end_by_force(failure_->ending);
+    }
+    Supervision result = tree_.supervision();
+    result.measured = measured_;
+    if (failure_) {
+      result.ending = failure_->ending;
+      result.code = failure_->code;
+      return result;
+    }
+    if (stopped_) {
+      result.ending = Ending::stopped;
+    }
+    if (course_.ends_leftovers) {
+      result.leftovers_ended = tree_.sampler().running().size();
+      tree_.end_everything();
+    }
+    return result;
+  }
+
+  const Course& course_;
   SignalWatch& signals_;
-  const std::function<void()>& on_sample_;
-  ProcessSampler sampler_;
-  Supervision result_;
-  pid_t root_ = 0;
-  Nanoseconds last_sample_ = 0;
-  Nanoseconds next_sample_ = 0;
-  bool had_stragglers_ = false;
+  ProcessTree tree_;
+  Nanoseconds deadline_;
+  std::optional<Ending> called_off_;
+  std::optional<Exit> failure_;
+  std::optional<Window> measured_;
+  bool stopped_ = false;
 };
 
 }  // namespace
 
-Supervision supervise(const Launch& launch, std::optional<Nanoseconds> timeout,
-                      SignalWatch& signals, const std::function<void()>& on_sample) {
-  return Supervisor(launch, signals, on_sample).watch(timeout);
+Supervision supervise(const Launch& launch, const Course& course, SignalWatch& signals) {
+  return Supervisor(launch, course, signals).watch();
 }
 
 }  // namespace cuperturb

@@ -1,0 +1,83 @@
+// Slow, forking and endless programs, against the doubles.
+#include "tests/tool/stored_runs.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+/// In one run, as the witness counts them in all of the program's processes.
+double launches_in(const Answer& answer) {
+  for (const Json& row : answer["breakdown"]) {
+    if (row.at("scope") == "call" && row.at("name") == "cuLaunchKernel") {
+      return row.at("count");
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(awkward_on_gpu, SimulatedGpuWorkspace)
+
+BOOST_AUTO_TEST_CASE(quick_makes_two_runs_of_a_slow_program_and_says_what_that_leaves_open) {
+  const Answer answer = ask({"run", "--quick", "--slow-run", "0.001", "-o", "out", "-p",
+                             "launch-blocking", SIMULATED_PROGRAM, "concurrent", "30"});
+  BOOST_TEST(roles_of(*this) == "baseline profiled");
+  BOOST_TEST(folders_of(*this, "baseline").front() == "out/runs/001-baseline");
+  BOOST_TEST(answer.kinds_with("ruled-out").starts_with("hang crash work-change affinity"));
+  BOOST_TEST(answer.status("serialization") == "inconclusive");
+  CHECK_CONTAINS(answer.finding("serialization").at("advice").dump(), "--slow-run");
+  CHECK_CONTAINS(answer["warnings"].dump(), "left out these runs: warm-up, reference, canary.");
+  CHECK_CONTAINS(answer["warnings"].dump(), "are inconclusive: serialization");
+}
+
+BOOST_AUTO_TEST_CASE(quick_keeps_the_other_runs_of_a_cheap_program) {
+  const Answer answer = ask({"run", "--quick", "-o", "out", SIMULATED_PROGRAM, "concurrent"});
+  BOOST_TEST(roles_of(*this).starts_with("warmup "));
+  BOOST_TEST(roles_of(*this).ends_with(" reference canary canary"));
+  BOOST_TEST(!contains(answer["warnings"].dump(), "left out"));
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_between_calls_names_the_last_call_and_kernel) {
+  const Answer answer = ask({"run", "--quick", "-p", "PROFILED=1", FORKING_PROGRAM, "true"});
+  CHECK_CONTAINS(answer.summary("crash"),
+                 "its last driver call was cuCtxSynchronize, after launching spin");
+}
+
+BOOST_AUTO_TEST_CASE(a_hang_between_calls_names_the_last_call_and_kernel) {
+  const std::string stalling = script("stalling", "[ -z \"$STALL\" ] || exec sleep 600");
+  const Answer answer =
+      ask({"run", "--quick", "--timeout", "2", "-p", "STALL=1", FORKING_PROGRAM, stalling});
+  CHECK_CONTAINS(answer.summary("hang"),
+                 "its last driver call was cuCtxSynchronize, after launching spin");
+}
+
+BOOST_AUTO_TEST_CASE(fork_and_exec_after_cuda_starts_mix_no_traces) {
+  const std::string wrapper = script("wrapper", R"("$@" && exec "$@")");
+  const Answer answer = ask(
+      {"run", "--quick", "-p", "cupti", FORKING_PROGRAM, wrapper, SIMULATED_PROGRAM, "concurrent"});
+  BOOST_TEST(launches_in(answer) == 2 + 2 * 4);
+  for (const char* kind : {"hang", "crash"}) {
+    BOOST_TEST(answer.status(kind) == "ruled-out");
+  }
+  BOOST_TEST(answer["warnings"].dump() == "[]");
+}
+
+BOOST_AUTO_TEST_CASE(python_workers_belong_to_the_program,
+                     *boost::unit_test::precondition(Installed{"python3"})) {
+  write_file(folder / "workers.py", R"(import multiprocessing, subprocess, sys
+if __name__ == "__main__":
+    for method in ("fork", "spawn", "forkserver"):
+        worker = multiprocessing.get_context(method).Process(
+            target=subprocess.check_call, args=(sys.argv[1:],))
+        worker.start()
+        worker.join()
+)");
+  const Answer answer = ask({"run", "--quick", "--slow-run", "0.001", "-p", "launch-blocking",
+                             "python3", "workers.py", SIMULATED_PROGRAM, "concurrent", "10"});
+  BOOST_TEST(launches_in(answer) == 3 * 4 * 10);
+  BOOST_TEST(answer.status("work-change") == "ruled-out");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cuperturb::testing

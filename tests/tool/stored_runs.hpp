@@ -1,0 +1,23 @@
+// What an experiment leaves behind: the folders of its runs, and no process.
+#pragma once
+
+#include "tests/tool/workspace.hpp"
+
+namespace cuperturb::testing {
+
+/// The folders of the runs in "out" that have `role`, relative to the workspace.
+Words folders_of(const Workspace& workspace, const std::string& role);
+/// The roles of all runs in "out", in order and separated by spaces.
+std::string roles_of(const Workspace& workspace);
+Json supervision_in(const Workspace& workspace, const std::string& run_folder);
+
+/// `pids` must list at least `least` processes.
+void check_all_have_ended(const std::string& pids, std::size_t least);
+
+/// A precondition: `program` is on the PATH.
+struct Installed {
+  const char* program;
+  boost::test_tools::assertion_result operator()(boost::unit_test::test_unit_id) const;
+};
+
+}  // namespace cuperturb::testing

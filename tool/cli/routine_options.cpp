@@ -1,0 +1,57 @@
+#include "tool/cli/routine_options.hpp"
+
+#include <fmt/core.h>
+
+#include "tool/supervise/ready_watch.hpp"
+#include "tool/supervise/spawn.hpp"
+
+namespace cuperturb {
+namespace {
+
+std::string text_unless_blank(const CommandLine& line, const char* name, const char* what) {
+  const auto text = line.text(name);
+  if (text && text->find_first_not_of(" \t\n") == std::string::npos) {
+    throw InputError(fmt::format("--{} needs {}", name, what));
+  }
+  return text.value_or("");
+}
+
+}  // namespace
+
+std::vector<Option> routine_options() {
+  return {
+      {"prepare", "CMD", "a shell command to run before each run, untimed"},
+      {"input", "FILE", "the standard input of every run"},
+      {"stop-after", "S", "end the program gently S seconds after its start, or after it is ready"},
+      {"ready", "REGEX", "start the clock when the program prints a line that matches"},
+      {"load", "CMD", "a shell command that drives the ready program, which is then stopped"},
+      {"grace", "S", "how long a stopped program may take before the next signal (10)"}};
+}
+
+Routine requested_routine(const CommandLine& line) {
+  Routine routine{text_unless_blank(line, "prepare", "a command"),
+                  text_unless_blank(line, "input", "a file"), line.positive_number("stop-after"),
+                  text_unless_blank(line, "ready", "a regular expression"),
+                  text_unless_blank(line, "load", "a command")};
+  routine.grace_seconds = line.positive_number("grace").value_or(routine.grace_seconds);
+  // The --prepare command may be what creates it.
+  if (!routine.input.empty() && routine.prepare.empty()) {
+    require_input_file(routine.input);
+  }
+  if (!routine.ready.empty()) {
+    const ReadyWatch checks_the_pattern(routine.ready);
+  }
+  if (!routine.load.empty() && routine.ready.empty()) {
+    throw InputError("--load needs --ready, to know when the program can be driven");
+  }
+  if (!routine.load.empty() && routine.stop_after_seconds) {
+    throw InputError("--load and --stop-after each say when the program stops; give only one");
+  }
+  const auto timeout = line.positive_number("timeout");
+  if (timeout && routine.stop_after_seconds >= timeout) {
+    throw InputError("--timeout must be longer than --stop-after, and leave time to start and end");
+  }
+  return routine;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,16 @@
+// The options for programs that are awkward to repeat.
+#pragma once
+
+#include <vector>
+
+#include "analysis/model/experiment.hpp"
+#include "tool/cli/command_line.hpp"
+
+namespace cuperturb {
+
+std::vector<Option> routine_options();
+
+/// Throws InputError.
+Routine requested_routine(const CommandLine& line);
+
+}  // namespace cuperturb

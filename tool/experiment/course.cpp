@@ -1,0 +1,140 @@
+#include "tool/experiment/course.hpp"
+
+#include <algorithm>
+
+#include "analysis/digest/program.hpp"
+#include "analysis/readers/native_trace.hpp"
+#include "analysis/storage/experiment_folder.hpp"
+#include "tool/experiment/failed_start.hpp"
+#include "tool/experiment/output_folder.hpp"
+#include "tool/supervise/proc_files.hpp"
+#include "tool/supervise/ready_watch.hpp"
+
+namespace cuperturb {
+namespace {
+
+using Moment = std::optional<Nanoseconds>;
+
+// The recorder flushes five times a second, and a signal may end it without a last flush.
+constexpr Nanoseconds time_for_a_flush = 500 * millisecond;
+// A program that neither the witness nor the supervisor can make out must still be stopped.
+constexpr Nanoseconds patience_with_an_unseen_program = 60 * second;
+// Reading traces takes at most this fraction of one CPU.
+constexpr Nanoseconds idle_per_unit_of_reading = 20;
+
+bool has_prefix(const Experiment& experiment, const Arm& arm) {
+  return arm.profiler && !experiment.profilers.at(*arm.profiler).prefix.empty();
+}
+
+bool carries_recorder(const Experiment& experiment, const Arm& arm) {
+  return arm.role == Role::reference ||
+         (arm.profiler && !experiment.profilers.at(*arm.profiler).recorder_mode.empty());
+}
+
+Run run_so_far(Supervision supervision, const std::filesystem::path& folder) {
+  return {std::move(supervision), read_trace_folder(folder).traces, {}};
+}
+
+/// For --prepare and --load: nothing is injected, and nothing is read.
+Launch shell_launch(const std::string& command, const std::filesystem::path& folder) {
+  create_new_folder(folder);
+  return {.command = {"/bin/sh", "-c", command},
+          .environment = own_environment(),
+          .output_folder = folder,
+          .input = "/dev/null"};
+}
+
+WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
+                           const std::filesystem::path& folder) {
+  const Routine& routine = experiment.routine;
+  WindowPlan plan;
+  plan.begins_at_ready = plan.must_begin = !routine.ready.empty();
+  if (plan.begins_at_ready) {
+    plan.begin = [watch = ReadyWatch(routine.ready), folder](const ProcessTree&) mutable {
+      return watch.finds_match_in(folder) ? Moment(clock_now()) : std::nullopt;
+    };
+  } else {
+    plan.begin = program_start_watch(experiment, arm, folder);
+  }
+  plan.end = [seconds = routine.stop_after_seconds](const ProcessTree& tree, Nanoseconds begin) {
+    const Nanoseconds end = begin + static_cast<Nanoseconds>(seconds.value_or(0) * second);
+    const Nanoseconds reached = tree.root_exit() ? tree.root_exit()->time : clock_now();
+    return seconds && reached >= end ? Moment(end) : std::nullopt;
+  };
+  plan.overrun = carries_recorder(experiment, arm) ? time_for_a_flush : 0;
+  return plan;
+}
+
+}  // namespace
+
+std::function<Moment(const ProcessTree&)> program_start_watch(const Experiment& experiment,
+                                                              const Arm& arm,
+                                                              const std::filesystem::path& folder) {
+  if (!has_prefix(experiment, arm)) {
+    return [](const ProcessTree& tree) { return tree.started(); };
+  }
+  return [&experiment, folder, next_look = Nanoseconds{}](const ProcessTree& tree) mutable {
+    const Nanoseconds now = clock_now();
+    if (now < next_look) {
+      return Moment{};
+    }
+    const Nanoseconds cpu_before = clock_now(CLOCK_THREAD_CPUTIME_ID);
+    const Run run = run_so_far(tree.supervision(), folder);
+    const Program program = find_program(run, experiment.command);
+    next_look = now + idle_per_unit_of_reading * (clock_now(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
+    if (program.presence != Presence::unseen) {
+      return Moment(std::clamp(program.began, tree.started(), clock_now()));
+    }
+    return now - tree.started() > patience_with_an_unseen_program ? tree.started() : Moment{};
+  };
+}
+
+Course course_for(const Experiment& experiment, const Arm& arm,
+                  const std::filesystem::path& folder) {
+  const Routine& routine = experiment.routine;
+  Course course{.timeout_may_stretch = !experiment.parameters.timeout_seconds,
+                .grace = static_cast<Nanoseconds>(routine.grace_seconds * second),
+                .ends_leftovers = true};
+  if (has_prefix(experiment, arm)) {
+    course.program_processes = [&experiment, folder](const Supervision& supervision) {
+      const Run run = run_so_far(supervision, folder);
+      const Program program = find_program(run, experiment.command);
+      std::set<std::uint32_t> pids;
+      for (const SampledProcess* process : program.sampled) {
+        pids.insert(process->pid);
+      }
+      for (const ProcessTrace* trace : program.witness_traces) {
+        pids.insert(trace->pid);
+      }
+      return pids;
+    };
+  }
+  if (routine.stop_after_seconds || !routine.ready.empty()) {
+    course.window = window_plan_for(experiment, arm, folder);
+  }
+  return course;
+}
+
+void add_load_client(Course& course, const Routine& routine, const std::filesystem::path& folder) {
+  if (course.window && !routine.load.empty()) {
+    course.window->client = shell_launch(routine.load, folder / load_client_folder_name);
+  }
+}
+
+void prepare_run(const Routine& routine, const std::filesystem::path& folder, SignalWatch& signals,
+                 const std::function<void()>& on_sample) {
+  if (routine.prepare.empty()) {
+    return;
+  }
+  // What it leaves running, such as a database, is meant to be there during the run.
+  const Supervision done = supervise(shell_launch(routine.prepare, folder / prepare_folder_name),
+                                     Course{.grace = 0, .on_sample = on_sample}, signals);
+  if (signals.interrupted()) {
+    throw Interrupted{};
+  }
+  if (!done.succeeded()) {
+    throw preparation_fails(done, folder / prepare_folder_name);
+  }
+}
+
+}  // namespace cuperturb

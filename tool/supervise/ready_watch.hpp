@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+
+namespace cuperturb {
+
+/// Looks for a pattern in the output of a program while that is being written.
+class ReadyWatch {
+ public:
+  /// Throws InputError if `pattern` is no regular expression.
+  explicit ReadyWatch(const std::string& pattern);
+
+  /// Whether what the output files in `folder` have gained completes a match within one line. The
+  /// line need not have ended, since a prompt never does.
+  bool finds_match_in(const std::filesystem::path& folder);
+
+ private:
+  struct Pattern;
+  struct Position {
+    std::streamoff offset = 0;
+    std::string open_line;
+  };
+
+  bool finds_match_in_file(const std::filesystem::path& file);
+
+  std::shared_ptr<const Pattern> pattern_;
+  std::map<std::filesystem::path, Position> positions_;
+};
+
+}  // namespace cuperturb
