@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/model/profiler_window.hpp"
 #include "cuperturb/analyze.hpp"
 
 namespace cuperturb {
@@ -18,9 +19,10 @@ struct Profiler {
   std::vector<std::string> variables{};  ///< NAME=VALUE
   std::string recorder_mode{};           ///< Empty unless the recorder is the profiler.
   bool simulation = false;
+ ProfilerWindow window{};
 
   [[nodiscard]] bool does_nothing() const {
-    return prefix.empty() && variables.empty() && recorder_mode.empty();
+    return prefix.empty() && variables.empty() && recorder_mode.empty() && window.trigger == ProfilerWindow::Trigger::none;
   }
 };
 
@@ -95,6 +97,8 @@ struct Experiment {
   std::vector<std::string> discarded{};
   /// The kinds of run that were planned, but too slow to make.
   std::set<Role> left_out{};
+ /// Of the busiest process in the first run. A profiler may place its window by them.
+ std::uint64_t launches = 0;
 };
 
 }  // namespace cuperturb

@@ -12,7 +12,7 @@ constexpr EnumNames<Status, 4> status_names{{{
     {Status::not_applicable, "not-applicable"},
 }}};
 
-constexpr EnumNames<FindingKind, 12> finding_kind_names{{{
+constexpr EnumNames<FindingKind, 13> finding_kind_names{{{
     {FindingKind::hang, "hang"},
     {FindingKind::crash, "crash"},
     {FindingKind::work_change, "work-change"},
@@ -22,6 +22,7 @@ constexpr EnumNames<FindingKind, 12> finding_kind_names{{{
     {FindingKind::starvation, "starvation"},
     {FindingKind::kernel_time, "kernel-time"},
     {FindingKind::launch_overhead, "launch-overhead"},
+    {FindingKind::residual, "residual"},
     {FindingKind::affinity, "affinity"},
     {FindingKind::slowdown, "slowdown"},
     {FindingKind::speedup, "speedup"},
@@ -67,6 +68,10 @@ std::string_view name_of(Scope scope) {
 
 std::optional<FindingKind> finding_kind_named(std::string_view name) {
   return finding_kind_names.find(name);
+}
+
+std::optional<Status> status_named(std::string_view name) {
+  return status_names.find(name);
 }
 
 std::vector<FindingKind> all_finding_kinds() {

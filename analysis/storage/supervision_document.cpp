@@ -90,11 +90,11 @@ std::optional<GpuCondition> load_gpu(const Json& stored) {
                       CpuSet::from_list(stored.value("near_cpus", ""))};
 }
 
-Json store_window(const std::optional<Window>& window) {
+Json store_measured(const std::optional<Window>& window) {
   return window ? Json{{"begin_ns", window->begin}, {"end_ns", window->end}} : Json();
 }
 
-std::optional<Window> load_window(const Json& stored) {
+std::optional<Window> load_measured(const Json& stored) {
   if (stored.is_null()) {
     return std::nullopt;
   }
@@ -113,7 +113,7 @@ Json store_supervision(const Supervision& supervision) {
           {"peak_memory_bytes", supervision.peak_memory_bytes},
           {"processes", store_each(supervision.processes, store_process)},
           {"gpu", store_gpu(supervision.gpu)},
-          {"measured", store_window(supervision.measured)},
+          {"measured", store_measured(supervision.measured)},
           {"leftovers_ended", supervision.leftovers_ended}};
 }
 
@@ -129,7 +129,7 @@ Supervision load_supervision(const Json& stored) {
           stored.at("peak_memory_bytes"),
           load_each(stored.at("processes"), load_process),
           load_gpu(stored.at("gpu")),
-          load_window(stored.value("measured", Json())),
+          load_measured(stored.value("measured", Json())),
           stored.value("leftovers_ended", std::uint64_t{0})};
 }
 
@@ -144,7 +144,7 @@ Run read_run(const std::filesystem::path& folder) {
   Supervision supervision =
       storage::load_document(folder / supervision_file_name, storage::load_supervision);
   TraceFolder content = read_trace_folder(folder);
-  return {std::move(supervision), std::move(content.traces), std::move(content.unreadable)};
+  return {std::move(supervision), std::move(content.traces), std::move(content.unreadable), read_named_windows(folder / window_file_name)};
 }
 
 }  // namespace cuperturb

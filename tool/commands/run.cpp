@@ -13,6 +13,7 @@
 #include "tool/experiment/presets.hpp"
 #include "tool/experiment/runner.hpp"
 #include "tool/experiment/schedule.hpp"
+#include "tool/explain/explainer.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"
 
@@ -38,6 +39,7 @@ Syntax run_syntax() {
        {"quick", nullptr, "one pair of runs: structural findings only, marked provisional"},
        {"slow-run", "S", "with --quick: make only that pair if a run takes longer (30)"},
        {"resume", "DIR", "carry on with the unfinished experiment in DIR"},
+       {"explain", nullptr, "after a finding, find by experiment which settings cause it"},
        {"dry-run", nullptr, "print the planned runs and stop"},
        threshold_option(),
        timeout_option(),
@@ -80,7 +82,7 @@ Resumption requested_resumption(const CommandLine& line) {
   if (line.text("resume")->empty()) {
     throw InputError("--resume needs the name of a folder");
   }
-  const std::set<std::string> allowed{"resume", "max-time", "details", "format", "fail-on"};
+  const std::set<std::string> allowed{"resume", "max-time", "details", "format", "fail-on", "explain"};
   for (const std::string& name : line.names()) {
     if (!allowed.contains(name)) {
       throw InputError(
@@ -145,6 +147,9 @@ ExitStatus run_command(const Arguments& arguments) {
   const Format format = requested_format(*line);
   const Gate gate = requested_gate(*line);
   const auto conclude = [&](const std::filesystem::path& folder, StopReason reason) {
+    if (line->has("explain") && reason != StopReason::interrupted && !explain_findings(folder)) {
+      reason = StopReason::interrupted;
+    }
     // From the stored files, so that `report` gives the same answer later.
     const Report report = analyze(folder);
     print_report(report, format, line->has("details"));

@@ -80,18 +80,18 @@ bool ignores_signal(std::uint32_t pid, int signal) {
   return ((std::strtoull(mask.c_str(), nullptr, 16) >> (signal - 1)) & 1U) != 0;
 }
 
-Effort effort_of(const std::vector<std::uint32_t>& pids) {
-  Effort effort;
+Consumption consumption_of(const std::vector<std::uint32_t>& pids) {
+  Consumption total;
   for (const std::uint32_t pid : pids) {
     const std::string folder = "/proc/" + std::to_string(pid);
     if (clockid_t clock{}; clock_getcpuclockid(static_cast<pid_t>(pid), &clock) == 0) {
-      effort.cpu_time += clock_now(clock);
+      total.cpu_time += clock_now(clock);
     }
-    effort.bytes_written += proc_number(read_proc_file(folder + "/io"), "wchar").value_or(0);
-    effort.waits_for_disk |=
+    total.bytes_written += proc_number(read_proc_file(folder + "/io"), "wchar").value_or(0);
+    total.waits_for_disk |=
         proc_field(read_proc_file(folder + "/status"), "State").starts_with('D');
   }
-  return effort;
+  return total;
 }
 
 CpuSet allowed_cpus(std::uint32_t thread) {

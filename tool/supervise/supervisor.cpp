@@ -184,7 +184,7 @@ class Supervisor {
     const Nanoseconds patience = std::min(course_.grace, patience_with_stragglers);
     if (!await(all_have_ended, clock_now() + patience) && course_.program_processes &&
         !is_called_off()) {
-      Pids program = program_processes();
+      Pids program = course_.program_processes(tree_.supervision());
       await_profiler(
           [&] { return still_running(program).size() == tree_.sampler().running().size(); });
     }
@@ -195,9 +195,9 @@ class Supervisor {
     const Nanoseconds limit = course_.timeout && !course_.timeout_may_stretch
                                   ? deadline_
                                   : clock_now() + longest_open_wait;
-    for (Effort before = effort_of(tree_.sampler().running());
+    for (Consumption before = consumption_of(tree_.sampler().running());
          !await(done, std::min(limit, clock_now() + course_.grace));) {
-      const Effort now = effort_of(tree_.sampler().running());
+      const Consumption now = consumption_of(tree_.sampler().running());
       const bool is_idle =
           now.bytes_written == before.bytes_written && !now.waits_for_disk &&
           std::abs(now.cpu_time - before.cpu_time) < course_.grace / idle_per_unit_of_cpu_time;
