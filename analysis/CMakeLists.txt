@@ -50,6 +50,7 @@ add_library(cuperturb_analysis STATIC
   digest/bursts.cpp
   digest/collection.cpp
   digest/gpu_work.cpp
+  digest/last_call.cpp
   digest/ledger.cpp
   digest/operation_link.cpp
   digest/outstanding_work.cpp
@@ -66,6 +67,7 @@ add_library(cuperturb_analysis STATIC
   report/cause_ranking.cpp
   report/experiment_report.cpp
   report/experiment_warnings.cpp
+  report/left_out_runs.cpp
   report/phase_times.cpp
   report/report.cpp
   report/stored_experiment.cpp

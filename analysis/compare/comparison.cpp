@@ -24,6 +24,15 @@ bool shows_its_pace(const RunDigest& run) {
   return run.ending != Ending::stopped || run.since_last_submit_ns < work_time(run);
 }
 
+std::vector<Paired> times_of_clients(const Arms& arms) {
+  std::vector<Paired> times;
+  times.reserve(arms.pairs.size());
+  for (const auto& [baseline, profiled] : arms.pairs) {
+    times.push_back({*baseline->load_ns, *profiled->load_ns});
+  }
+  return times;
+}
+
 std::vector<Paired> times_by_progress(Arms arms) {
   std::erase_if(arms.pairs, [](const RunPair& pair) {
     return !shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled) ||
@@ -66,6 +75,9 @@ bool Comparison::has_stopped_runs() const {
 }
 
 std::vector<Paired> Comparison::program_times() const {
+  if (holds_in_all_pairs([](const RunDigest& run) { return run.load_ns.has_value(); })) {
+    return times_of_clients(arms);
+  }
   if (has_stopped_runs()) {
     return timed_by_gpu_work() ? times_by_progress(arms) : std::vector<Paired>{};
   }

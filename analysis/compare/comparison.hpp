@@ -31,8 +31,8 @@ struct Comparison {
   [[nodiscard]] bool has_window() const;
   /// Whether some run was ended before its work was done.
   [[nodiscard]] bool has_stopped_runs() const;
-  /// First submit to last wait, or exec to exit without GPU work; one for each pair that has it.
-  /// Runs that were stopped are timed as far as both have come.
+  /// The --load client's time; else first submit to last wait, or exec to exit without GPU work;
+  /// one for each pair that has it. Runs that were stopped are timed as far as both have come.
   [[nodiscard]] std::vector<Paired> program_times() const;
   /// Whether the reference runs hold launches that the witness did not see.
   [[nodiscard]] bool witness_missed_launches() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "analysis/digest/last_call.hpp"
 #include "analysis/digest/printed_metrics.hpp"
 #include "analysis/digest/run_slice.hpp"
 #include "analysis/digest/trace_health.hpp"
@@ -128,7 +129,11 @@ RunDigest digest_counted_part(const Run& run, const std::vector<std::string>& co
     digest.recorder_attached |=
         trace->find_notice(format::NoticeCode::attached) != nullptr && !gave_up(*trace);
   }
+  digest.last_call = digest.succeeded() ? "" : last_call_of(program);
   digest.warnings = run.unreadable;
+  if (run.supervision.leftovers_ended > 0) {
+    digest.warnings.emplace_back("Processes outlived the run and were ended; see --grace.");
+  }
   add_warnings(digest, program.witness_traces);
   add_warnings(digest, program.recorder_traces);
   return digest;
@@ -194,6 +199,10 @@ RunDigest digest_stored_run(const std::filesystem::path& experiment_folder,
   digest.arm = entry.arm;
   digest.round = entry.round;
   digest.metrics = read_metrics(folder, experiment.parameters.metrics);
+  if (const auto& measured = run.supervision.measured;
+      measured && !experiment.routine.load.empty()) {
+    digest.load_ns = static_cast<double>(measured->end - measured->begin);
+  }
   if (!experiment.parts.empty()) {
     digest.parts =
         digest_parts(run, experiment, coverage_of(run, experiment.command, profiler_window),

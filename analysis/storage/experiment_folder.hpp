@@ -3,6 +3,7 @@
 //   experiment.json
 //   runs/NNN-ROLE/  supervision.json, stdout, stderr, one trace for each process and library,
 //                   and `parts` if the program runs several workloads
+//     prepare/, load/   stdout and stderr of the --prepare and --load commands
 #pragma once
 
 #include <filesystem>
@@ -23,6 +24,8 @@ inline constexpr const char* explanations_file_name = "explanations.json";
 inline constexpr const char* window_file_name = "window";
 inline constexpr const char* stdout_file_name = "stdout";
 inline constexpr const char* stderr_file_name = "stderr";
+inline constexpr const char* prepare_folder_name = "prepare";
+inline constexpr const char* load_client_folder_name = "load";
 
 inline std::filesystem::path run_folder(const std::filesystem::path& experiment_folder,
                                         const RunEntry& entry) {
