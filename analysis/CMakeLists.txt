@@ -30,6 +30,7 @@ add_library(cuperturb_analysis STATIC
   compare/comparison.cpp
   compare/mask_changes.cpp
   compare/phases.cpp
+  detectors/across_ranks.cpp
   detectors/advice.cpp
   detectors/affinity.cpp
   detectors/blocking_launch.cpp
@@ -58,6 +59,7 @@ add_library(cuperturb_analysis STATIC
   digest/printed_metrics.cpp
   digest/program.cpp
   digest/progress.cpp
+  digest/rank_digest.cpp
   digest/run_digest.cpp
   digest/run_slice.cpp
   digest/thread_masks.cpp
@@ -69,6 +71,7 @@ add_library(cuperturb_analysis STATIC
   report/experiment_warnings.cpp
   report/left_out_runs.cpp
   report/phase_times.cpp
+  report/ranks_report.cpp
   report/report.cpp
   report/stored_experiment.cpp
   report/suite_report.cpp

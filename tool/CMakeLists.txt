@@ -3,9 +3,11 @@ add_library(cuperturb_tool STATIC
   cli/command_line.cpp
   cli/experiment_options.cpp
   cli/gate.cpp
+  cli/rank_options.cpp
   cli/routine_options.cpp
   cli/shared_options.cpp
   cli/shell_words.cpp
+  commands/agent.cpp
   commands/demo.cpp
   commands/doctor.cpp
   commands/record.cpp
@@ -34,6 +36,7 @@ add_library(cuperturb_tool STATIC
   formats/text_explanations.cpp
   formats/text_figures.cpp
   formats/text_lists.cpp
+  formats/text_ranks.cpp
   formats/text_report.cpp
   formats/text_suite.cpp
   machine/driver_probe.cpp
@@ -44,6 +47,10 @@ add_library(cuperturb_tool STATIC
   profilers/prefix.cpp
   profilers/torch.cpp
   profilers/usual_folders.cpp
+  ranks/agent.cpp
+  ranks/launched_run.cpp
+  ranks/launchers.cpp
+  ranks/mailbox.cpp
   suite/catalog.cpp
   suite/suite_plan.cpp
   suite/suite_runner.cpp

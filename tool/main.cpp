@@ -51,6 +51,9 @@ ExitStatus dispatch(const Arguments& arguments) {
     fmt::print("cuperturb {}\n", CUPERTURB_VERSION);
     return ExitStatus::finished;
   }
+  if (name == "agent") {
+    return agent_command({arguments.begin() + 1, arguments.end()});
+  }
   for (const Command& command : commands) {
     if (name == command.name) {
       return command.run({arguments.begin() + 1, arguments.end()});

@@ -27,7 +27,7 @@ SpeedMeasure program_time(const Comparison& comparison) {
   const Decision decision = decide(comparison.program_times(), comparison.rule);
   if (comparison.holds_in_all_pairs([](const RunDigest& run) { return run.load_ns.has_value(); })) {
     return {"the time of the --load client", decision,
-            evidence_from(decision, "program time", "ns", "supervisor")};
+            evidence_from(decision, program_time_metric, "ns", "supervisor")};
   }
   const bool witnessed = comparison.holds_in_all_pairs(
       [](const RunDigest& run) { return run.presence == Presence::witnessed; });
@@ -35,7 +35,7 @@ SpeedMeasure program_time(const Comparison& comparison) {
           : comparison.timed_by_gpu_work() ? "the time from first submit to last wait"
                                            : "the time from exec to exit",
           decision,
-          evidence_from(decision, "program time", "ns", witnessed ? "witness" : "supervisor")};
+          evidence_from(decision, program_time_metric, "ns", witnessed ? "witness" : "supervisor")};
 }
 
 SpeedMeasure printed_metric(const Comparison& comparison, std::size_t index) {

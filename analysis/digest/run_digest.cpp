@@ -5,6 +5,7 @@
 
 #include "analysis/digest/last_call.hpp"
 #include "analysis/digest/printed_metrics.hpp"
+#include "analysis/digest/rank_digest.hpp"
 #include "analysis/digest/run_slice.hpp"
 #include "analysis/digest/trace_health.hpp"
 #include "analysis/report/wording.hpp"
@@ -191,6 +192,9 @@ RunDigest digest_run(const Run& run, const std::vector<std::string>& command,
 
 RunDigest digest_stored_run(const std::filesystem::path& experiment_folder,
                             const Experiment& experiment, const RunEntry& entry) {
+  if (experiment.ranks.exist()) {
+    return digest_launched_run(experiment_folder, experiment, entry);
+  }
   const std::filesystem::path folder = run_folder(experiment_folder, entry);
   const Run run = read_run(folder);
   const ProfilerWindow profiler_window =

@@ -56,6 +56,9 @@ struct RunDigest {
   std::vector<std::string> warnings;
   /// The same for each of Experiment::parts, as if the process had run that part alone.
   std::vector<RunDigest> parts;
+  /// Under a launcher, the same for each rank.
+  std::vector<RunDigest> ranks;
+  bool is_missing = false;  ///< This rank left no result.
 
   [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
 };

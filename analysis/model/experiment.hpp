@@ -52,6 +52,20 @@ struct Routine {
   double grace_seconds = 10;
 };
 
+inline constexpr int most_ranks = 1 << 16;
+
+struct Ranks {
+  /// Empty if the program is started directly. Only its name is stored: its options can name hosts.
+  std::vector<std::string> launcher{};
+  std::set<int> profiled{};  ///< Empty for all.
+  int count = 0;             ///< Known once the launcher has run.
+
+  [[nodiscard]] bool exist() const { return !launcher.empty(); }
+  [[nodiscard]] bool is_profiled(int rank) const {
+    return profiled.empty() || profiled.contains(rank);
+  }
+};
+
 enum class Role {
   warmup,
   baseline,   ///< The witness alone.
@@ -91,6 +105,7 @@ struct Experiment {
   /// The workloads that the program runs one after another, each to be judged by itself.
   std::vector<std::string> parts{};
   Routine routine{};
+  Ranks ranks{};
   /// Where the runs start, relative to the experiment's folder.
   std::string working_folder{};
   std::optional<int> finished_rounds{};

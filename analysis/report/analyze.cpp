@@ -116,6 +116,9 @@ Report analyze_path(const fs::path& path, const AnalysisOptions& options) {
 
 Report analyze(const fs::path& path, const AnalysisOptions& options) {
   Report report = analyze_path(path, options);
+  if (options.rank && !(report.experiment && report.experiment->ranks)) {
+    throw InputError(path.string() + " was not run under a launcher, so it has no ranks");
+  }
   report.path = path.string();
   return report;
 }

@@ -7,13 +7,14 @@
 #include "analysis/report/append.hpp"
 #include "analysis/report/experiment_report.hpp"
 #include "analysis/report/left_out_runs.hpp"
+#include "analysis/report/ranks_report.hpp"
 #include "analysis/storage/experiment_folder.hpp"
 
 namespace cuperturb {
 
 StoredExperiment::StoredExperiment(const std::filesystem::path& folder,
                                    const AnalysisOptions& options)
-    : plan_(read_experiment(folder)) {
+    : plan_(read_experiment(folder)), only_rank_(options.rank) {
   Parameters& parameters = plan_.parameters;
   parameters.threshold_percent = options.threshold_percent.value_or(parameters.threshold_percent);
   append(parameters.metrics, options.metrics);
@@ -29,7 +30,9 @@ StoredExperiment::StoredExperiment(const std::filesystem::path& folder,
 Report StoredExperiment::report(const std::string& workload) const {
   const auto part = std::find(plan_.parts.begin(), plan_.parts.end(), workload);
   Report report;
-  if (part != plan_.parts.end()) {
+  if (plan_.ranks.exist()) {
+    report = report_ranks(plan_, runs_, only_rank_);
+  } else if (part != plan_.parts.end()) {
     Experiment alone = plan_;
     alone.command = {plan_.command.front(), workload};
     report = report_experiment(alone, digests_of_part(runs_, part - plan_.parts.begin()), workload);

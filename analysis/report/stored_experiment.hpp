@@ -20,6 +20,7 @@ class StoredExperiment {
 
  private:
   Experiment plan_;
+  std::optional<int> only_rank_;
   std::vector<RunDigest> runs_;
   std::vector<std::string> left_out_;
 };

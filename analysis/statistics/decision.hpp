@@ -19,7 +19,7 @@ struct Paired {
 struct DecisionRule {
   double threshold = 0.05;  ///< The smallest relative change that matters.
   int looks = 1;            ///< How often the data may be examined.
-  int comparisons = 1;      ///< Checks that noise alone could trip, times profilers.
+  int comparisons = 1;      ///< Checks that noise alone could trip, times profilers and ranks.
 };
 
 struct Decision {

@@ -49,7 +49,8 @@ DecisionRule rule_for(const Experiment& experiment) {
       std::size_t{purely_statistical_checks} * (has_an_after ? 2 : 1) + parameters.metrics.size();
   return {.threshold = parameters.threshold_percent / 100,
           .looks = static_cast<int>(planned_looks(parameters).size()),
-          .comparisons = static_cast<int>(checks * experiment.profilers.size())};
+          .comparisons = static_cast<int>(checks * experiment.profilers.size()) *
+                         std::max(1, experiment.ranks.count)};
 }
 
 bool is_settled(std::span<const Finding> findings, int round, const Parameters& parameters) {

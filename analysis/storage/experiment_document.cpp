@@ -107,6 +107,26 @@ Routine load_routine(const Json& stored) {
           stored.at("grace_seconds")};
 }
 
+Json store_ranks(const Ranks& ranks) {
+  if (!ranks.exist()) {
+    return nullptr;
+  }
+  return {{"launcher", store_text(std::filesystem::path(ranks.launcher.front()).filename())},
+          {"profiled", ranks.profiled},
+          {"count", ranks.count}};
+}
+
+Ranks load_ranks(const Json& stored) {
+  if (stored.is_null()) {
+    return {};
+  }
+  Ranks ranks{{load_text(stored.at("launcher"))}, stored.at("profiled"), stored.at("count")};
+  if (ranks.count < 0 || ranks.count > most_ranks) {
+    throw InputError(fmt::format("{} is no number of ranks", ranks.count));
+  }
+  return ranks;
+}
+
 Json store_entry(const RunEntry& entry) {
   return {{"role", role_names.of(entry.arm.role)},
           {"profiler", store_optional(entry.arm.profiler)},
@@ -150,6 +170,7 @@ Experiment load_experiment(const Json& stored) {
                         load_enum(stored.at("stop_reason"), stop_reason_names),
                         load_each(stored.value("parts", Json::array()), load_text)};
   experiment.routine = load_routine(stored.value("routine", Json()));
+  experiment.ranks = load_ranks(stored.value("ranks", Json()));
   experiment.working_folder = load_text(stored.value("working_folder", Json("")));
   experiment.finished_rounds = load_optional<int>(stored.value("finished_rounds", Json()));
   experiment.discarded = load_each(stored.value("discarded", Json::array()), load_text);
@@ -175,6 +196,7 @@ Json store_experiment(const Experiment& experiment) {
           {"driver", store_text(experiment.driver)},
           {"witnessed", experiment.witnessed},
           {"routine", store_routine(experiment.routine)},
+          {"ranks", store_ranks(experiment.ranks)},
           {"working_folder", store_text(experiment.working_folder)},
           {"finished_rounds", store_optional(experiment.finished_rounds)},
           {"discarded", store_each(experiment.discarded, store_text)},

@@ -4,6 +4,7 @@
 //   runs/NNN-ROLE/  supervision.json, stdout, stderr, one trace for each process and library,
 //                   and `parts` if the program runs several workloads
 //     prepare/, load/   stdout and stderr of the --prepare and --load commands
+//     rank-N/           under a launcher: what a run holds otherwise, for each rank
 #pragma once
 
 #include <filesystem>
@@ -30,6 +31,10 @@ inline constexpr const char* load_client_folder_name = "load";
 inline std::filesystem::path run_folder(const std::filesystem::path& experiment_folder,
                                         const RunEntry& entry) {
   return experiment_folder / "runs" / entry.folder;
+}
+
+inline std::string rank_folder_name(int rank) {
+  return "rank-" + std::to_string(rank);
 }
 
 std::string experiment_document(const Experiment& experiment);

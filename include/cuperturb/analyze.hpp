@@ -22,6 +22,7 @@ struct AnalysisOptions {
   std::optional<double> threshold_percent{};  ///< Replaces the experiment's own.
   std::vector<Metric> metrics{};              ///< Added to the experiment's own.
   std::optional<std::string> workload{};      ///< Of a suite: report on this one alone, in full.
+  std::optional<int> rank{};                  ///< The same for an experiment under a launcher.
 };
 
 /// `path` is a suite result, an experiment, a trace, or a folder of traces. Throws InputError.

@@ -55,6 +55,8 @@ std::optional<Status> status_named(std::string_view name);
 std::vector<FindingKind> all_finding_kinds();
 std::vector<CauseKind> all_cause_kinds();
 
+inline constexpr const char* program_time_metric = "program time";
+
 /// One quantity in both arms. `low` and `high` bound `ratio`, which is profiled over baseline.
 struct Evidence {
   std::string metric;
@@ -98,6 +100,16 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+/// What one check says of one rank.
+struct RankVerdict {
+  int rank = 0;
+  bool is_profiled = true;
+  Status status = Status::inconclusive;
+  std::string summary;
+  std::vector<Evidence> evidence;
+  std::optional<double> program_cost;
+};
+
 struct Finding {
   FindingKind kind = FindingKind::slowdown;
   Status status = Status::inconclusive;
@@ -111,6 +123,9 @@ struct Finding {
   std::optional<double> program_cost{};
   std::optional<BurstPicture> picture{};
   Place place{};
+  /// Under a launcher: the worst rank, which the fields above describe, and every rank's verdict.
+  std::optional<int> rank{};
+  std::vector<RankVerdict> ranks{};
 };
 
 /// What further experiments showed that a finding depends on.
@@ -140,6 +155,7 @@ struct Cause {
   double cost_ns = 0;     ///< About how much sooner one run would end without it.
   double cost_share = 0;  ///< Of the time from first submit to last wait.
   std::string workload{};
+  std::optional<int> rank{};  ///< Where it costs most, under a launcher.
 };
 
 /// One kernel and launch shape, stream, driver call or NVTX range.
@@ -204,6 +220,10 @@ struct ExperimentSummary {
   std::vector<ProfilerSummary> profilers;
   /// Process time with the witness (`profiled`) against nothing injected (`baseline`).
   std::optional<Evidence> witness_cost;
+  std::string launcher{};  ///< Its name; empty if there was none.
+  std::optional<int> ranks{};
+  /// The rank that `profilers`, `witness_cost` and the breakdown describe.
+  std::optional<int> shown_rank{};
 };
 
 struct WorkloadSummary {

@@ -2,6 +2,8 @@ add_executable(two_threads subjects/two_threads.cpp)
 target_link_libraries(two_threads PRIVATE cuperturb_settings Threads::Threads)
 add_library(pinning_tool SHARED subjects/pinning_tool.cpp)
 target_link_libraries(pinning_tool PRIVATE cuperturb_settings)
+add_executable(mpi_barrier subjects/mpi_barrier.cpp)
+target_link_libraries(mpi_barrier PRIVATE cuperturb_settings ${CMAKE_DL_LIBS})
 add_executable(many_threads subjects/many_threads.cpp)
 target_link_libraries(many_threads PRIVATE cuperturb_settings Threads::Threads)
 
@@ -13,11 +15,14 @@ set(sources
   failure_test.cpp
   gate_test.cpp
   install_test.cpp
+  launcher_test.cpp
+  mpi_test.cpp
   plain_text_test.cpp
   process_control_test.cpp
   profilers_test.cpp
   program_end_test.cpp
   process_tree_test.cpp
+  ranks_test.cpp
   report_test.cpp
   resume_test.cpp
   rounds_test.cpp
@@ -32,11 +37,14 @@ set(definitions
   CUPERTURB="$<TARGET_FILE:cuperturb>"
   TWO_THREADS="$<TARGET_FILE:two_threads>"
   MANY_THREADS="$<TARGET_FILE:many_threads>"
+  MPI_BARRIER="$<TARGET_FILE:mpi_barrier>"
+  TWO_NODES="${CMAKE_CURRENT_SOURCE_DIR}/subjects/two-nodes.sh"
   PINNING_TOOL="$<TARGET_FILE:pinning_tool>"
   BUILD_DIR="${PROJECT_BINARY_DIR}"
   CMAKE="${CMAKE_COMMAND}"
   READELF="${CMAKE_READELF}")
-set(needed_targets cuperturb cuperturb_witness two_threads many_threads pinning_tool)
+set(needed_targets cuperturb cuperturb_witness two_threads many_threads mpi_barrier
+  pinning_tool)
 if(CUPERTURB_HAS_CUPTI)
   add_executable(forking_program subjects/forking_program.cpp)
   target_link_libraries(forking_program PRIVATE cuperturb_settings fake_driver)

@@ -28,6 +28,8 @@ BOOST_AUTO_TEST_CASE(quick_makes_two_runs_of_a_slow_program_and_says_what_that_l
   CHECK_CONTAINS(answer.finding("serialization").at("advice").dump(), "--slow-run");
   CHECK_CONTAINS(answer["warnings"].dump(), "left out these runs: warm-up, reference, canary.");
   CHECK_CONTAINS(answer["warnings"].dump(), "are inconclusive: serialization");
+  const bool took_longer = answer.evidence("slowdown", "program time").at("ratio") > 1.25;
+  BOOST_TEST(contains(invoke({"report", "out"}).out, "the program took longer") == took_longer);
 }
 
 BOOST_AUTO_TEST_CASE(quick_keeps_the_other_runs_of_a_cheap_program) {
@@ -76,6 +78,19 @@ if __name__ == "__main__":
                              "python3", "workers.py", SIMULATED_PROGRAM, "concurrent", "10"});
   BOOST_TEST(launches_in(answer) == 3 * 4 * 10);
   BOOST_TEST(answer.status("work-change") == "ruled-out");
+}
+
+BOOST_AUTO_TEST_CASE(only_the_profiled_rank_is_serialized) {
+  const Answer answer =
+      ask({"run", "--quick", "-o", "out", "--launcher", stand_in_launcher(*this, 2), "--ranks", "1",
+           "-p", "cupti-serial", SIMULATED_PROGRAM, "concurrent", "30"});
+  const Json& finding = answer.finding("serialization");
+  BOOST_TEST(finding.at("status") == "found");
+  BOOST_TEST(finding.at("rank") == 1);
+  BOOST_TEST(finding.at("ranks").at(0).at("status") != "found");
+  BOOST_TEST(answer.status("crash") == "ruled-out");
+  BOOST_TEST(answer["experiment"].at("shown_rank") == 1);
+  BOOST_TEST(launches_in(answer) == 4 * 30);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

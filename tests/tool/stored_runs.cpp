@@ -42,6 +42,28 @@ void check_all_have_ended(const std::string& pids, std::size_t least) {
   BOOST_TEST(count >= least);
 }
 
+std::string stand_in_launcher(const Workspace& workspace, int ranks) {
+  return workspace.script("srun", R"sh(count=$1; shift 2
+echo "[$LD_PRELOAD$PROFILED]"
+for rank in $(seq 0 $((count - 1))); do
+  [ ! -e "skip-$rank" ] || continue
+  env -i PATH="$PATH" LD_LIBRARY_PATH="$LD_LIBRARY_PATH" SLURM_PROCID=$rank \
+    SLURM_STEP_NUM_TASKS=$count "$@" &
+  tasks="$tasks $!"
+done
+for task in $tasks; do wait $task || status=$?; done
+exit ${status:-0})sh") +
+         " " + std::to_string(ranks) + " --nodelist=secret-host";
+}
+
+std::string statuses_by_rank(const Answer& answer, const std::string& kind) {
+  std::string statuses;
+  for (const Json& rank : answer.finding(kind).at("ranks")) {
+    statuses += (statuses.empty() ? "" : " ") + rank.at("status").get<std::string>();
+  }
+  return statuses;
+}
+
 boost::test_tools::assertion_result Installed::operator()(boost::unit_test::test_unit_id) const {
   boost::test_tools::assertion_result result(find_executable(program).has_value());
   if (!result) {

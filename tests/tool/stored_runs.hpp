@@ -14,6 +14,12 @@ Json supervision_in(const Workspace& workspace, const std::string& run_folder);
 /// `pids` must list at least `least` processes.
 void check_all_have_ended(const std::string& pids, std::size_t least);
 
+/// Writes a launcher that numbers its ranks as srun does, and runs them to their end whatever
+/// happens to one. It passes on PATH and LD_LIBRARY_PATH alone.
+std::string stand_in_launcher(const Workspace& workspace, int ranks);
+/// Of one kind, each rank's status, separated by spaces.
+std::string statuses_by_rank(const Answer& answer, const std::string& kind);
+
 /// A precondition: `program` is on the PATH.
 struct Installed {
   const char* program;

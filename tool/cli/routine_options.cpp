@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "analysis/detectors/across_ranks.hpp"
+#include "analysis/report/wording.hpp"
 #include "tool/supervise/ready_watch.hpp"
 #include "tool/supervise/spawn.hpp"
 
@@ -52,6 +54,28 @@ Routine requested_routine(const CommandLine& line) {
     throw InputError("--timeout must be longer than --stop-after, and leave time to start and end");
   }
   return routine;
+}
+
+Arguments starting_options(const Experiment& experiment) {
+  Arguments words;
+  const auto add = [&words](const char* option, const std::string& value) {
+    if (!value.empty()) {
+      words.insert(words.end(), {option, value});
+    }
+  };
+  const Routine& routine = experiment.routine;
+  add("--launcher", command_text(experiment.ranks.launcher));
+  add("--ranks", rank_list_text(experiment.ranks.profiled));
+  add("--prepare", routine.prepare);
+  add("--input", routine.input);
+  add("--stop-after",
+      routine.stop_after_seconds ? fmt::format("{}", *routine.stop_after_seconds) : "");
+  add("--ready", routine.ready);
+  add("--load", routine.load);
+  add("--grace", routine.grace_seconds != Routine{}.grace_seconds
+                     ? fmt::format("{}", routine.grace_seconds)
+                     : "");
+  return words;
 }
 
 }  // namespace cuperturb

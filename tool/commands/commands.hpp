@@ -12,5 +12,7 @@ ExitStatus report_command(const Arguments& arguments);
 ExitStatus suite_command(const Arguments& arguments);
 ExitStatus doctor_command(const Arguments& arguments);
 ExitStatus demo_command(const Arguments& arguments);
+/// Internal. It ends with its rank's exit status, whatever that is.
+ExitStatus agent_command(const Arguments& arguments);
 
 }  // namespace cuperturb

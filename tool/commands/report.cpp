@@ -1,3 +1,4 @@
+#include "analysis/model/experiment.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/commands/commands.hpp"
 
@@ -9,6 +10,7 @@ ExitStatus report_command(const Arguments& arguments) {
        "PATH",
        "Reports on a suite result, an experiment, a trace, or a folder of traces. It needs no GPU.",
        {{"workload,w", "NAME", "of a suite result: the full report on this workload"},
+        {"rank", "N", "of an experiment under a launcher: the full report on this rank"},
         threshold_option(),
         metric_option(),
         details_option(),
@@ -25,6 +27,9 @@ ExitStatus report_command(const Arguments& arguments) {
   const Gate gate = requested_gate(*line);
   AnalysisOptions options = requested_analysis(*line);
   options.workload = line->text("workload");
+  if (const auto rank = line->whole_number("rank", 0, most_ranks)) {
+    options.rank = static_cast<int>(*rank);
+  }
   const Report report = analyze(line->operands().front(), options);
   print_report(report, format, line->has("details"));
   return gate.status_for(report);

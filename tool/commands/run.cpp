@@ -6,6 +6,7 @@
 #include "analysis/report/wording.hpp"
 #include "analysis/statistics/stopping.hpp"
 #include "tool/cli/experiment_options.hpp"
+#include "tool/cli/rank_options.hpp"
 #include "tool/cli/routine_options.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/commands/commands.hpp"
@@ -50,6 +51,7 @@ Syntax run_syntax() {
       true,
       "resume"};
   append(syntax.options, routine_options());
+  append(syntax.options, rank_options());
   return syntax;
 }
 
@@ -69,7 +71,11 @@ Experiment requested_experiment(const CommandLine& line) {
     throw InputError("--slow-run applies only with --quick");
   }
   experiment.routine = requested_routine(line);
-  require_executable(experiment.command.front(), "program");
+  experiment.ranks = requested_ranks(line);
+  // Under a launcher it may exist on other nodes only.
+  if (!experiment.ranks.exist()) {
+    require_executable(experiment.command.front(), "program");
+  }
   installation::require_witness();
   experiment.profilers = requested_profilers(line, {default_profiler});
   return experiment;
@@ -82,23 +88,15 @@ Resumption requested_resumption(const CommandLine& line) {
   if (line.text("resume")->empty()) {
     throw InputError("--resume needs the name of a folder");
   }
-  const std::set<std::string> allowed{"resume", "max-time", "details",
-                                      "format", "fail-on",  "explain"};
+  const std::set<std::string> allowed{"resume",  "max-time", "details", "format",
+                                      "fail-on", "explain",  "launcher"};
   for (const std::string& name : line.names()) {
     if (!allowed.contains(name)) {
       throw InputError(
           fmt::format("--resume keeps the stored parameters, so it takes no --{}", name));
     }
   }
-  return {line.positive_number("max-time")};
-}
-
-/// Leaves the working folder as it was.
-StopReason resume(const std::filesystem::path& folder, const Resumption& resumption) {
-  const std::filesystem::path here = std::filesystem::current_path();
-  const StopReason reason = resume_experiment(folder, resumption);
-  std::filesystem::current_path(here);
-  return reason;
+  return {line.positive_number("max-time"), requested_ranks(line).launcher};
 }
 
 Plan plan_of(const Experiment& experiment) {
@@ -115,6 +113,10 @@ Plan plan_of(const Experiment& experiment) {
     plan.commands.emplace_back(
         profiler.name + (profiler.simulation ? " (a simulation)" : ""),
         command_text(words) + (mode.empty() ? "" : "  # with the recorder in mode " + mode));
+  }
+  if (experiment.ranks.exist()) {
+    plan.commands.emplace_back("launcher, with an agent for each rank",
+                               command_text(experiment.ranks.launcher));
   }
   const Routine& routine = experiment.routine;
   if (!routine.prepare.empty()) {
@@ -147,17 +149,22 @@ ExitStatus run_command(const Arguments& arguments) {
   }
   const Format format = requested_format(*line);
   const Gate gate = requested_gate(*line);
+  const Arguments launcher = requested_ranks(*line).launcher;
+  const std::filesystem::path here = std::filesystem::current_path();
   const auto conclude = [&](const std::filesystem::path& folder, StopReason reason) {
-    if (line->has("explain") && reason != StopReason::interrupted && !explain_findings(folder)) {
+    if (line->has("explain") && reason != StopReason::interrupted &&
+        !explain_findings(here / folder, launcher)) {
       reason = StopReason::interrupted;
     }
+    // A resumed experiment has entered its own working folder.
+    std::filesystem::current_path(here);
     // From the stored files, so that `report` gives the same answer later.
     const Report report = analyze(folder);
     print_report(report, format, line->has("details"));
     return reason == StopReason::interrupted ? ExitStatus::interrupted : gate.status_for(report);
   };
   if (const auto folder = line->text("resume")) {
-    return conclude(*folder, resume(*folder, requested_resumption(*line)));
+    return conclude(*folder, resume_experiment(*folder, requested_resumption(*line)));
   }
   const Experiment experiment = requested_experiment(*line);
   if (line->has("dry-run")) {

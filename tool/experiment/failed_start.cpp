@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
 #include <fstream>
 
+#include "analysis/digest/rank_digest.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/storage/experiment_folder.hpp"
 #include "tool/formats/plain_text.hpp"
@@ -17,7 +20,13 @@ std::string output_note(const std::filesystem::path& folder) {
   std::ifstream errors(folder / stderr_file_name);
   std::string last;
   for (std::string line; std::getline(errors >> std::ws, line);) {
-    last = line;
+    // Launchers end with lines of dashes, and bury what an agent has to say.
+    const bool has_words = std::any_of(line.begin(), line.end(), [](unsigned char letter) {
+      return std::ispunct(letter) == 0 && std::isspace(letter) == 0;
+    });
+    if (has_words && !last.starts_with("cuperturb: ")) {
+      last = line;
+    }
   }
   return fmt::format("{} (its output is in {})",
                      last.empty() ? "" : ": \"" + shortened(printable(last), longest_quote) + "\"",
@@ -38,20 +47,43 @@ bool never_started(const RunDigest& profiled, const RunDigest& unprofiled) {
 
 InputError program_fails_alone(const Experiment& experiment, const RunDigest& run,
                                const std::filesystem::path& folder) {
-  const bool by_client = run.ending == Ending::load_failed;
-  return InputError{
-      fmt::format("without any profiler, '{}' {}{}{}", experiment.command.front(),
-                  ending_text(run.ending, run.code),
-                  output_note(by_client ? folder / load_client_folder_name : folder),
-                  run.ending == Ending::never_ready
-                      ? "; if it holds the line in a buffer, start it with 'stdbuf -oL'"
-                      : "")};
+  std::string subject = "'" + experiment.command.front() + "'";
+  std::filesystem::path output = folder;
+  if (run.ending == Ending::load_failed) {
+    output /= load_client_folder_name;
+  } else if (const auto rank = failed_rank(run)) {
+    subject = fmt::format("rank {} of {}", *rank, subject);
+    output /= rank_folder_name(*rank);
+  }
+  const char* const hint = run.ending == Ending::never_ready
+                               ? "; if it holds the line in a buffer, start it with 'stdbuf -oL'"
+                               : "";
+  return InputError{fmt::format("without any profiler, {} {}{}{}", subject,
+                                ending_text(run.ending, run.code), output_note(output), hint)};
 }
 
 InputError preparation_fails(const Supervision& preparation, const std::filesystem::path& folder) {
   return InputError{fmt::format("the --prepare command {}{}",
                                 ending_text(preparation.ending, preparation.code),
                                 output_note(folder))};
+}
+
+InputError launcher_starts_no_rank(const Experiment& experiment, const Supervision& launcher,
+                                   const std::filesystem::path& folder) {
+  return InputError{fmt::format("the launcher '{}' starts no rank; it {}{}",
+                                experiment.ranks.launcher.front(),
+                                ending_text(launcher.ending, launcher.code), output_note(folder))};
+}
+
+std::optional<int> rank_never_started(const RunDigest& profiled, const RunDigest& unprofiled) {
+  for (std::size_t rank = 0; rank < std::min(profiled.ranks.size(), unprofiled.ranks.size());
+       ++rank) {
+    const RunDigest& own = profiled.ranks[rank];
+    if (own.ending != Ending::interrupted && never_started(own, unprofiled.ranks[rank])) {
+      return static_cast<int>(rank);
+    }
+  }
+  return std::nullopt;
 }
 
 InputError profiler_never_starts(const Experiment& experiment, const RunDigest& run,

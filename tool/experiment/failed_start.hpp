@@ -16,6 +16,12 @@ InputError program_fails_alone(const Experiment& experiment, const RunDigest& ru
 
 InputError preparation_fails(const Supervision& preparation, const std::filesystem::path& folder);
 
+InputError launcher_starts_no_rank(const Experiment& experiment, const Supervision& launcher,
+                                   const std::filesystem::path& folder);
+
+/// The rank whose profiler never started the program, if there is one.
+std::optional<int> rank_never_started(const RunDigest& profiled, const RunDigest& unprofiled);
+
 InputError profiler_never_starts(const Experiment& experiment, const RunDigest& run,
                                  const std::filesystem::path& folder);
 

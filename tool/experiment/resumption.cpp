@@ -31,6 +31,15 @@ Experiment read_unfinished(const std::filesystem::path& folder, const Resumption
         "it",
         folder.string()));
   }
+  if (experiment.ranks.exist() && resumption.launcher.empty()) {
+    throw InputError(fmt::format(
+        "give --launcher again: the options of '{}' can name hosts, and so were not stored",
+        experiment.ranks.launcher.front()));
+  }
+  if (!experiment.ranks.exist() && !resumption.launcher.empty()) {
+    throw InputError(fmt::format("the experiment in {} has no launcher", folder.string()));
+  }
+  experiment.ranks.launcher = resumption.launcher;
   if (resumption.max_seconds) {
     experiment.parameters.max_seconds = resumption.max_seconds;
   }
@@ -42,6 +51,9 @@ void discard_unfinished_round(Experiment& experiment, const std::filesystem::pat
   const int finished = experiment.finished_rounds.value_or(0);
   std::erase_if(experiment.runs,
                 [finished](const RunEntry& run) { return finished == 0 || run.round > finished; });
+  if (finished == 0) {
+    experiment.left_out.clear();
+  }
   // A run that was under way when cuperturb was killed has a folder, but no entry.
   std::set<std::string> unused;
   std::error_code ignored;

@@ -11,6 +11,7 @@ namespace cuperturb {
 /// What may differ from the stored experiment.
 struct Resumption {
   std::optional<double> max_seconds;
+  std::vector<std::string> launcher;
 };
 
 /// Throws InputError unless `folder` holds an experiment with rounds left to run.

@@ -5,9 +5,12 @@
 #include <algorithm>
 
 #include "analysis/model/names.hpp"
+#include "analysis/report/wording.hpp"
 #include "analysis/storage/experiment_folder.hpp"
 #include "tool/experiment/course.hpp"
+#include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/output_folder.hpp"
+#include "tool/ranks/launched_run.hpp"
 #include "tool/supervise/proc_files.hpp"
 #include "tool/supervise/supervisor.hpp"
 
@@ -71,21 +74,52 @@ RunEntry RunLog::next_entry(const Arm& arm, int round) const {
 
 Supervision RunLog::carry_out(const RunEntry& entry, const std::function<void()>& on_sample) {
   const std::filesystem::path folder = run_folder(folder_, entry);
-  const Routine& routine = experiment_.routine;
   const Nanoseconds before = clock_now();
-  prepare_run(routine, folder, signals_, on_sample);
+  prepare_run(experiment_.routine, folder, signals_, on_sample);
   preparation_time_ = clock_now() - before;
 
-  Launch launch = injector_.launch_for(experiment_, entry.arm, folder);
-  Course course = course_for(experiment_, entry.arm, folder);
+  if (!experiment_.ranks.exist()) {
+    return supervise_routine(injector_.launch_for(experiment_, entry.arm, folder),
+                             course_for(experiment_, entry.arm, folder), on_sample);
+  }
+  LaunchedRun launched(experiment_, entry.arm, folder);
+  Supervision launcher = supervise_routine(launched.launch(), launched.course(), on_sample);
+  // Their command lines name hosts.
+  launcher.processes.clear();
+  const int count = launched.collect_ranks(signals_);
+  if (launcher.ending != Ending::interrupted) {
+    if (count == 0) {
+      throw launcher_starts_no_rank(experiment_, launcher, folder);
+    }
+    note_rank_count(count);
+  }
+  return launcher;
+}
+
+Supervision RunLog::supervise_routine(Launch launch, Course course,
+                                      const std::function<void()>& on_sample) {
+  const Routine& routine = experiment_.routine;
   if (!routine.input.empty()) {
     require_input_file(routine.input);
     launch.input = routine.input;
   }
-  add_load_client(course, routine, folder);
+  add_load_client(course, routine, *launch.output_folder);
   course.timeout = timeout();
   course.on_sample = on_sample;
   return supervise(launch, course, signals_);
+}
+
+void RunLog::note_rank_count(int count) {
+  Ranks& ranks = experiment_.ranks;
+  if (ranks.count != 0 && ranks.count != count) {
+    throw InputError(fmt::format("the launcher now starts {}, but earlier runs had {}",
+                                 counted(count, "rank"), ranks.count));
+  }
+  if (!ranks.profiled.empty() && *ranks.profiled.rbegin() >= count) {
+    throw InputError(fmt::format("--ranks names rank {}, but the launcher starts only {}",
+                                 *ranks.profiled.rbegin(), counted(count, "rank")));
+  }
+  ranks.count = count;
 }
 
 const RunDigest& RunLog::run(const Arm& arm, int round, const std::function<void()>& on_sample) {
@@ -99,7 +133,11 @@ const RunDigest& RunLog::run(const Arm& arm, int round, const std::function<void
   experiment_.runs.push_back(entry);
   digests_.push_back(digest_stored_run(folder_, experiment_, entry));
   if (experiment_.launches == 0 && !arm.profiler && digests_.back().succeeded()) {
-    const SubmitProgress& progress = digests_.back().gpu.progress;
+    const RunDigest& run = digests_.back();
+    const std::set<int>& profiled = experiment_.ranks.profiled;
+    const int first_profiled = profiled.empty() ? 0 : *profiled.begin();
+    const SubmitProgress& progress =
+        (run.ranks.empty() ? run : run.ranks.at(first_profiled)).gpu.progress;
     const Effort all = progress.effort_in({0, progress.submits()});
     experiment_.launches = static_cast<std::uint64_t>(all.kernel_launches + all.graph_launches);
   }
@@ -122,6 +160,12 @@ void RunLog::promote_last_run() {
   digests_.back().arm = {Role::baseline};
   digests_.back().round = 1;
   note_left_out(Role::warmup);
+  save();
+}
+
+void RunLog::give_up_witness() {
+  experiment_.witnessed = false;
+  // Agents read it from the file.
   save();
 }
 

@@ -10,7 +10,7 @@
 #include "tool/experiment/injection.hpp"
 #include "tool/experiment/resumption.hpp"
 #include "tool/machine/gpu_monitor.hpp"
-#include "tool/supervise/signal_watch.hpp"
+#include "tool/supervise/supervisor.hpp"
 
 namespace cuperturb {
 
@@ -29,7 +29,7 @@ class RunLog {
   /// Makes the last run, a warm-up, the baseline of the first round.
   void promote_last_run();
   void note_left_out(Role role) { experiment_.left_out.insert(role); }
-  void give_up_witness() { experiment_.witnessed = false; }
+  void give_up_witness();
   void finish_round(int round);
   void finish(StopReason reason);
 
@@ -44,6 +44,9 @@ class RunLog {
   [[nodiscard]] std::optional<Nanoseconds> timeout() const;
   [[nodiscard]] RunEntry next_entry(const Arm& arm, int round) const;
   Supervision carry_out(const RunEntry& entry, const std::function<void()>& on_sample);
+  Supervision supervise_routine(Launch launch, Course course,
+                                const std::function<void()>& on_sample);
+  void note_rank_count(int count);
   void start_watching_gpus();
   void save();
 

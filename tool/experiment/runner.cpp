@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "analysis/detectors/across_ranks.hpp"
 #include "analysis/detectors/detectors.hpp"
 #include "analysis/statistics/stopping.hpp"
+#include "analysis/storage/experiment_folder.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/progress.hpp"
 #include "tool/experiment/run_log.hpp"
@@ -174,6 +176,10 @@ class Runner {
     if (round_ == 1 && never_started(run, *first_success())) {
       throw profiler_never_starts(experiment(), run, log_.last_run_folder());
     }
+    if (const auto rank = round_ == 1 ? rank_never_started(run, *first_success()) : std::nullopt) {
+      throw profiler_never_starts(experiment(), run.ranks[*rank],
+                                  log_.last_run_folder() / rank_folder_name(*rank));
+    }
     return run.succeeded();
   }
 
@@ -186,6 +192,10 @@ class Runner {
   }
 
   [[nodiscard]] bool has_settled(std::size_t profiler) const {
+    if (experiment().ranks.exist()) {
+      return is_settled(detect_across_ranks(experiment(), log_.digests(), profiler), round_,
+                        experiment().parameters);
+    }
     const auto settles = [&](std::span<const RunDigest> runs) {
       const Comparison comparison(experiment(), runs, profiler);
       return is_settled(detect_all(comparison), round_, experiment().parameters);

@@ -7,6 +7,7 @@
 #include "analysis/report/append.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/storage/experiment_folder.hpp"
+#include "tool/cli/routine_options.hpp"
 #include "tool/cli/shell_words.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/presets.hpp"
@@ -40,8 +41,10 @@ const Finding* gravest_finding(const Report& report, const std::string& profiler
 
 class Laboratory {
  public:
-  explicit Laboratory(std::filesystem::path folder)
-      : folder_(std::move(folder)), original_(read_experiment(folder_)) {}
+  Laboratory(std::filesystem::path folder, const std::vector<std::string>& launcher)
+      : folder_(std::move(folder)), original_(read_experiment(folder_)) {
+    original_.ranks.launcher = launcher;
+  }
 
   [[nodiscard]] const Experiment& original() const { return original_; }
 
@@ -54,7 +57,9 @@ class Laboratory {
           StopReason::interrupted) {
         throw TrialInterrupted{};
       }
-      std::vector<std::string> words{"cuperturb", "run", "-p", trial.profilers.front().name, "--"};
+      std::vector<std::string> words{"cuperturb", "run", "-p", trial.profilers.front().name};
+      append(words, starting_options(trial));
+      words.emplace_back("--");
       append(words, trial.command);
       result.command = command_text(words);
       result.is_provisional = trial.parameters.runs != original_.parameters.runs;
@@ -105,8 +110,9 @@ class Laboratory {
 
 }  // namespace
 
-bool explain_findings(const std::filesystem::path& folder) {
-  Laboratory laboratory(folder);
+bool explain_findings(const std::filesystem::path& folder,
+                      const std::vector<std::string>& launcher) {
+  Laboratory laboratory(folder, launcher);
   const Report report = analyze(folder);
   std::vector<Explanation> explanations;
   bool finished = true;

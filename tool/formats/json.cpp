@@ -17,6 +17,7 @@ Document or_null(const std::string& text) {
 }
 
 Document document_for(const Evidence& evidence);
+Document document_for(const RankVerdict& verdict);
 Document document_for(const Finding& finding);
 Document document_for(const ProfilerSummary& profiler);
 Document document_for(const Cause& cause);
@@ -63,7 +64,7 @@ Document document_for(const Cause& cause) {
   return {{"kind", name_of(cause.kind)},        {"workload", or_null(cause.workload)},
           {"summary", cause.summary},           {"advice", cause.advice},
           {"place", document_for(cause.place)}, {"cost_ns", cause.cost_ns},
-          {"cost_share", cause.cost_share}};
+          {"cost_share", cause.cost_share},     {"rank", or_null(cause.rank)}};
 }
 
 Document document_for(const Explanation& explanation) {
@@ -98,6 +99,15 @@ Document document_for(const KernelQuestion& question) {
           {"command", question.command}};
 }
 
+Document document_for(const RankVerdict& verdict) {
+  return {{"rank", verdict.rank},
+          {"profiled", verdict.is_profiled},
+          {"status", name_of(verdict.status)},
+          {"summary", verdict.summary},
+          {"evidence", document_for(verdict.evidence)},
+          {"program_cost", or_null(verdict.program_cost)}};
+}
+
 Document document_for(const Finding& finding) {
   return {{"kind", name_of(finding.kind)},
           {"profiler", or_null(finding.profiler)},
@@ -107,7 +117,9 @@ Document document_for(const Finding& finding) {
           {"evidence", document_for(finding.evidence)},
           {"advice", or_null(finding.advice)},
           {"program_cost", or_null(finding.program_cost)},
-          {"place", document_for(finding.place)}};
+          {"place", document_for(finding.place)},
+          {"rank", or_null(finding.rank)},
+          {"ranks", document_for(finding.ranks)}};
 }
 
 Document document_for(const ProfilerSummary& profiler) {
@@ -129,6 +141,9 @@ Document document_for(const ExperimentSummary& experiment) {
           {"rounds", experiment.rounds},
           {"seconds", experiment.seconds},
           {"stop_reason", experiment.stop_reason},
+          {"launcher", or_null(experiment.launcher)},
+          {"ranks", or_null(experiment.ranks)},
+          {"shown_rank", or_null(experiment.shown_rank)},
           {"provisional", experiment.provisional},
           {"profilers", document_for(experiment.profilers)},
           {"witness_cost",

@@ -56,6 +56,19 @@ std::vector<const Finding*> with_status(Findings findings, Status status) {
   return chosen;
 }
 
+/// One pair proves no change of speed, but a large one must not hide behind "no change".
+std::optional<double> large_change_in_one_pair(Findings findings) {
+  constexpr double large = 1.25;
+  for (const Finding& finding : findings) {
+    for (const Evidence& time : finding.evidence) {
+      if (time.metric == program_time_metric && time.rounds == 1 && time.ratio > large) {
+        return time.ratio;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 std::string headline(const ProfilerSummary& profiler, Findings findings) {
   const std::string name = profiler.name + (profiler.simulation ? " (a simulation)" : "");
   const auto changes = with_status(findings, Status::found);
@@ -76,6 +89,10 @@ std::string headline(const ProfilerSummary& profiler, Findings findings) {
                                ? "."
                                : fmt::format("; {} inconclusive.",
                                              counted(open, "check") + (open == 1 ? " is" : " are"));
+  if (const auto ratio = large_change_in_one_pair(findings)) {
+    return fmt::format("Under {} the program took longer ({}), but one pair of runs is no proof{}",
+                       name, change_text(*ratio), rest);
+  }
   return keeps_streams
              ? fmt::format("{} does not serialize your streams, and no other change was found{}",
                            name, rest)
@@ -176,9 +193,15 @@ std::string footer(const ExperimentSummary& experiment) {
                          ? "Provisional: one pair of runs, so structural findings only"
                          : counted(experiment.rounds, "round");
   text += fmt::format(", {:.0f} s", experiment.seconds);
+  if (experiment.ranks) {
+    text += fmt::format(", {} under {}", counted(*experiment.ranks, "rank"), experiment.launcher);
+  }
   text += experiment.gpu.empty() ? "" : " on " + experiment.gpu;
   text += experiment.driver.empty() ? "" : ", driver " + experiment.driver;
   text += fmt::format(". Threshold {:g}%.", experiment.threshold_percent);
+  if (experiment.shown_rank) {
+    text += fmt::format(" Details are those of rank {}.", *experiment.shown_rank);
+  }
   const auto& cost = experiment.witness_cost;
   if (cost && cost->ratio && cost->low && cost->high) {
     return text + fmt::format(" Watching changed the process's time by {}.",
@@ -199,8 +222,8 @@ std::string render_text(const Report& report, TextStyle style) {
       remaining = remaining.subspan(findings.size());
       const std::string title = paragraph("", 0, headline(profiler, findings));
       text += style.with_emphasis ? "\033[1m" + title + "\033[0m" : title;
-      text += "\n" + figures(profiler, findings) + explanations(findings) + other_checks(findings) +
-              "\n";
+      text += "\n" + figures(profiler, findings) + ranks_table(findings) + explanations(findings) +
+              other_checks(findings) + "\n";
     }
   }
   if (report.timeline && report.timeline->kernels) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 
 #include "cuperturb/report.hpp"
@@ -16,6 +17,9 @@ inline constexpr std::size_t margin = 16;
 std::string where_text(const Place& place);
 
 std::string explanations_text(const Report& report);
+/// For one profiler's findings, the program's time and what was found on each rank.
+std::string ranks_table(std::span<const Finding> findings);
+
 std::string causes_text(const Report& report);
 std::string breakdown_tables(const Report& report);
 

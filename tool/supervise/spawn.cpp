@@ -70,7 +70,7 @@ std::vector<char*> null_terminated(const std::vector<std::string>& words) {
 void connect_streams(const Launch& launch, const std::optional<Redirections>& redirections) {
   if (redirections) {
     setpgid(0, 0);
-    dup2(redirections->in.number(), STDIN_FILENO);
+    dup2(launch.keeps_input ? STDIN_FILENO : redirections->in.number(), STDIN_FILENO);
     dup2(redirections->out.number(), STDOUT_FILENO);
     dup2(redirections->err.number(), STDERR_FILENO);
   } else if (launch.stdout_to_stderr) {

@@ -25,6 +25,8 @@ struct Launch {
   bool stdout_to_stderr = false;
   /// What a detached run reads instead.
   std::optional<std::filesystem::path> input{};
+  /// Or it reads on from cuperturb's own standard input, whatever that is.
+  bool keeps_input = false;
 };
 
 /// Throws InputError unless every run could read `file` from its start.

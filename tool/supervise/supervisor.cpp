@@ -129,7 +129,7 @@ class Supervisor {
     stopped_ = true;
     const WindowPlan& plan = *course_.window;
     if (plan.ask_to_stop) {
-      plan.ask_to_stop(window);
+      plan.ask_to_stop();
       return;
     }
     await([this] { return tree_.has_ended(); }, within(plan.overrun));

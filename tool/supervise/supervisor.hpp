@@ -24,7 +24,7 @@ struct WindowPlan {
   /// The program runs on for this long, so that a recorder can flush what the window holds.
   Nanoseconds overrun = 0;
   /// If set, it takes the place of the signals that stop the program.
-  std::function<void(Window)> ask_to_stop{};
+  std::function<void()> ask_to_stop{};
 };
 
 /// How a run is to go. Every function but `on_sample` may be left empty.

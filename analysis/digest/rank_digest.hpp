@@ -1,0 +1,22 @@
+// Runs under a launcher. Each rank is digested by itself, so no two ranks' clocks ever meet.
+#pragma once
+
+#include "analysis/digest/run_digest.hpp"
+
+namespace cuperturb {
+
+/// The experiment as one rank takes part in it: without a launcher, and with profilers that do
+/// nothing if --ranks leaves it out.
+Experiment experiment_of_rank(Experiment experiment, int rank);
+
+/// The launcher's run, with a digest for each rank. Throws InputError.
+RunDigest digest_launched_run(const std::filesystem::path& experiment_folder,
+                              const Experiment& experiment, const RunEntry& entry);
+
+/// What one rank did in each run. A run in which it left no result counts as interrupted.
+std::vector<RunDigest> digests_of_rank(std::span<const RunDigest> runs, int rank);
+
+/// The rank whose own failure the run's ending stands for.
+std::optional<int> failed_rank(const RunDigest& run);
+
+}  // namespace cuperturb
