@@ -56,10 +56,11 @@ InputError preparation_fails(const Supervision& preparation, const std::filesyst
 
 InputError profiler_never_starts(const Experiment& experiment, const RunDigest& run,
                                  const std::filesystem::path& folder) {
-  return InputError{fmt::format(
-      "the profiler '{}' never starts '{}' as a process of that name; it {}{}",
-      experiment.profilers.at(run.arm.profiler.value()).name, experiment.command.front(),
-      ending_text(run.ending, run.code), output_note(folder))};
+  return InputError{fmt::format("the profiler '{}' never starts '{}'{}; it {}{}",
+                                experiment.profilers.at(run.arm.profiler.value()).name,
+                                experiment.command.front(),
+                                run.succeeded() ? " as a process of that name" : "",
+                                ending_text(run.ending, run.code), output_note(folder))};
 }
 
 }  // namespace cuperturb

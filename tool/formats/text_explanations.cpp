@@ -23,9 +23,9 @@ std::string way_out(const Explanation& explanation) {
       explanation.remaining.empty()
           ? "nothing else was found"
           : fmt::format("it still finds {}", fmt::join(explanation.remaining, ", "));
-  return paragraph(
-             "Clean", margin,
-             fmt::format("This was run and rules out {}; {}:", name_of(explanation.kind), rest)) +
+  return paragraph("Clean", margin,
+                   fmt::format("This was run, with your other options, and rules out {}; {}:",
+                               name_of(explanation.kind), rest)) +
          std::string(margin, ' ') + printable(explanation.clean_command) + "\n";
 }
 
