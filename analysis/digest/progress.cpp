@@ -91,15 +91,17 @@ Effort SubmitProgress::effort_in(Stretch stretch) const {
 }
 
 bool SubmitProgress::agrees_with(const SubmitProgress& other) const {
-  for (auto mine = milestones_.rbegin(); mine != milestones_.rend(); ++mine) {
-    const auto theirs =
-        std::partition_point(other.milestones_.begin(), other.milestones_.end(),
-                             [mine](auto& each) { return each.submit < mine->submit; });
-    if (theirs != other.milestones_.end() && theirs->submit == mine->submit) {
-      return mine->submit > 0 && theirs->content == mine->content;
+  bool agrees = false;
+  auto theirs = other.milestones_.begin();
+  for (const Milestone& mine : milestones_) {
+    theirs = std::find_if(theirs, other.milestones_.end(),
+                          [&mine](const Milestone& each) { return each.submit >= mine.submit; });
+    // Threads interleave differently on the way, so only the last common milestone counts.
+    if (theirs != other.milestones_.end() && theirs->submit == mine.submit) {
+      agrees = mine.submit > 0 && theirs->content == mine.content;
     }
   }
-  return false;
+  return agrees;
 }
 
 }  // namespace cuperturb

@@ -59,12 +59,13 @@ ToolCommand::ToolCommand(const Words& words) {
 }
 
 std::optional<std::string> ToolCommand::value_of(Names names) const {
-  for (auto option = options.rbegin(); option != options.rend(); ++option) {
-    if (auto value = value_if_named(*option, names)) {
-      return value;
+  std::optional<std::string> last;
+  for (const Words& option : options) {
+    if (auto value = value_if_named(option, names)) {
+      last = std::move(value);
     }
   }
-  return std::nullopt;
+  return last;
 }
 
 std::optional<double> ToolCommand::number_of(Names names) const {
