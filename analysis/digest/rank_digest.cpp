@@ -33,10 +33,18 @@ RunDigest digest_rank(const std::filesystem::path& experiment_folder, const Expe
   return missing;
 }
 
+std::optional<int> first_failed_rank(const RunDigest& run) {
+  const auto failed = std::find_if(run.ranks.begin(), run.ranks.end(), [](const RunDigest& rank) {
+    return !rank.succeeded() && rank.ending != Ending::interrupted;
+  });
+  return failed == run.ranks.end() ? std::nullopt
+                                   : std::optional(static_cast<int>(failed - run.ranks.begin()));
+}
+
 /// A rank's failure says more than the launcher's exit status. Where the launcher alone fails or
 /// hangs, that is every rank's fate.
 void reconcile_endings(RunDigest& run) {
-  const auto failed = failed_rank(run);
+  const auto failed = run.failed_rank = first_failed_rank(run);
   const bool is_launchers_verdict = run.ending == Ending::exited || run.ending == Ending::stopped;
   if (failed && is_launchers_verdict) {
     run.ending = run.ranks[*failed].ending;
@@ -107,14 +115,6 @@ std::vector<RunDigest> digests_of_rank(std::span<const RunDigest> runs, int rank
     digests.back().is_missing &= run.ending != Ending::interrupted;
   }
   return digests;
-}
-
-std::optional<int> failed_rank(const RunDigest& run) {
-  const auto failed = std::find_if(run.ranks.begin(), run.ranks.end(), [](const RunDigest& rank) {
-    return !rank.succeeded() && rank.ending != Ending::interrupted;
-  });
-  return failed == run.ranks.end() ? std::nullopt
-                                   : std::optional(static_cast<int>(failed - run.ranks.begin()));
 }
 
 }  // namespace cuperturb

@@ -16,7 +16,4 @@ RunDigest digest_launched_run(const std::filesystem::path& experiment_folder,
 /// What one rank did in each run. A run in which it left no result counts as interrupted.
 std::vector<RunDigest> digests_of_rank(std::span<const RunDigest> runs, int rank);
 
-/// The rank whose own failure the run's ending stands for.
-std::optional<int> failed_rank(const RunDigest& run);
-
 }  // namespace cuperturb

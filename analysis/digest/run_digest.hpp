@@ -58,7 +58,8 @@ struct RunDigest {
   std::vector<RunDigest> parts;
   /// Under a launcher, the same for each rank.
   std::vector<RunDigest> ranks;
-  bool is_missing = false;  ///< This rank left no result.
+  std::optional<int> failed_rank;  ///< The first that failed by itself.
+  bool is_missing = false;         ///< This rank left no result.
 
   [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
 };

@@ -6,7 +6,6 @@
 #include <cctype>
 #include <fstream>
 
-#include "analysis/digest/rank_digest.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/storage/experiment_folder.hpp"
 #include "tool/formats/plain_text.hpp"
@@ -51,7 +50,7 @@ InputError program_fails_alone(const Experiment& experiment, const RunDigest& ru
   std::filesystem::path output = folder;
   if (run.ending == Ending::load_failed) {
     output /= load_client_folder_name;
-  } else if (const auto rank = failed_rank(run)) {
+  } else if (const auto rank = run.failed_rank) {
     subject = fmt::format("rank {} of {}", *rank, subject);
     output /= rank_folder_name(*rank);
   }
