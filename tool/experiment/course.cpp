@@ -26,9 +26,11 @@ bool has_prefix(const Experiment& experiment, const Arm& arm) {
   return arm.profiler && !experiment.profilers.at(*arm.profiler).prefix.empty();
 }
 
-bool carries_recorder(const Experiment& experiment, const Arm& arm) {
+/// Arms that are compared run on alike, or the difference would show as shut-down.
+bool runs_on_for_a_flush(const Experiment& experiment, const Arm& arm) {
   return arm.role == Role::reference ||
-         (arm.profiler && !experiment.profilers.at(*arm.profiler).recorder_mode.empty());
+         std::any_of(experiment.profilers.begin(), experiment.profilers.end(),
+                     [](const Profiler& profiler) { return !profiler.recorder_mode.empty(); });
 }
 
 Run run_so_far(Supervision supervision, const std::filesystem::path& folder) {
@@ -61,7 +63,7 @@ WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
     const Nanoseconds reached = tree.root_exit() ? tree.root_exit()->time : clock_now();
     return seconds && reached >= end ? Moment(end) : std::nullopt;
   };
-  plan.overrun = carries_recorder(experiment, arm) ? time_for_a_flush : 0;
+  plan.overrun = runs_on_for_a_flush(experiment, arm) ? time_for_a_flush : 0;
   return plan;
 }
 
