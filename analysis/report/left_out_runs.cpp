@@ -24,6 +24,7 @@ void explain_left_out_runs(const Experiment& experiment, Report& report) {
     return;
   }
   std::vector<std::string> runs;
+  runs.reserve(roles.size());
   for (const Role role : roles) {
     runs.emplace_back(role == Role::warmup ? "warm-up" : role_names.of(role));
   }
