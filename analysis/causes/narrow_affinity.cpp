@@ -105,7 +105,7 @@ CpuSupply cpu_supply_of(const Program& program, const std::optional<GpuCondition
 
 constexpr CauseRule narrow_affinity_rule{
     CauseKind::narrow_affinity, toll_of_late_threads,
-    "The GPU lacks work because the threads that feed it lack the right CPUs.",
+    "The program's threads lack the CPUs that they need to keep up.",
     "Allow one CPU for each busy thread, next to the GPU (nvidia-smi topo -m). Check taskset, "
     "mpirun --bind-to, srun --cpus-per-task and OMP_PROC_BIND."};
 

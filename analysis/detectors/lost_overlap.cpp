@@ -13,6 +13,8 @@ constexpr double same_within_error = 0.95;
 // Launch cost is estimated from a sample of the calls.
 constexpr double launch_cost_allowance = 1.5;
 
+constexpr int fewest_rounds_for_a_test = 5;
+
 bool stalls(const BurstRound& round) {
   return round.profiled.span > stall_factor * round.baseline.span;
 }
@@ -161,8 +163,11 @@ OverlapVerdict judge_overlap(const Comparison& comparison, const OverlapKind& ki
   // provisional.
   const bool single = certain.rounds == 1;
 
-  if (!losing.empty() &&
-      (certain.increase == Status::found || (single && certain.ratio > enough))) {
+  // A second pair must not undo that: over so few, the stricter interval is too wide for anything.
+  const bool is_plain = single ? certain.ratio > enough
+                               : certain.rounds < fewest_rounds_for_a_test && certain.low > enough;
+
+  if (!losing.empty() && (certain.increase == Status::found || is_plain)) {
     Finding finding = found("", "");
     finding.program_cost = program_cost(comparison, *certain.profiled - *certain.baseline);
     finding.picture = picture_of(losing);

@@ -132,6 +132,10 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
   const bool one_device = std::all_of(
       operations.begin(), operations.end(),
       [&](const Operation* operation) { return operation->device == operations.front()->device; });
+  // The timestamps of kernels that follow each other closely can overlap by a few nanoseconds.
+  constexpr Nanoseconds one_in = 50;
+  const bool did_overlap =
+      occupancy.kernel_time - occupancy.kernel_busy > occupancy.kernel_time / one_in;
   return GpuTimes{
       .kernels = static_cast<double>(
           std::count_if(operations.begin(), operations.end(),
@@ -150,7 +154,7 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
                                      [](auto* operation) { return operation->in_graph; }),
       .communication = static_cast<double>(occupancy.communication_busy),
       .hidden_communication = static_cast<double>(occupancy.communication_hidden),
-      .has_parallel_paths = (several_streams && one_device) || occupancy.peak_kernels > 1,
+      .has_parallel_paths = (several_streams && one_device) || did_overlap,
   };
 }
 

@@ -166,6 +166,12 @@ class GpuWorkCollector {
       if (SubmittedWork& work = work_.submitted[submit.work]; ++work.times == 1) {
         work.place = places.of(*submit.call);
       }
+      // Far beyond the usual difference between the two clocks.
+      constexpr Nanoseconds impossible_lead = 200 * microsecond;
+      if (!submit.operations.empty() &&
+          submit.operations.front()->start < submit.call->begin - impossible_lead) {
+        ++work_.work_before_its_call;
+      }
       work_.whole_content += submit.work;
       work_.launches += submit.is_launch() ? 1 : 0;
       const bool is_async_copy = submit.call->kind == CallKind::copy && !is_wait(*submit.call);

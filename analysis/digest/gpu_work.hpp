@@ -71,7 +71,8 @@ struct GpuWork {
   Ledger ledger;
   SubmitProgress progress;  ///< Of the busiest process.
   std::uint64_t launches = 0;
-  LaunchCounts kernel_launches;  ///< In the processes that the recorder traced.
+  std::uint64_t work_before_its_call = 0;  ///< Its times cannot be right.
+  LaunchCounts kernel_launches;            ///< In the processes that the recorder traced.
   Nanoseconds first_submit = 0;
   Nanoseconds last_submit = 0;
   Nanoseconds last_wait = 0;

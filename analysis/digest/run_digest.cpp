@@ -106,6 +106,19 @@ void add_gpu_work(RunDigest& digest, const Program& program, const Coverage& cov
   digest.gpu = gpu_work_of(program, digest.is_partial ? std::optional(during) : std::nullopt);
 }
 
+void add_timeline_warnings(RunDigest& digest) {
+  const LaunchCounts& launches = digest.gpu.kernel_launches;
+  if (launches.recorded < launches.witnessed && digest.recorder_attached && !digest.is_partial &&
+      digest.succeeded()) {
+    digest.warnings.push_back("The recorder has no kernel for " +
+                              counted(launches.witnessed - launches.recorded, "launch call") + ".");
+  }
+  if (const std::uint64_t early = digest.gpu.work_before_its_call; early > 0) {
+    digest.warnings.push_back("The recorder puts " + counted(early, "GPU operation") +
+                              " before the call that submitted it; its clock is off.");
+  }
+}
+
 RunDigest digest_counted_part(const Run& run, const std::vector<std::string>& command,
                               const Coverage& coverage) {
   const Program program = find_program(run, command);
@@ -137,6 +150,7 @@ RunDigest digest_counted_part(const Run& run, const std::vector<std::string>& co
   }
   add_warnings(digest, program.witness_traces);
   add_warnings(digest, program.recorder_traces);
+  add_timeline_warnings(digest);
   return digest;
 }
 

@@ -67,6 +67,15 @@ Tolls tolls_in_all(const Unprofiled& runs) {
   return common;
 }
 
+/// All of it for a program without GPU work; zero if no reference shows it.
+double time_without_gpu(const Unprofiled& runs, double working_ns) {
+  if (runs.references.empty() || runs.references.front()->gpu.whole.count_on_gpu == 0) {
+    return runs.baselines.front()->gpu.empty() ? working_ns : 0;
+  }
+  const GpuTimes& busy = runs.references.front()->gpu.whole.gpu;
+  return working_ns - busy.kernel_busy - busy.copy_time;
+}
+
 /// Settles whether late threads are owed to their CPUs, and returns what is wrong with those.
 std::string blame_cpus(const Unprofiled& runs, double working_ns, Tolls& tolls) {
   Toll& toll = tolls[CauseKind::narrow_affinity];
@@ -75,9 +84,7 @@ std::string blame_cpus(const Unprofiled& runs, double working_ns, Tolls& tolls) 
   std::erase_if(crowded, [](const RunDigest* run) { return run->cpus.crowding.empty(); });
   const double waited = median_of(crowded, [](auto& run) { return run.cpus.crowded_ns; });
   if (!crowded.empty() && waited >= least_share_of_a_burst * working_ns) {
-    const BurstGroup& whole = runs.references.front()->gpu.whole;
-    const double idle = working_ns - whole.gpu.kernel_busy - whole.gpu.copy_time;
-    toll.ns = std::min(waited, std::max(toll.ns, whole.count_on_gpu > 0 ? idle : 0));
+    toll.ns = std::min(waited, std::max(toll.ns, time_without_gpu(runs, working_ns)));
     tolls.erase(CauseKind::host_bound);
     return crowded.front()->cpus.crowding;
   }
@@ -106,12 +113,13 @@ std::vector<Cause> ranked(const Tolls& tolls, double bursts_ns, double working_n
 }  // namespace
 
 std::vector<Cause> causes_in(const Unprofiled& runs) {
-  if (runs.references.empty() || runs.baselines.empty()) {
+  if (runs.baselines.empty()) {
     return {};
   }
-  const double working_ns =
-      median_of(runs.baselines, [](const RunDigest& run) { return time_at_work(run.gpu); });
-  Tolls tolls = tolls_in_all(runs);
+  const double working_ns = median_of(runs.baselines, [](const RunDigest& run) {
+    return run.gpu.empty() ? run.program_ns.value_or(run.process_ns) : time_at_work(run.gpu);
+  });
+  Tolls tolls = runs.references.empty() ? Tolls{} : tolls_in_all(runs);
   const std::string cpu_trouble = blame_cpus(runs, working_ns, tolls);
   std::vector<Cause> causes =
       ranked(tolls, median_of(runs.baselines, [](auto& run) { return run.gpu.whole.host.span; }),

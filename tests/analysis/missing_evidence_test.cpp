@@ -43,6 +43,31 @@ BOOST_AUTO_TEST_CASE(launches_that_only_the_recorder_saw_clear_nothing) {
       ScriptedExperiment{concurrent_kernels(), {}, hide_launches}.report());
 }
 
+BOOST_AUTO_TEST_CASE(missing_kernels_and_kernels_before_their_launch_are_counted_and_blame_nobody) {
+  const auto report_with = [](const std::function<void(std::vector<Operation>&)>& damage) {
+    return ScriptedExperiment{concurrent_kernels(), traced(),
+                              [&damage](const Arm& arm, Run& run) {
+                                if (arm.role == Role::profiled) {
+                                  damage(recorder_trace(run).timeline.operations);
+                                }
+                              }}
+        .report();
+  };
+  const Report fewer = report_with([](auto& kernels) { kernels.resize(kernels.size() - 3); });
+  BOOST_TEST(finds_nothing(fewer));
+  BOOST_TEST(fewer.warnings.at(0) == "[profiler] The recorder has no kernel for 3 launch calls.");
+
+  const Report early = report_with([](auto& kernels) {
+    for (Operation& kernel : kernels) {
+      kernel.start -= 5 * millisecond;
+      kernel.end -= 5 * millisecond;
+    }
+  });
+  BOOST_TEST(finds_nothing(early));
+  BOOST_TEST(
+      early.warnings.at(0).starts_with("[profiler] The recorder puts 20 GPU operations before"));
+}
+
 BOOST_AUTO_TEST_CASE(a_recorder_that_never_attached_gets_no_clean_bill) {
   const auto stand_aside = [](const Arm& arm, Run& run) {
     if (arm.profiler) {

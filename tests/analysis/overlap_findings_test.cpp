@@ -56,6 +56,37 @@ BOOST_AUTO_TEST_CASE(one_pair_gives_a_provisional_finding) {
   BOOST_TEST(report.experiment.value_or(ExperimentSummary{}).provisional);
 }
 
+BOOST_AUTO_TEST_CASE(a_second_pair_does_not_undo_what_one_finds) {
+  for (const int rounds : {2, 3}) {
+    const Report report =
+        ScriptedExperiment{.program = concurrent_kernels(),
+                           .profiled = {.kernels_take_turns = true, .jitter = 0.03},
+                           .rounds = rounds}
+            .report();
+    BOOST_TEST(is_found(report, serialization));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(timestamps_that_barely_cross_are_no_overlap_to_lose) {
+  // Tracing stretches the nodes of a chain beyond the span that they have without it.
+  const auto stretched_and_crossing = [](const Arm& arm, Run& run) {
+    if (arm.role == Role::reference) {
+      std::vector<Operation>& kernels = recorder_trace(run).timeline.operations;
+      for (std::size_t index = 0; index < kernels.size(); ++index) {
+        const auto place = static_cast<Nanoseconds>(index % 4);
+        kernels[index].start = kernels[index - place].start + place * 2400 * microsecond;
+        kernels[index].end = kernels[index].start + 2400 * microsecond + 30;
+      }
+    }
+  };
+  const Report report =
+      ScriptedExperiment{in_steps(launches(4, 2 * millisecond, 1)),
+                         {.launch_cost = 500 * microsecond, .launches_block = true},
+                         stretched_and_crossing}
+          .report();
+  BOOST_TEST(is_not_applicable(report, serialization));
+}
+
 BOOST_AUTO_TEST_CASE(a_light_profiler_is_cleared) {
   for (const Conditions& profiled : {Conditions{}, traced()}) {
     const Report kernels = ScriptedExperiment{concurrent_kernels(), profiled}.report();

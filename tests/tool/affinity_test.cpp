@@ -24,6 +24,18 @@ BOOST_AUTO_TEST_CASE(a_wrapper_that_pins_is_found_and_named) {
   BOOST_TEST(answer.evidence("affinity", "involuntary switches").at("source") == "supervisor");
 }
 
+BOOST_AUTO_TEST_CASE(busy_workers_pinned_in_both_arms_are_a_cause_and_no_finding) {
+  const std::string workers =
+      script("workers", "for _ in 1 2 3; do " + pinning_wrapper() +
+                            " timeout 0.4 sh -c 'while :; do :; done' & done; wait");
+  const Answer answer = ask({"run", "--runs", "2", "-p", "none", workers});
+  BOOST_TEST(answer.status("affinity") == "ruled-out");
+  BOOST_TEST_REQUIRE(answer["causes"].size() == 1U);
+  BOOST_TEST(answer["causes"][0].at("kind") == "narrow-affinity");
+  CHECK_CONTAINS(answer["causes"][0].at("summary").get<std::string>(), "3 busy threads share CPU");
+  BOOST_TEST(ask({"run", "--runs", "2", "-p", "none", "sleep", "0.1"})["causes"].empty());
+}
+
 BOOST_AUTO_TEST_CASE(without_a_profiler_nothing_is_found) {
   const Answer answer = ask({"run", "-p", "none", "--", "sleep", "0.2"});
   BOOST_TEST(answer.kinds_with("found") == "");

@@ -46,9 +46,10 @@ BOOST_AUTO_TEST_CASE(nsys_gets_its_subcommand_and_writes_into_the_run) {
 
 BOOST_AUTO_TEST_CASE(ncu_never_touches_the_clocks_and_is_always_bounded) {
   BOOST_TEST(options_of("ncu") ==
-             "--clock-control none --launch-count 300 --export /runs/50%%/ncu");
-  BOOST_TEST(options_of("ncu --clock-control=base -c 5") ==
-             "-c 5 --clock-control none --export /runs/50%%/ncu");
+             "--clock-control none --launch-count 300 --metrics gpu__time_duration.sum --export "
+             "/runs/50%%/ncu");
+  BOOST_TEST(options_of("ncu --clock-control=base --set full -c 5") ==
+             "--set full -c 5 --clock-control none --export /runs/50%%/ncu");
 }
 
 BOOST_AUTO_TEST_CASE(the_window_follows_from_the_options) {

@@ -21,6 +21,15 @@ namespace {
 constexpr Nanoseconds timeout_allowance = 20 * second;
 constexpr double timeout_factor = 20;
 
+/// A profiler that counts launches replays each kernel, which can take it a second.
+Nanoseconds time_to_measure_kernels(const Profiler& profiler, std::uint64_t launches) {
+  const ProfilerWindow& window = profiler.window;
+  const auto all = static_cast<double>(launches);
+  return window.trigger == ProfilerWindow::Trigger::launches
+             ? static_cast<Nanoseconds>(std::min(all, window.length.value_or(all)) * second)
+             : 0;
+}
+
 }  // namespace
 
 RunLog::RunLog(Experiment experiment, std::filesystem::path folder, SignalWatch& signals)
@@ -79,11 +88,12 @@ Supervision RunLog::carry_out(const RunEntry& entry, const std::function<void()>
   preparation_time_ = clock_now() - before;
 
   if (!experiment_.ranks.exist()) {
-    return supervise_routine(injector_.launch_for(experiment_, entry.arm, folder),
+    return supervise_routine(entry.arm, injector_.launch_for(experiment_, entry.arm, folder),
                              course_for(experiment_, entry.arm, folder), on_sample);
   }
   LaunchedRun launched(experiment_, entry.arm, folder);
-  Supervision launcher = supervise_routine(launched.launch(), launched.course(), on_sample);
+  Supervision launcher =
+      supervise_routine(entry.arm, launched.launch(), launched.course(), on_sample);
   // Their command lines name hosts.
   launcher.processes.clear();
   const int count = launched.collect_ranks(signals_);
@@ -96,7 +106,7 @@ Supervision RunLog::carry_out(const RunEntry& entry, const std::function<void()>
   return launcher;
 }
 
-Supervision RunLog::supervise_routine(Launch launch, Course course,
+Supervision RunLog::supervise_routine(const Arm& arm, Launch launch, Course course,
                                       const std::function<void()>& on_sample) {
   const Routine& routine = experiment_.routine;
   if (!routine.input.empty()) {
@@ -104,7 +114,7 @@ Supervision RunLog::supervise_routine(Launch launch, Course course,
     launch.input = routine.input;
   }
   add_load_client(course, routine, *launch.output_folder);
-  course.timeout = timeout();
+  course.timeout = timeout(arm);
   course.on_sample = on_sample;
   return supervise(launch, course, signals_);
 }
@@ -187,7 +197,7 @@ Nanoseconds RunLog::elapsed() const {
   return clock_now() - began_;
 }
 
-std::optional<Nanoseconds> RunLog::timeout() const {
+std::optional<Nanoseconds> RunLog::timeout(const Arm& arm) const {
   if (const auto seconds = experiment_.parameters.timeout_seconds) {
     return static_cast<Nanoseconds>(*seconds * second);
   }
@@ -200,6 +210,9 @@ std::optional<Nanoseconds> RunLog::timeout() const {
   const Routine& routine = experiment_.routine;
   const bool is_stopped = routine.stop_after_seconds || !routine.load.empty();
   return timeout_allowance +
+         (arm.profiler ? time_to_measure_kernels(experiment_.profilers.at(*arm.profiler),
+                                                 experiment_.launches)
+                       : 0) +
          static_cast<Nanoseconds>(is_stopped ? 2 * routine.grace_seconds * second : 0) +
          static_cast<Nanoseconds>(timeout_factor * first->process_ns);
 }

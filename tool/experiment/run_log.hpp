@@ -41,10 +41,10 @@ class RunLog {
   [[nodiscard]] Nanoseconds preparation_time() const { return preparation_time_; }
 
  private:
-  [[nodiscard]] std::optional<Nanoseconds> timeout() const;
+  [[nodiscard]] std::optional<Nanoseconds> timeout(const Arm& arm) const;
   [[nodiscard]] RunEntry next_entry(const Arm& arm, int round) const;
   Supervision carry_out(const RunEntry& entry, const std::function<void()>& on_sample);
-  Supervision supervise_routine(Launch launch, Course course,
+  Supervision supervise_routine(const Arm& arm, Launch launch, Course course,
                                 const std::function<void()>& on_sample);
   void note_rank_count(int count);
   void start_watching_gpus();

@@ -56,12 +56,13 @@ std::vector<const Finding*> with_status(Findings findings, Status status) {
   return chosen;
 }
 
-/// One pair proves no change of speed, but a large one must not hide behind "no change".
-std::optional<double> large_change_in_one_pair(Findings findings) {
+/// Too few pairs prove no change of speed, but a large one must not hide behind "no change".
+std::optional<double> large_unproven_change(Findings findings) {
   constexpr double large = 1.25;
   for (const Finding& finding : findings) {
     for (const Evidence& time : finding.evidence) {
-      if (time.metric == program_time_metric && time.rounds == 1 && time.ratio > large) {
+      if (time.metric == program_time_metric && (time.rounds == 1 || time.low > 1) &&
+          time.ratio > large) {
         return time.ratio;
       }
     }
@@ -89,9 +90,10 @@ std::string headline(const ProfilerSummary& profiler, Findings findings) {
                                ? "."
                                : fmt::format("; {} inconclusive.",
                                              counted(open, "check") + (open == 1 ? " is" : " are"));
-  if (const auto ratio = large_change_in_one_pair(findings)) {
-    return fmt::format("Under {} the program took longer ({}), but one pair of runs is no proof{}",
-                       name, change_text(*ratio), rest);
+  if (const auto ratio = large_unproven_change(findings)) {
+    return fmt::format(
+        "Under {} the program took longer ({}), but the runs are too few to prove it{}", name,
+        change_text(*ratio), rest);
   }
   return keeps_streams
              ? fmt::format("{} does not serialize your streams, and no other change was found{}",

@@ -11,7 +11,7 @@ namespace {
 
 using Trigger = ProfilerWindow::Trigger;
 
-// Enough for a few steps of most programs, at about 10 ms each.
+// Enough for a few steps of most programs.
 constexpr int kernels_for_ncu = 300;
 
 ToolCommand located(const std::vector<std::string>& words) {
@@ -100,6 +100,10 @@ Profiler ncu_profiler(const std::vector<std::string>& words) {
   command.options.push_back({"--clock-control", "none"});
   if (!command.value_of({"--launch-count", "-c"})) {
     command.options.push_back({"--launch-count", std::to_string(kernels_for_ncu)});
+  }
+  // Its default set replays each kernel nine times. One pass disturbs in the same ways.
+  if (!command.value_of({"--set", "--section", "--metrics"})) {
+    command.options.push_back({"--metrics", "gpu__time_duration.sum"});
   }
   send_output_to_run(command, {"--export", "-o"}, "ncu");
   return {.name = {}, .prefix = command.words(), .window = ncu_window(command)};
