@@ -11,8 +11,8 @@ namespace {
 
 /// The time that a profiler takes to open and close its window is shown apart, like its start-up.
 double pause_in_work(const RunDigest& run) {
-  const bool runs_on = run.collection && run.collection->resumed < run.gpu.last_wait;
-  return runs_on ? static_cast<double>(run.collection->paused) : 0;
+  const Window work{run.gpu.first_submit, run.gpu.last_wait};
+  return run.collection ? static_cast<double>(run.collection->pause_in(work)) : 0;
 }
 
 double work_time(const RunDigest& run) {
@@ -33,12 +33,23 @@ std::vector<Paired> times_of_clients(const Arms& arms) {
   return times;
 }
 
-std::vector<Paired> times_by_progress(Arms arms) {
-  std::erase_if(arms.pairs, [](const RunPair& pair) {
-    return !shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled) ||
-           pause_in_work(*pair.profiled) > 0;
-  });
-  return times_of(efforts_in(arms, Phase::whole));
+std::vector<Paired> times_by_progress(const Arms& arms) {
+  std::vector<Paired> times;
+  Arms single = arms;
+  for (const RunPair& pair : arms.pairs) {
+    if (!shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled)) {
+      continue;
+    }
+    single.pairs = {pair};
+    const Nanoseconds began = pair.profiled->gpu.first_submit;
+    const Collection collection = pair.profiled->collection.value_or(Collection{});
+    for (Paired time : times_of(efforts_in(single, Phase::whole))) {
+      const Window compared{began, began + static_cast<Nanoseconds>(time.profiled)};
+      time.profiled -= static_cast<double>(collection.pause_in(compared));
+      times.push_back(time);
+    }
+  }
+  return times;
 }
 
 }  // namespace

@@ -14,6 +14,10 @@ Collection between(Nanoseconds opened, Nanoseconds closed) {
   return {{opened, closed}, closed};
 }
 
+Collection between_pauses(Window opening, Window closing) {
+  return {{opening.end, closing.begin}, closing.end, opening, closing};
+}
+
 /// The `skipped` calls of that kind come before it.
 const HostCall* nth_call(const Timeline& timeline, CallKind kind, double skipped,
                          Nanoseconds from = 0) {
@@ -59,10 +63,8 @@ std::optional<Collection> by_profiler_api(const Timeline& timeline) {
     return std::nullopt;
   }
   const HostCall* const stop = nth_call(timeline, CallKind::profiler_stop, 0, start->end);
-  return stop == nullptr
-             ? Collection{{start->end, never}, never, start->duration()}
-             : Collection{
-                   {start->end, stop->begin}, stop->end, start->duration() + stop->duration()};
+  return between_pauses({start->begin, start->end},
+                        stop != nullptr ? Window{stop->begin, stop->end} : Window{never, never});
 }
 
 std::optional<Collection> by_range(const Timeline& timeline, const std::string& name) {
@@ -79,9 +81,8 @@ std::optional<Collection> as_announced(const Run& run, std::uint32_t pid) {
   if (opening == run.announcements.end()) {
     return std::nullopt;
   }
-  const Window pause = closing != run.announcements.end() ? closing->second : Window{never, never};
-  return Collection{
-      {opening->second.end, pause.begin}, pause.end, opening->second.length() + pause.length()};
+  return between_pauses(
+      opening->second, closing != run.announcements.end() ? closing->second : Window{never, never});
 }
 
 std::optional<Collection> as_triggered(const Run& run, const Program& program,
@@ -110,6 +111,14 @@ std::optional<Collection> as_triggered(const Run& run, const Program& program,
 }
 
 }  // namespace
+
+Nanoseconds Collection::pause_in(Window span) const {
+  const auto shared_with = [span](Window pause) {
+    return std::max<Nanoseconds>(0,
+                                 std::min(pause.end, span.end) - std::max(pause.begin, span.begin));
+  };
+  return shared_with(opening) + shared_with(closing);
+}
 
 std::optional<Collection> find_collection(const Run& run, const Program& program,
                                           const ProfilerWindow& window) {

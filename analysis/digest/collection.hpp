@@ -12,7 +12,11 @@ struct Collection {
   Window during;  ///< Its end lies beyond the run's if it never closed.
   /// When the program ran on: closing can hold it up for seconds.
   Nanoseconds resumed = 0;
-  Nanoseconds paused = 0;  ///< The time that opening and closing held the program up.
+  Window opening{};  ///< When opening held the program up, if that is known.
+  Window closing{};
+
+  /// The part of `span` for which opening and closing held the program up.
+  [[nodiscard]] Nanoseconds pause_in(Window span) const;
 };
 
 /// Absent if the window never opened.

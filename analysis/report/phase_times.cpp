@@ -23,7 +23,8 @@ std::vector<Evidence> phase_times_of(const Comparison& comparison) {
   add(Phase::after_window, "after the window");
   std::vector<double> pauses;
   for (const RunPair& pair : comparison.arms.pairs) {
-    pauses.push_back(static_cast<double>(pair.profiled->collection.value_or(Collection{}).paused));
+    pauses.push_back(static_cast<double>(
+        pair.profiled->collection.value_or(Collection{}).pause_in(Window::all_time())));
   }
   if (median(pauses) > 0) {
     rows.push_back({.metric = "opening and closing it",

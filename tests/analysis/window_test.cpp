@@ -74,6 +74,30 @@ BOOST_AUTO_TEST_CASE(opening_and_closing_are_not_the_programs_time) {
   BOOST_TEST(finds_nothing(with_window(around_a_window(replays(20), replays(40), 1 * second))));
 }
 
+BOOST_AUTO_TEST_CASE(a_pause_is_taken_off_only_where_it_lies_within_the_work) {
+  const auto program = [](int before, int after, Nanoseconds pause) -> Script {
+    return [=](ScriptedProcess& process) {
+      replays(before)(process);
+      process.call(CallKind::profiler_start, "cuProfilerStart", pause + microsecond);
+      replays(200)(process);
+      process.call(CallKind::profiler_stop, "cuProfilerStop", pause + microsecond);
+      replays(after)(process);
+    };
+  };
+  for (const bool ends_program : {false, true}) {
+    for (const auto& [before, after] : {std::pair{0, 40}, {40, 0}}) {
+      const Report report =
+          ScriptedExperiment{
+              .program = program(before, after, 0),
+              .profiled_program = program(before, after, 10 * millisecond),
+              .window = {.trigger = Trigger::profiler_api, .ends_program = ends_program}}
+              .report();
+      BOOST_TEST(is_ruled_out(report, slowdown));
+      BOOST_TEST(is_ruled_out(report, speedup));
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_window_that_may_open_again_has_no_aftermath) {
   const Script slow = around_a_window(replays(20), replays(40, 100 * microsecond));
   BOOST_TEST(is_not_applicable(
