@@ -81,6 +81,18 @@ BOOST_FIXTURE_TEST_CASE(an_unknown_wrapper_is_not_run_without_its_options, Works
   CHECK_CONTAINS(run.out, "No command was shown to be free of it");
 }
 
+BOOST_FIXTURE_TEST_CASE(damaged_explanations_give_a_warning_and_the_rest_of_the_report, Workspace) {
+  static_cast<void>(
+      ask({"run", "--runs", "1", "--warmup", "0", "-p", "none", "-o", "out", "true"}));
+  for (const char* damaged : {"", R"([{"profiler": "no)", R"([{"profiler": 1}])"}) {
+    write_file(folder / "out/explanations.json", damaged);
+    const Answer answer = ask({"report", "out"});
+    CHECK_CONTAINS(answer["warnings"].dump(), "explanations.json");
+    BOOST_TEST(answer["explanations"].empty());
+    BOOST_TEST(answer.status("crash") == "ruled-out");
+  }
+}
+
 #ifdef FAKE_CUPTI
 BOOST_FIXTURE_TEST_CASE(the_recorders_serializing_kind_is_found_out_and_the_answer_is_stored,
                         SimulatedGpuWorkspace) {
