@@ -58,5 +58,14 @@ BOOST_AUTO_TEST_CASE(a_profiler_that_fails_to_start_leaves_the_script_running) {
   CHECK_CONTAINS(read("out/runs/002-profiled-p1/stderr"), "torch.profiler failed");
 }
 
+BOOST_AUTO_TEST_CASE(a_profiler_of_the_scripts_own_is_left_running) {
+  const Answer answer = profile({"--runs", "1", "-p", "torch"},
+                                std::string("import torch\ntorch.Profile(()).start()\n") +
+                                    training + "\nprint(torch.state.enabled)");
+  BOOST_TEST(read("out/runs/002-profiled-p1/stdout") == "True\n");
+  CHECK_CONTAINS(read("out/runs/002-profiled-p1/stderr"), "a profiler of its own");
+  BOOST_TEST(answer.status("affinity") == "inconclusive");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace cuperturb::testing

@@ -71,7 +71,11 @@ class Window:
 
     def _open(self) -> None:
         began = time.monotonic_ns()
-        profilers = sys.modules["torch"].profiler
+        torch = sys.modules["torch"]
+        # PyTorch has one profiling session, so a second would take the script's events from it.
+        if torch.autograd._profiler_enabled():
+            raise RuntimeError("the script is running a profiler of its own")
+        profilers = torch.profiler
         profiler = profilers.profile(activities=profilers.supported_activities())
         profiler.start()
         self._profiler = profiler

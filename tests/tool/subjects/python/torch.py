@@ -16,7 +16,7 @@ driver.cuModuleLoadData(ctypes.byref(module), b"")
 driver.cuModuleGetFunction(ctypes.byref(kernel), module, b"spin")
 kernel_ns = ctypes.c_uint64(1_000_000)
 parameters = (ctypes.c_void_p * 1)(ctypes.addressof(kernel_ns))
-state = SimpleNamespace(attached=False)
+state = SimpleNamespace(attached=False, enabled=False)
 
 
 def step():
@@ -32,9 +32,10 @@ class Profile:
 
     def start(self):
         assert threading.current_thread() is threading.main_thread()
-        state.attached = True
+        state.attached = state.enabled = True
 
     def stop(self):
+        state.enabled = False
         state.attached = os.environ.get("TEARDOWN_CUPTI") != "1"
 
     def export_chrome_trace(self, path):
@@ -42,3 +43,4 @@ class Profile:
 
 
 profiler = SimpleNamespace(profile=Profile, supported_activities=set)
+autograd = SimpleNamespace(_profiler_enabled=lambda: state.enabled)
