@@ -67,5 +67,12 @@ BOOST_AUTO_TEST_CASE(a_profiler_of_the_scripts_own_is_left_running) {
   BOOST_TEST(answer.status("affinity") == "inconclusive");
 }
 
+BOOST_AUTO_TEST_CASE(the_script_can_import_from_its_own_sitecustomize) {
+  write_file(folder / "sitecustomize.py", "mine = 1");
+  const Answer answer = profile({"--runs", "1", "-p", "torch"},
+                                std::string("from sitecustomize import mine\n") + training);
+  BOOST_TEST(answer.status("crash") == "ruled-out");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace cuperturb::testing
