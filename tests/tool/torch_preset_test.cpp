@@ -74,5 +74,11 @@ BOOST_AUTO_TEST_CASE(the_script_can_import_from_its_own_sitecustomize) {
   BOOST_TEST(answer.status("crash") == "ruled-out");
 }
 
+BOOST_AUTO_TEST_CASE(the_script_sees_no_thread_to_wait_for) {
+  static_cast<void>(
+      profile({"--runs", "1", "-p", "torch"}, "import threading\nprint(threading.active_count())"));
+  BOOST_TEST(read("out/runs/002-profiled-p1/stdout") == "1\n");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace cuperturb::testing

@@ -6,6 +6,7 @@ CUPERTURB_TORCH_WINDOW holds the launch counts at which the window opens and clo
 
 from __future__ import annotations
 
+import _thread
 import atexit
 import ctypes
 import importlib.machinery
@@ -35,7 +36,8 @@ class Window:
         self._profiler = self._due = None
         signal.signal(WAKE_SIGNAL, self._on_signal)
         signal.siginterrupt(WAKE_SIGNAL, False)
-        threading.Thread(target=self._watch, name="cuperturb", daemon=True).start()
+        # Unknown to `threading`, since a script may wait for every thread that is listed there.
+        _thread.start_new_thread(self._watch, ())
 
     def _watch(self) -> None:
         for launches, action in self._edges:
