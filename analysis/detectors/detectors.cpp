@@ -91,10 +91,13 @@ bool recorder_was_absent(const Comparison& comparison) {
          });
 }
 
-bool window_never_opened(const Comparison& comparison) {
+bool window_missed_the_program(const Comparison& comparison) {
   const Runs& attempts = comparison.arms.attempts;
-  return std::any_of(attempts.begin(), attempts.end(),
-                     [](const RunDigest* run) { return run->succeeded() && !run->collection; });
+  return std::any_of(attempts.begin(), attempts.end(), [](const RunDigest* run) {
+    return run->succeeded() &&
+           (!run->collection ||
+            (!run->gpu.empty() && run->collection->during.begin > run->gpu.last_wait));
+  });
 }
 
 /// What to say instead of a clean bill, if the program was not profiled.
@@ -104,9 +107,11 @@ std::optional<Finding> for_want_of_a_profiler(const Comparison& comparison) {
                             "See the warnings, and run 'cuperturb doctor'.");
   }
   if (comparison.profiler.window.trigger != ProfilerWindow::Trigger::none &&
-      window_never_opened(comparison)) {
-    return lacking_evidence("the profiler's window never opened, so the program was not profiled",
-                            "Check its delay or trigger, and the stderr file of a profiled run.");
+      window_missed_the_program(comparison)) {
+    return lacking_evidence(
+        "the profiler's window never opened, or only after the GPU work, so the program was not "
+        "profiled",
+        "Check its delay or trigger, and the stderr file of a profiled run.");
   }
   return std::nullopt;
 }

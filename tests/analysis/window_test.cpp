@@ -116,6 +116,17 @@ BOOST_AUTO_TEST_CASE(a_window_that_never_opens_clears_nothing) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_window_that_opens_after_the_gpu_work_clears_nothing) {
+  const Script program = [](ScriptedProcess& process) {
+    replays(40)(process);
+    process.compute(2 * second);
+  };
+  const Report report =
+      ScriptedExperiment{.program = program, .window = {Trigger::seconds, 1}}.report();
+  BOOST_TEST(is_inconclusive(report, slowdown));
+  BOOST_TEST(is_inconclusive(report, crash));
+}
+
 BOOST_AUTO_TEST_CASE(blocking_in_a_few_launches_is_not_thinned_out_by_the_rest) {
   const Script blocked = in_steps([](ScriptedProcess& process) {
     for (Stream stream = 1; stream <= 4; ++stream) {
