@@ -71,6 +71,14 @@ BOOST_AUTO_TEST_CASE(the_window_follows_from_the_options) {
                 "--delay needs a number, not 'soon'");
 }
 
+BOOST_AUTO_TEST_CASE(a_window_that_cannot_be_followed_is_refused) {
+  check_refusal({"run", "-p", "bin/nsys --start-later=true", "true"}, "nothing would start");
+  check_refusal({"run", "-p", "bin/nsys -c hotkey", "true"}, "nothing would start");
+  check_refusal({"run", "-p", "bin/nsys -c nvtx -d 5", "true"},
+                "either --capture-range or --duration");
+  check_refusal({"run", "-p", "bin/nsys -d 5 --kill 11", "true"}, "cannot be told from a crash");
+}
+
 BOOST_AUTO_TEST_CASE(a_tool_off_the_path_is_found_in_the_toolkit_and_its_report_is_kept) {
   variables = {{"CUDA_HOME", folder.path()}, {"PATH", "/usr/bin:/bin"}};
   if (!std::filesystem::exists("/usr/bin/nsys")) {

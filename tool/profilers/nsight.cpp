@@ -36,7 +36,29 @@ void send_output_to_run(ToolCommand& command, ToolCommand::Names names, const ch
       {std::string(*names.begin()), fmt::format("{}/{}", run_placeholder, file)});
 }
 
+/// With these a run would pass for profiled when it is not, or its end for a crash.
+void refuse_unknown_windows(const ToolCommand& command) {
+  const std::string capture = command.value_of({"--capture-range", "-c"}).value_or("none");
+  const std::string kill = command.value_of({"--kill"}).value_or("none");
+  if (capture == "hotkey" ||
+      command.value_of({"--start-later", "-Y"}).value_or("false") != "false") {
+    throw InputError(
+        "nothing would start nsys's collection with --start-later or a hotkey; use --delay or "
+        "another --capture-range");
+  }
+  if (capture != "none" && command.number_of({"--duration", "-d"}) > 0) {
+    throw InputError(
+        "give nsys either --capture-range or --duration, so that it is known when it stops");
+  }
+  if (kill != "none" && kill != "sigterm" && kill != "sigkill" && kill != "2" && kill != "9" &&
+      kill != "15") {
+    throw InputError(fmt::format(
+        "nsys's --kill={} cannot be told from a crash; use sigterm, sigkill or none", kill));
+  }
+}
+
 ProfilerWindow nsys_window(const ToolCommand& command) {
+  refuse_unknown_windows(command);
   const bool kills = command.value_of({"--kill"}) != "none";
   const std::string capture = command.value_of({"--capture-range", "-c"}).value_or("none");
   if (capture == "cudaProfilerApi" || capture == "nvtx") {

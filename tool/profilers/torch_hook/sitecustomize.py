@@ -58,15 +58,19 @@ class Window:
 
     def _on_signal(self, *_: object) -> None:
         action = self._due
-        if action is None or action == self._wait or _is_capturing():
+        if action is None or action == self._wait:
             return
         self._due = self._wait
+        put_off = None
         try:
-            action()
+            if _is_capturing():
+                put_off = action
+            else:
+                action()
         except Exception as problem:  # noqa: BLE001 - the script must run on whatever goes wrong
             print(f"cuperturb: torch.profiler failed: {problem!r}", file=sys.stderr)
         finally:
-            self._due = None
+            self._due = put_off
 
     def _wait(self) -> None:
         """Stands for an action that is under way, which a second signal must not repeat."""
@@ -130,5 +134,7 @@ def _run_hidden_sitecustomize() -> None:
         spec.loader.exec_module(module)
 
 
-_arm_window()
-_run_hidden_sitecustomize()
+try:
+    _arm_window()
+finally:
+    _run_hidden_sitecustomize()
