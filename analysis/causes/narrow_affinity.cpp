@@ -6,6 +6,7 @@
 
 #include "analysis/causes/causes.hpp"
 #include "analysis/digest/outstanding_work.hpp"
+#include "analysis/report/wording.hpp"
 
 namespace cuperturb {
 namespace {
@@ -58,10 +59,6 @@ std::optional<Toll> toll_of_late_threads(const Scene& scene) {
     }
     return relief;
   });
-}
-
-std::string cpus_text(const CpuSet& cpus) {
-  return (cpus.size() == 1 ? "CPU " : "CPUs ") + cpus.to_list();
 }
 
 bool share_a_cpu(const CpuSet& a, const CpuSet& b) {

@@ -10,13 +10,13 @@ namespace cuperturb {
 namespace {
 
 /// The time that a profiler takes to open and close its window is shown apart, like its start-up.
-double pause_in_work(const RunDigest& run) {
-  const Window work{run.gpu.first_submit, run.gpu.last_wait};
-  return run.collection ? static_cast<double>(run.collection->pause_in(work)) : 0;
+double pause_in(const RunDigest& run, Window span) {
+  return run.collection ? static_cast<double>(run.collection->pause_in(span)) : 0;
 }
 
 double work_time(const RunDigest& run) {
-  return static_cast<double>(run.gpu.last_wait - run.gpu.first_submit) - pause_in_work(run);
+  const Window work{run.gpu.first_submit, run.gpu.last_wait};
+  return static_cast<double>(work.length()) - pause_in(run, work);
 }
 
 /// A host that only filled the queue and then waited to be stopped has shown no pace.
@@ -35,19 +35,15 @@ std::vector<Paired> times_of_clients(const Arms& arms) {
 
 std::vector<Paired> times_by_progress(const Arms& arms) {
   std::vector<Paired> times;
-  Arms single = arms;
   for (const RunPair& pair : arms.pairs) {
-    if (!shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled)) {
+    const auto effort = effort_in(pair, Phase::whole);
+    if (!effort || !shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled)) {
       continue;
     }
-    single.pairs = {pair};
     const Nanoseconds began = pair.profiled->gpu.first_submit;
-    const Collection collection = pair.profiled->collection.value_or(Collection{});
-    for (Paired time : times_of(efforts_in(single, Phase::whole))) {
-      const Window compared{began, began + static_cast<Nanoseconds>(time.profiled)};
-      time.profiled -= static_cast<double>(collection.pause_in(compared));
-      times.push_back(time);
-    }
+    const Window compared{began, began + static_cast<Nanoseconds>(effort->profiled.time)};
+    times.push_back(
+        {effort->baseline.time, effort->profiled.time - pause_in(*pair.profiled, compared)});
   }
   return times;
 }

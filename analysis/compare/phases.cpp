@@ -39,15 +39,22 @@ Stretch stretch_of(const RunPair& pair, Phase phase) {
 
 }  // namespace
 
+std::optional<PairedEffort> effort_in(const RunPair& pair, Phase phase) {
+  const SubmitProgress& baseline = pair.baseline->gpu.progress;
+  const SubmitProgress& profiled = pair.profiled->gpu.progress;
+  const Stretch stretch = stretch_of(pair, phase);
+  if (stretch.size() < (phase == Phase::start_up ? 1 : fewest_submits) ||
+      !baseline.agrees_with(profiled)) {
+    return std::nullopt;
+  }
+  return PairedEffort{baseline.effort_in(stretch), profiled.effort_in(stretch)};
+}
+
 std::vector<PairedEffort> efforts_in(const Arms& arms, Phase phase) {
   std::vector<PairedEffort> efforts;
   for (const RunPair& pair : arms.pairs) {
-    const SubmitProgress& baseline = pair.baseline->gpu.progress;
-    const SubmitProgress& profiled = pair.profiled->gpu.progress;
-    const Stretch stretch = stretch_of(pair, phase);
-    if (stretch.size() >= (phase == Phase::start_up ? 1 : fewest_submits) &&
-        baseline.agrees_with(profiled)) {
-      efforts.push_back({baseline.effort_in(stretch), profiled.effort_in(stretch)});
+    if (const auto effort = effort_in(pair, phase)) {
+      efforts.push_back(*effort);
     }
   }
   return efforts;

@@ -1,6 +1,7 @@
 // Compares the two runs of a round over the same stretch of their submits.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "analysis/compare/arms.hpp"
@@ -15,7 +16,9 @@ struct PairedEffort {
   Effort profiled;
 };
 
-/// One for each round in which both runs did the same work and came far enough into the phase.
+/// Absent unless both runs did the same work and came far enough into the phase.
+std::optional<PairedEffort> effort_in(const RunPair& pair, Phase phase);
+/// One for each round that has it.
 std::vector<PairedEffort> efforts_in(const Arms& arms, Phase phase);
 
 std::vector<Paired> times_of(const std::vector<PairedEffort>& efforts);

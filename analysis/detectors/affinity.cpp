@@ -12,10 +12,6 @@
 namespace cuperturb {
 namespace {
 
-std::string cpus_text(const CpuSet& cpus) {
-  return (cpus.size() == 1 ? "CPU " : "CPUs ") + cpus.to_list();
-}
-
 std::string threads_text(const MaskChange& change) {
   if (change.role->is_main()) {
     return "the main thread of " + change.role->process;

@@ -39,8 +39,7 @@ Loss loss_in(const Comparison& comparison, const MatchedBurst& burst, const Burs
 }
 
 Evidence kernel_time_evidence(const Comparison& comparison, const Bursts& bursts) {
-  const bool measured = std::all_of(bursts.begin(), bursts.end(),
-                                    [](auto* burst) { return burst->has_own_timeline(); });
+  const bool measured = have_own_timeline(bursts);
   const auto times = sum_by_round(
       bursts, [](auto& burst, auto&) { return BaselineOverlap(burst).kernel_busy; },
       [&](auto& burst, auto& round) {

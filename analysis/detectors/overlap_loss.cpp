@@ -30,8 +30,7 @@ constexpr OverlapKind copy_overlap{
 };
 
 Evidence hidden_share(const Bursts& bursts) {
-  const bool measured = std::all_of(bursts.begin(), bursts.end(),
-                                    [](auto* burst) { return burst->has_own_timeline(); });
+  const bool measured = have_own_timeline(bursts);
   const auto copy_time = sum_by_round(
       bursts, [](auto& burst, auto&) { return BaselineOverlap(burst).copy_time; },
       [&](auto& burst, const BurstRound& round) {

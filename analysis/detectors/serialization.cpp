@@ -74,8 +74,7 @@ bool in_every_burst(const Bursts& bursts, Test test) {
 
 /// Without the profiled run's own timeline, its figure is inferred from how much the span grew.
 Evidence kernels_at_once(const Comparison& comparison, const Bursts& bursts) {
-  const bool measured =
-      in_every_burst(bursts, [](auto& burst) { return burst.has_own_timeline(); });
+  const bool measured = have_own_timeline(bursts);
   const auto kernel_time = sum_by_round(
       bursts, [](auto& burst, auto&) { return BaselineOverlap(burst).kernel_time; },
       [&](auto& burst, const BurstRound& round) {

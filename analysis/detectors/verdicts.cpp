@@ -64,6 +64,11 @@ std::string change_text(const Decision& decision) {
                                        : change_text(ratio);
 }
 
+bool have_own_timeline(const Bursts& bursts) {
+  return std::all_of(bursts.begin(), bursts.end(),
+                     [](auto* burst) { return burst->has_own_timeline(); });
+}
+
 std::vector<Paired> sum_by_round(const Bursts& bursts, const BurstFigure& baseline,
                                  const BurstFigure& profiled) {
   std::vector<Paired> sums(bursts.empty() ? 0 : bursts.front()->rounds.size());

@@ -26,6 +26,9 @@ std::string change_text(const Decision& decision);
 using Bursts = std::vector<const MatchedBurst*>;
 using BurstFigure = std::function<double(const MatchedBurst&, const BurstRound&)>;
 
+/// Whether every profiled run shows each of `bursts` on the GPU.
+[[nodiscard]] bool have_own_timeline(const Bursts& bursts);
+
 /// For each round, both figures summed over every repeat of `bursts`.
 std::vector<Paired> sum_by_round(const Bursts& bursts, const BurstFigure& baseline,
                                  const BurstFigure& profiled);

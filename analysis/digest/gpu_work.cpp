@@ -191,10 +191,10 @@ class GpuWorkCollector {
 
 GpuWork gpu_work_of(const Program& program, std::optional<Window> judged) {
   GpuWorkCollector collector(judged);
+  const ProcessTrace* const busiest = busiest_process(program);
   for (const ProcessTrace* witness : program.witness_traces) {
     if (!witness->timeline.calls.empty()) {
-      collector.add_process(*witness, gpu_trace_for(*witness, program),
-                            witness == busiest_process(program));
+      collector.add_process(*witness, gpu_trace_for(*witness, program), witness == busiest);
     }
   }
   return std::move(collector).finish();

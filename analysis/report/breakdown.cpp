@@ -21,8 +21,8 @@ std::optional<double> mean_in(const GpuWork& work, const Subject& subject, Total
              : std::optional((account->second.*part).mean_ns());
 }
 
-/// Only traced runs know ranges. The n-th burst of a kind is the same one in every run that has
-/// as many of them; absent if `work` has not.
+/// Ranges are taken from `traced`, since not every run shows them. The n-th burst of a kind is the
+/// same one in every run that has as many of them; absent if `work` has not.
 std::optional<Total> bursts_in_range(const GpuWork& work, const GpuWork& traced,
                                      const std::string& range) {
   Total total;

@@ -92,6 +92,10 @@ std::string counted(std::uint64_t count, const std::string& noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string cpus_text(const CpuSet& cpus) {
+  return (cpus.size() == 1 ? "CPU " : "CPUs ") + cpus.to_list();
+}
+
 std::string ending_text(Ending ending, int code) {
   switch (ending) {
     case Ending::exited:

@@ -20,6 +20,8 @@ std::string change_text(double ratio, double low, double high);
 std::string share_text(double share);
 /// "1 round", "5 rounds"
 std::string counted(std::uint64_t count, const std::string& noun);
+/// "CPU 0", "CPUs 0-15"
+std::string cpus_text(const CpuSet& cpus);
 /// "exits with status 3", "is killed by signal 11 (Segmentation fault)"
 std::string ending_text(Ending ending, int code);
 /// The words of a command, quoted so that a shell reads them back.

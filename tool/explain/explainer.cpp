@@ -88,7 +88,7 @@ class Laboratory {
   [[nodiscard]] Experiment plan(const Setup& setup, bool one_pair) const {
     Experiment trial = original_;
     trial.runs.clear();
-    trial.discarded.clear();
+
     trial.seconds = 0;
     trial.stop_reason = StopReason::unfinished;
     trial.profilers = {
