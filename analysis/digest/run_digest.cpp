@@ -1,13 +1,13 @@
 #include "analysis/digest/run_digest.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 #include "analysis/digest/last_call.hpp"
 #include "analysis/digest/printed_metrics.hpp"
 #include "analysis/digest/rank_digest.hpp"
 #include "analysis/digest/run_slice.hpp"
 #include "analysis/digest/trace_health.hpp"
+#include "analysis/report/append.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/storage/experiment_folder.hpp"
 
@@ -57,14 +57,22 @@ std::string unfinished_call_in(const Timeline& timeline) {
   return "";
 }
 
+/// A probe outside the profiler's window says nothing about the profiler. Of many inside, only the
+/// middle ones count: the edges are uncertain, and rare accidents must not add up to a verdict.
+std::vector<CanaryProbe> probes_that_count(std::vector<CanaryProbe> probes, Window during) {
+  constexpr std::ptrdiff_t most = 12;  // Six of each pattern, as in a baseline.
+  std::erase_if(probes, [during](const CanaryProbe& probe) { return !during.holds(probe.time); });
+  const std::ptrdiff_t kept = std::min(std::ssize(probes), most);
+  const auto first = probes.begin() + (std::ssize(probes) - kept) / 2;
+  return {first, first + kept};
+}
+
 void add_witness_trace(RunDigest& digest, const ProcessTrace& trace) {
   digest.uses_cuda |= !trace.timeline.calls.empty();
   digest.witness_complete &= !has_gaps(trace);
-  // A probe outside the profiler's window says nothing about the profiler.
-  std::copy_if(trace.canary_probes.begin(), trace.canary_probes.end(),
-               std::back_inserter(digest.canary_probes), [&digest](const CanaryProbe& probe) {
-                 return digest.collection && digest.collection->during.holds(probe.time);
-               });
+  if (digest.collection) {
+    append(digest.canary_probes, probes_that_count(trace.canary_probes, digest.collection->during));
+  }
   if (digest.unfinished_call.empty()) {
     digest.unfinished_call = unfinished_call_in(trace.timeline);
   }

@@ -16,6 +16,9 @@ inline constexpr const char* cupti_path = "CUPERTURB_CUPTI_PATH";
 /// Set to 1, the witness runs the canary. That disturbs the program: never time such a run.
 inline constexpr const char* canary = "CUPERTURB_CANARY";
 
+/// Set to 1 as well, the canary goes on probing to the end, for a profiler that starts late.
+inline constexpr const char* canary_throughout = "CUPERTURB_CANARY_THROUGHOUT";
+
 /// Set to 1, the witness counts launches, so that cuperturb_await_launches() can wait for them.
 inline constexpr const char* count_launches = "CUPERTURB_COUNT_LAUNCHES";
 

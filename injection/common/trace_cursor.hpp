@@ -34,16 +34,11 @@ inline format::FileHeader* live_header() noexcept {
 /// Starts a new chunk, or counts a lost record.
 [[gnu::cold]] bool make_room(const format::FileHeader* file, std::size_t record_bytes) noexcept;
 
-/// Zeroed space for one record, or null.
-inline std::byte* reserve(std::size_t bytes) noexcept {
-  const format::FileHeader* const file = live_header();
-  if (file == nullptr) {
-    return nullptr;
-  }
-  const bool has_room = cursor.file == file && cursor.used_bytes + bytes <= cursor.chunk.bytes;
-  if (!has_room && !make_room(file, bytes)) {
-    return nullptr;
-  }
+inline bool has_room(const format::FileHeader* file, std::size_t bytes) noexcept {
+  return cursor.file == file && cursor.used_bytes + bytes <= cursor.chunk.bytes;
+}
+
+inline std::byte* take_room(std::size_t bytes) noexcept {
   std::byte* const record = cursor.chunk.begin + cursor.used_bytes;
   cursor.used_bytes += bytes;
   // A driver's first atomic instruction would otherwise wait for the record's cache miss.
@@ -52,16 +47,28 @@ inline std::byte* reserve(std::size_t bytes) noexcept {
   return record;
 }
 
-/// Copies all but the header, and then the header with its kind last.
+/// Zeroed space for one record, or null.
+inline std::byte* reserve(std::size_t bytes) noexcept {
+  const format::FileHeader* const file = live_header();
+  const bool fits = file != nullptr && (has_room(file, bytes) || make_room(file, bytes));
+  return fits ? take_room(bytes) : nullptr;
+}
+
+/// The kind comes last, since it tells readers that the record is whole.
+template <typename Record>
+void write_header(Record& stored, std::size_t bytes) noexcept {
+  stored.header.words = static_cast<std::uint16_t>(bytes / format::word_bytes);
+  std::atomic_ref(stored.header.kind).store(Record::kind, std::memory_order_release);
+}
+
 template <typename Record>
 Record* publish(std::byte* place, const Record& record, std::size_t bytes) noexcept {
   constexpr std::size_t skipped = sizeof(format::RecordHeader);
   std::memcpy(place + skipped, reinterpret_cast<const std::byte*>(&record) + skipped,
               sizeof record - skipped);
-  auto* const header = reinterpret_cast<format::RecordHeader*>(place);
-  header->words = static_cast<std::uint16_t>(bytes / format::word_bytes);
-  std::atomic_ref(header->kind).store(Record::kind, std::memory_order_release);
-  return reinterpret_cast<Record*>(place);
+  auto* const stored = reinterpret_cast<Record*>(place);
+  write_header(*stored, bytes);
+  return stored;
 }
 
 }  // namespace cuperturb::injection::writer_detail

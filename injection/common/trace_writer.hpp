@@ -55,6 +55,23 @@ inline Record* append(const Record& record, std::string_view tail = {}) noexcept
   return writer_detail::publish(place, record, bytes);
 }
 
+/// Whether this thread's chunk has room for one more such record.
+template <typename Record>
+[[nodiscard]] bool has_room_for() noexcept {
+  return writer_detail::has_room(writer_detail::live_header(), sizeof(Record));
+}
+
+/// Only after has_room_for(). `fill` gets the zeroed record in the trace itself, which saves a
+/// copy.
+template <typename Record, typename Fill>
+Record& append_in_place(Fill fill) noexcept {
+  static_assert(sizeof(Record) % format::word_bytes == 0);
+  auto& stored = *reinterpret_cast<Record*>(writer_detail::take_room(sizeof(Record)));
+  fill(stored);
+  writer_detail::write_header(stored, sizeof stored);
+  return stored;
+}
+
 void append_notice(format::NoticeCode code, std::string_view text) noexcept;
 
 /// Adds a ClockRecord, so that ticks map well up to here even if the process is killed.
@@ -72,7 +89,7 @@ class RecordPin {
       : chunk_(writer_detail::cursor.chunk), first_on_chunk_(writer_detail::cursor.pins++ == 0) {}
   ~RecordPin() {
     using writer_detail::cursor;
-    if (chunk_.begin == cursor.chunk.begin) {
+    if (chunk_.begin == cursor.chunk.begin) [[likely]] {
       cursor.pins -= cursor.pins == 0 ? 0 : 1;
     } else if (first_on_chunk_) {
       chunk_.unmap();

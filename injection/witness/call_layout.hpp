@@ -27,25 +27,30 @@ enum class Effect : std::uint8_t {
   unloads_kernels,
 };
 
+inline Word nothing(const Arguments& /*arguments*/) {
+  return 0;
+}
+
 struct CallLayout {
   format::CallKind kind = format::CallKind::other;
   std::uint8_t flags = 0;
   Effect effect = Effect::none;
-  Reader stream = nullptr;
-  Reader subject = nullptr;
-  Reader amount = nullptr;
+  bool has_stream = false;
+  Reader stream = nothing;
+  Reader subject = nothing;
+  Reader amount = nothing;
 
   [[nodiscard]] constexpr CallLayout on(Reader reader) const {
-    return {kind, flags, effect, reader, subject, amount};
+    return {kind, flags, effect, true, reader, subject, amount};
   }
   [[nodiscard]] constexpr CallLayout of(Reader reader) const {
-    return {kind, flags, effect, stream, reader, amount};
+    return {kind, flags, effect, has_stream, stream, reader, amount};
   }
   [[nodiscard]] constexpr CallLayout sized(Reader reader) const {
-    return {kind, flags, effect, stream, subject, reader};
+    return {kind, flags, effect, has_stream, stream, subject, reader};
   }
   [[nodiscard]] constexpr CallLayout that(Effect what) const {
-    return {kind, flags, what, stream, subject, amount};
+    return {kind, flags, what, has_stream, stream, subject, amount};
   }
 };
 

@@ -21,7 +21,8 @@ namespace {
 
 using format::CallKind;
 
-constexpr unsigned max_probes = 6;
+constexpr unsigned early_probes = 6;
+constexpr std::uint64_t between_late_probes_ns = 100'000'000;
 /// A held thread may own a lock that the probe needs, such as the loader's.
 constexpr std::uint64_t longest_hold_ns = 5'000'000'000;
 
@@ -62,7 +63,9 @@ class Gate {
 
 struct CanaryState {
   Gate gate;
-  std::atomic<unsigned> probes_left{0};
+  bool probes_throughout = false;
+  std::atomic<unsigned> probes_made{0};
+  std::atomic<std::uint64_t> late_probe_due_ns{0};
 
   pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;  ///< Guards the rest.
   PendingWork pending;
@@ -97,10 +100,21 @@ void with_canary_lock(Action action) {
   pthread_mutex_unlock(&canary.mutex);
 }
 
+bool is_set(const char* variable) {
+  const char* const setting = std::getenv(variable);
+  return setting != nullptr && std::string_view(setting) == "1";
+}
+
+/// Under the lock.
+bool is_probe_due() {
+  return (canary.probes_made < early_probes && canary.waits >= canary.wait_of_next_probe) ||
+         (canary.probes_throughout && canary.waits != 0 &&
+          injection::monotonic_ns() >= canary.late_probe_due_ns);
+}
+
 /// Under the lock. If it says yes, the gate is closed and the caller must probe.
 bool claim_due_probe() {
-  if (!is_canary_enabled() || canary.waits < canary.wait_of_next_probe ||
-      !canary.gate.try_close()) {
+  if (!is_probe_due() || !canary.gate.try_close()) {
     return false;
   }
   if (is_any_capture_open() || !canary.pending.has_all_ended()) {
@@ -118,22 +132,19 @@ void run_claimed_probe() {
     }
     injection::append(record);
   }
-  --canary.probes_left;
+  canary.late_probe_due_ns = injection::monotonic_ns() + between_late_probes_ns;
+  canary_detail::is_enabled = ++canary.probes_made < early_probes || canary.probes_throughout;
   canary.gate.open();
 }
 
 }  // namespace
 
 void start_canary() {
-  const char* const setting = std::getenv(environment::canary);
-  if (setting != nullptr && std::string_view(setting) == "1") {
+  if (is_set(environment::canary)) {
     std::construct_at(&canary);
-    canary.probes_left = max_probes;
+    canary.probes_throughout = is_set(environment::canary_throughout);
+    canary_detail::is_enabled = true;
   }
-}
-
-bool is_canary_enabled() {
-  return canary.probes_left.load(std::memory_order_relaxed) != 0;
 }
 
 void canary_before_call(const format::CallRecord& call, Effect effect) {
@@ -156,6 +167,9 @@ void canary_after_call(const format::CallRecord& call) {
       canary.pending.add(call);
       canary.submitted_since_wait = true;
     });
+  }
+  if (call.call == CallKind::profiler_start) {
+    canary.late_probe_due_ns = 0;
   }
   if (!is_wait(call)) {
     canary.gate.leave();

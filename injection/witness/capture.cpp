@@ -1,28 +1,21 @@
 #include "injection/witness/capture.hpp"
 
-#include <atomic>
-
 #include "cuperturb/trace_format.hpp"
 #include "injection/witness/symbols.hpp"
 
 namespace cuperturb::witness {
 namespace {
 
-constinit std::atomic<int> open_captures{0};
 constinit DriverCall stream_is_capturing("cuStreamIsCapturing");
 
 }  // namespace
 
 void note_capture_begun() {
-  ++open_captures;
+  ++capture_detail::open_captures;
 }
 
 void note_capture_ended() {
-  --open_captures;
-}
-
-bool is_any_capture_open() {
-  return open_captures.load(std::memory_order_relaxed) > 0;
+  --capture_detail::open_captures;
 }
 
 bool is_capturing(Word stream) {

@@ -30,7 +30,28 @@ struct Entry {
   CallLayout layout;
 };
 
-[[nodiscard]] const Entry& entry_of(EntryId id);
+constexpr Entry make_entry(EntryId id, std::string_view symbol, int since, CallLayout layout) {
+  return {.symbol = symbol,
+          .base_name = symbol.substr(0, symbol.find('_')),
+          .since_version = since,
+          .per_thread = symbol.ends_with("_ptsz") || symbol.ends_with("_ptds"),
+          .index = static_cast<std::uint16_t>(id),
+          .layout = layout};
+}
+
+constexpr std::array<Entry, entry_count> make_entries() {
+  using namespace layouts;
+  return {
+#define WATCH(symbol, since, ...) make_entry(EntryId::id_##symbol, #symbol, since, __VA_ARGS__),
+#include "injection/witness/entry_points.def"
+  };
+}
+
+inline constexpr std::array<Entry, entry_count> entries = make_entries();
+
+[[nodiscard]] constexpr const Entry& entry_of(EntryId id) {
+  return entries[static_cast<std::size_t>(id)];
+}
 
 /// Null if that function is not watched.
 [[nodiscard]] const Entry* find_entry(std::string_view symbol);

@@ -1,7 +1,5 @@
 #include "injection/witness/kernel_names.hpp"
 
-#include <atomic>
-
 #include "injection/common/trace_writer.hpp"
 #include "injection/witness/symbols.hpp"
 #include "injection/witness/ticks.hpp"
@@ -9,30 +7,10 @@
 namespace cuperturb::witness {
 namespace {
 
-/// The named handles are a cache: one that is pushed out or lost in a race is only named again.
-constexpr unsigned bucket_bits = 11;
-using Bucket = std::array<std::atomic<Word>, 8>;
-alignas(sizeof(Bucket)) constinit std::array<Bucket, 1U << bucket_bits> named_handles{};
-
-/// Set in a stored handle (an aligned address) whose name came from asking the driver.
-constexpr Word asked_bit = 1;
+using namespace kernel_names_detail;
 
 constinit DriverCall function_get_name("cuFuncGetName");
 constinit DriverCall kernel_get_name("cuKernelGetName");
-
-Bucket& bucket_of(Word handle) {
-  constexpr Word golden_ratio = 0x9E3779B97F4A7C15;
-  return named_handles[(handle * golden_ratio) >> (64 - bucket_bits)];
-}
-
-std::atomic<Word>* find_slot(Bucket& bucket, Word handle) {
-  for (std::atomic<Word>& slot : bucket) {
-    if ((slot.load(std::memory_order_relaxed) | asked_bit) == (handle | asked_bit)) {
-      return &slot;
-    }
-  }
-  return nullptr;
-}
 
 void store_name(Word handle, const char* name, Word origin_bit) {
   injection::append(format::NameRecord{{}, format::NameSpace::kernel, handle, ticks()}, name);
@@ -60,7 +38,7 @@ void name_kernel(Word handle, const char* name) {
 }
 
 void ensure_kernel_named(Word handle) {
-  if (handle == 0 || find_slot(bucket_of(handle), handle) != nullptr) {
+  if (handle == 0 || is_kernel_named(handle)) {
     return;
   }
   // A launch takes either kind of handle, and nothing tells them apart.

@@ -7,7 +7,7 @@ namespace cuperturb::witness {
 
 namespace launch_count_detail {
 inline constinit bool is_enabled = false;
-void count_if_launch(const format::CallRecord& call);
+[[gnu::noinline]] void count_if_launch(const format::CallRecord& call);
 }  // namespace launch_count_detail
 
 /// Counts from zero, if the environment asks for that.
@@ -15,7 +15,7 @@ void start_launch_count();
 
 /// `call` has returned.
 inline void count_launch(const format::CallRecord& call) {
-  if (launch_count_detail::is_enabled) {
+  if (launch_count_detail::is_enabled) [[unlikely]] {
     launch_count_detail::count_if_launch(call);
   }
 }

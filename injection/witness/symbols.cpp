@@ -33,7 +33,6 @@ void* open_if_loaded(const char* library) {
 constinit LazySymbol<Dlsym, find_in_libc> dlsym_of_libc("dlsym");
 constinit NextFunction<Dlsym> dlsym_after_ours("dlsym");
 constinit LazySymbol<void*, open_if_loaded> driver_library("libcuda.so.1");
-constinit std::array<std::atomic<DriverFunction>, entry_count> linked_functions{};
 
 }  // namespace
 
@@ -55,16 +54,12 @@ void* driver_symbol(const char* name) {
   return library == nullptr ? nullptr : without_error(libc_dlsym()(library, name));
 }
 
-DriverFunction linked_function(const Entry& entry) {
-  std::atomic<DriverFunction>& known = linked_functions[entry.index];
-  if (const DriverFunction function = known.load(std::memory_order_relaxed)) {
-    return function;
-  }
+DriverFunction symbols_detail::find_linked_function(const Entry& entry) {
   void* found = next_symbol(entry.symbol.data());
   if (found == nullptr) {  // RTLD_NEXT does not reach a driver that came with RTLD_LOCAL.
     found = driver_symbol(entry.symbol.data());
   }
-  return known = reinterpret_cast<DriverFunction>(found);
+  return linked_functions[entry.index] = reinterpret_cast<DriverFunction>(found);
 }
 
 }  // namespace cuperturb::witness

@@ -24,8 +24,17 @@ using Dlsym = void* (*)(void* handle, const char* name);
 /// The loaded driver's own definition, or null. Never loads the driver.
 [[nodiscard]] void* driver_symbol(const char* name);
 
+namespace symbols_detail {
+inline constinit std::array<std::atomic<DriverFunction>, entry_count> linked_functions{};
+[[gnu::cold, gnu::noinline]] DriverFunction find_linked_function(const Entry& entry);
+}  // namespace symbols_detail
+
 /// What a program that is linked to the driver would call without us, or null.
-[[nodiscard]] DriverFunction linked_function(const Entry& entry);
+[[nodiscard]] inline DriverFunction linked_function(const Entry& entry) {
+  const DriverFunction known =
+      symbols_detail::linked_functions[entry.index].load(std::memory_order_relaxed);
+  return known != nullptr ? known : symbols_detail::find_linked_function(entry);
+}
 
 /// A symbol that is looked up until it has been found once.
 template <typename Function, void* (*Find)(const char*)>

@@ -5,29 +5,24 @@
 #include <cstdint>
 
 #include "injection/common/trace_writer.hpp"
+#include "injection/witness/cycle_counter.hpp"
 
 namespace cuperturb::witness {
 
 namespace ticks_detail {
 inline constinit bool counter_is_stable = false;
 inline constinit std::atomic<std::uint64_t> next_pair_due{0};
-void append_due_pair(std::uint64_t now);
+[[gnu::cold, gnu::noinline]] void append_due_pair(std::uint64_t now);
 }  // namespace ticks_detail
 
 /// Chooses the clock, before the first reading.
 void start_ticks();
 
 inline std::uint64_t ticks() noexcept {
-  if (!ticks_detail::counter_is_stable) {
+  if (!ticks_detail::counter_is_stable) [[unlikely]] {
     return injection::monotonic_ns();
   }
-#if defined(__x86_64__)
-  return __builtin_ia32_rdtsc();
-#else
-  std::uint64_t count = 0;
-  asm volatile("isb\n\tmrs %0, cntvct_el0" : "=r"(count));
-  return count;
-#endif
+  return read_cycle_counter();
 }
 
 /// Adds a clock pair whenever the process's age has doubled. However it ends, its records then lie

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstdlib>
 #include <utility>
 
 #include "injection/common/trace_writer.hpp"
-#include "injection/witness/modules.hpp"
 
 namespace cuperturb::witness {
 namespace {
+
+using namespace tools_detail;
 
 constexpr std::array<std::string_view, 6> tool_prefixes{
     "libcupti.",
@@ -22,12 +22,6 @@ constexpr std::array<std::string_view, 6> tool_prefixes{
     "libcuda-injection.",        // Nsight Compute
     "libsanitizer-collection.",  // Compute Sanitizer
 };
-
-constexpr std::size_t max_tools = 16;
-
-/// An element is complete before the count that includes it is stored.
-constinit std::array<Module, max_tools> found_tools{};
-constinit std::atomic<std::size_t> found_tool_count{0};
 
 constinit bool driver_noted = false;
 
@@ -46,7 +40,7 @@ int note_if_tool(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
     note_driver(info->dlpi_name);
   }
   const std::size_t count = found_tool_count;
-  if (count < max_tools && is_tool_library(library.file_name) &&
+  if (count < found_tools.size() && is_tool_library(library.file_name) &&
       !is_tool_code(reinterpret_cast<const void*>(library.begin))) {
     found_tools[count] = library;
     found_tool_count = count + 1;
@@ -66,13 +60,6 @@ bool is_tool_library(std::string_view file_name) {
 
 void look_for_tools() {
   dl_iterate_phdr(note_if_tool, nullptr);
-}
-
-bool is_tool_code(const void* address) {
-  const auto place = reinterpret_cast<std::uintptr_t>(address);
-  return std::any_of(
-      found_tools.begin(), found_tools.begin() + found_tool_count,
-      [place](const Module& tool) { return tool.begin <= place && place < tool.end; });
 }
 
 void forget_tools() {

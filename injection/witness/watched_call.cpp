@@ -1,4 +1,4 @@
-// The path of every watched call. It takes no lock, allocates nothing and makes no system call,
+// The path that can take any call. It takes no lock, allocates nothing and makes no system call,
 // except to map the next chunk of the trace, or to wake a thread that awaits this very launch.
 #include "injection/witness/watched_call.hpp"
 
@@ -20,9 +20,6 @@ namespace {
 
 using format::CallRecord;
 
-constinit thread_local unsigned call_depth = 0;
-constinit std::array<std::atomic<bool>, entry_count> api_is_named{};
-
 /// One call on its way through the witness.
 struct Call {
   const Entry& entry;
@@ -32,19 +29,12 @@ struct Call {
   Result result = Result::success;
 };
 
-CallRecord describe_call(const Entry& entry, const Arguments& arguments, const void* caller) {
+CallRecord describe_and_mark(const Entry& entry, const Arguments& arguments, const void* caller) {
   const CallLayout& layout = entry.layout;
   CallRecord record{};
-  record.api = entry.index;
-  record.call = layout.kind;
-  record.flags = layout.flags;
-  if (layout.stream != nullptr) {
-    const Word stream = layout.stream(arguments);
-    const Word implied = entry.per_thread ? format::per_thread_stream : format::legacy_stream;
-    record.stream = stream == 0 ? implied : stream;
-  }
-  record.subject = layout.subject == nullptr ? 0 : layout.subject(arguments);
-  record.amount = layout.amount == nullptr ? 0 : layout.amount(arguments);
+  describe_call(entry,
+                {layout.stream(arguments), layout.subject(arguments), layout.amount(arguments)},
+                record);
   if (call_depth != 0) {
     record.flags |= format::call_nested;
   }
@@ -172,7 +162,7 @@ Result watch_call(const Entry& entry, DriverFunction target, const Arguments& ar
   if (entry.layout.effect == Effect::finds_function) {
     return get_proc_address(target, arguments);
   }
-  Call call{entry, target, arguments, describe_call(entry, arguments, caller)};
+  Call call{entry, target, arguments, describe_and_mark(entry, arguments, caller)};
   const bool by_program = (call.record.flags & (format::call_nested | format::call_by_tool)) == 0;
   const bool canary_attends = by_program && is_canary_enabled();
   if (canary_attends) {

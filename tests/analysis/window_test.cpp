@@ -127,6 +127,31 @@ BOOST_AUTO_TEST_CASE(a_window_that_opens_after_the_gpu_work_clears_nothing) {
   BOOST_TEST(is_inconclusive(report, crash));
 }
 
+BOOST_AUTO_TEST_CASE(a_few_failures_among_many_probes_do_not_add_up_to_serialization) {
+  const auto probe_throughout = [](const Arm& arm, Run& run) {
+    auto& probes = witness_trace(run).canary_probes;
+    if (arm.profiler && !probes.empty()) {
+      probes.resize(1000, probes.front());
+      for (std::size_t index = 0; index < probes.size(); index += 50) {
+        probes[index].outcome = format::CanaryOutcome::serialized;
+      }
+    }
+  };
+  const Report report = ScriptedExperiment{
+      .program = concurrent_kernels(),
+      .tamper = probe_throughout,
+      .profiled_program = [](ScriptedProcess& process) {
+        in_steps([](ScriptedProcess& stepping) {
+          for (Stream stream = 1; stream <= 4; ++stream) {
+            stepping.launch(stream);
+          }
+          stepping.compute(8 * millisecond);
+        })(process);
+      }}.report();
+  BOOST_TEST(is_found(report, slowdown));
+  BOOST_TEST(!is_found(report, serialization));
+}
+
 BOOST_AUTO_TEST_CASE(blocking_in_a_few_launches_is_not_thinned_out_by_the_rest) {
   const Script blocked = in_steps([](ScriptedProcess& process) {
     for (Stream stream = 1; stream <= 4; ++stream) {

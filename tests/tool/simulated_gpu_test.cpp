@@ -74,6 +74,17 @@ BOOST_AUTO_TEST_CASE(a_program_without_events_is_not_serialized_by_them) {
   check_verdicts(ask(experiment_on("concurrent", {serial_events})), serial_events, "");
 }
 
+BOOST_AUTO_TEST_CASE(the_canary_goes_on_probing_only_under_a_profiler_that_starts_late) {
+  const std::string nsys = script("nsys", R"(
+[ "$1" != --version ] || exit
+[ -z "$CUPERTURB_CANARY" ] || echo "$2: $CUPERTURB_CANARY_THROUGHOUT" >>canaries
+shift 4
+exec "$@")");
+  static_cast<void>(ask({"run", "--quick", "-p", nsys + " --delay=1", "-p", nsys + " --duration=9",
+                         SIMULATED_PROGRAM, "concurrent"}));
+  BOOST_TEST(read("canaries") == "--delay=1: 1\n--duration=9: \n");
+}
+
 BOOST_AUTO_TEST_CASE(a_single_stream_has_no_overlap_to_lose) {
   const Answer answer = ask(experiment_on("single-stream", {"cupti-serial", "launch-blocking"}));
   check_verdicts(answer, "cupti-serial", "");

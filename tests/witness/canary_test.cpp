@@ -66,6 +66,17 @@ BOOST_AUTO_TEST_CASE(it_probes_ever_more_rarely_and_marks_its_calls) {
   BOOST_TEST(own_launches == 4 * 70);
 }
 
+BOOST_AUTO_TEST_CASE(it_goes_on_probing_if_asked_to) {
+  // Each step takes 2 ms at least, so 100 ms pass after the last early probe.
+  const ProcessTrace trace = canary_trace({SIMULATED_PROGRAM, "concurrent", "120"},
+                                          {{environment::canary_throughout, "1"}});
+  const auto& calls = trace.timeline.calls;
+  const auto later_waits = std::ranges::count_if(calls, [&](const HostCall& call) {
+    return call.kind == CallKind::context_wait && call.begin > trace.canary_probes.back().time;
+  });
+  BOOST_TEST(later_waits <= 50);
+}
+
 BOOST_AUTO_TEST_CASE(it_probes_after_any_wait_that_leaves_the_gpu_idle) {
   BOOST_TEST(probes_in("wait-for-last-stream") == 1);
   BOOST_TEST(probes_in("copy-back") == 1);

@@ -159,8 +159,11 @@ BOOST_AUTO_TEST_CASE(every_row_is_forwarded_and_decoded_on_every_route) {
     BOOST_TEST_REQUIRE(prototypes.contains(row.prototype_name()), row.prototype_name());
     if (row.base_name() != "cuGetProcAddress") {
       const NumberedCall call(prototypes.at(row.prototype_name()));
-      script += row.symbol + " " + std::to_string(row.since) + call.script_arguments() + "\n";
-      expected.emplace_back(row.symbol, call);
+      // The first call names the function, and only the second can take the short cut.
+      for (int turn = 0; turn < 2; ++turn) {
+        script += row.symbol + " " + std::to_string(row.since) + call.script_arguments() + "\n";
+        expected.emplace_back(row.symbol, call);
+      }
     }
   }
   for (const char* const route : {"linked", "dlsym", "proc-address"}) {
@@ -194,6 +197,12 @@ BOOST_AUTO_TEST_CASE(no_version_of_a_watched_function_and_no_launch_or_copy_is_m
       BOOST_TEST(watched.contains(name), name);
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(each_of_three_functions_that_pass_for_one_gets_its_own_calls) {
+  const std::string answers = "cuCtxCreate_v2 12050\ncuCtxCreate_v3 12050\ncuCtxCreate_v4 12050\n";
+  BOOST_TEST(
+      calls_to(trace_of_script("proc-address", answers + answers), "cuCtxCreate_v4").size() == 6);
 }
 
 BOOST_AUTO_TEST_CASE(a_form_from_a_later_cuda_version_is_left_alone_and_noted) {

@@ -24,6 +24,13 @@ void add_profiler(Launch& launch, const Profiler& profiler, std::uint64_t launch
   }
 }
 
+/// ncu is left out: it counts the canary's launches too, so probes would use its window up.
+bool opens_late(const ProfilerWindow& window) {
+  using enum ProfilerWindow::Trigger;
+  return window.trigger == seconds ? window.from > 0
+                                   : window.trigger != none && window.trigger != launches;
+}
+
 }  // namespace
 
 std::string preloads_with(const std::string& witness, const std::string& others) {
@@ -50,6 +57,7 @@ Launch Injector::plain_launch(std::vector<std::string> command,
                               const std::filesystem::path& trace_folder) {
   Launch launch{std::move(command), own_environment()};
   launch.environment.erase(environment::canary);
+  launch.environment.erase(environment::canary_throughout);
   launch.environment[environment::trace_dir] = std::filesystem::absolute(trace_folder);
   return launch;
 }
@@ -84,6 +92,9 @@ Launch Injector::launch_for(const Experiment& experiment, const Arm& arm,
   }
   if (arm.role == Role::canary) {
     launch.environment[environment::canary] = "1";
+    if (arm.profiler && opens_late(experiment.profilers.at(*arm.profiler).window)) {
+      launch.environment[environment::canary_throughout] = "1";
+    }
   }
   return launch;
 }
