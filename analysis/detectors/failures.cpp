@@ -87,6 +87,13 @@ Finding judge_timeouts(const Comparison& comparison, const Runs& timed_out) {
                advice_for(FindingKind::hang, comparison.profiler));
 }
 
+/// A status that stands for a signal may be the program's, from a fault late in its exit.
+bool only_the_profiler_fails(const RunDigest* run) {
+  constexpr int shell_signal_base = 128;
+  return run->program_exit_status == 0 && run->ending == Ending::exited &&
+         run->code < shell_signal_base;
+}
+
 Finding judge_crashes(const Comparison& comparison, const Runs& crashed) {
   const Arms& arms = comparison.arms;
   if (crashed.empty()) {
@@ -98,6 +105,11 @@ Finding judge_crashes(const Comparison& comparison, const Runs& crashed) {
     return too_rare(crashed, arms);
   }
   const RunDigest& example = *crashed.back();
+  if (std::all_of(crashed.begin(), crashed.end(), only_the_profiler_fails)) {
+    return lacking_evidence(fmt::format("the program exits with status 0, but then the profiler {}",
+                                        ending_text(example.ending, example.code)),
+                            advice_for(FindingKind::crash, comparison.profiler));
+  }
   return found(
       fmt::format("A run that succeeds alone {} under the profiler{}.",
                   ending_text(example.ending, example.code), whereabouts(example, ", in ")),

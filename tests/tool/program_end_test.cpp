@@ -23,6 +23,14 @@ BOOST_AUTO_TEST_CASE(nor_is_an_early_exit_with_an_error) {
   CHECK_CONTAINS(answer.summary("crash"), "fails");
 }
 
+BOOST_AUTO_TEST_CASE(a_profiler_that_fails_afterwards_has_not_made_the_program_fail) {
+  const Answer answer =
+      ask({"run", "--runs", "2", "-p", script("failing", "\"$@\"; exit 3"), "sleep", "0.01"});
+  BOOST_TEST(answer.kinds_with("found") == "");
+  BOOST_TEST(answer.status("crash") == "inconclusive");
+  CHECK_CONTAINS(answer.summary("crash"), "but then the profiler exits with status 3");
+}
+
 BOOST_AUTO_TEST_CASE(a_profiler_may_end_before_the_program) {
   const Answer answer =
       ask({"run", "--runs", "2", "-p", script("leaving", "\"$@\" &"), "sleep", "0.1"});
