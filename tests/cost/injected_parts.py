@@ -6,6 +6,7 @@ import os
 import random
 import statistics
 import struct
+from typing import NamedTuple
 
 from bench import (
     INSTANT_DRIVER,
@@ -27,16 +28,25 @@ LOST_RECORDS_FIELD = struct.Struct("<72xQ")
 Pairs = list[tuple[float, float]]
 
 
+class Blocks(NamedTuple):
+    """The time of a direct call, paired with that of a wrapped one in a neighbouring block."""
+
+    watched: Pairs
+    only_timed: Pairs
+
+
 def alternate(
     bench: Bench, threads: int, pairs: int, size: int, clock: str, driver: dict[str, str]
-) -> Pairs:
-    """The time of a call past the witness and through it, in neighbouring blocks."""
+) -> Blocks:
     with bench.folder() as traces:
         command = [LAUNCH_LOOP, "blocks", threads, pairs, size, clock]
         outcome = bench.run(command, {**bench.witness, **driver})
         if sum(file.stat().st_size for file in traces.iterdir()) < 48 * threads * pairs * size:
             raise BenchError("the witness did not record every call")
-    return list(zip(outcome.figures("direct_ns"), outcome.figures("watched_ns")))
+    direct, watched, timed = (
+        outcome.figures(f"{route}_ns") for route in ("direct", "watched", "timed")
+    )
+    return Blocks(list(zip(direct, watched)), list(zip(direct, timed)))
 
 
 def added(pairs: Pairs) -> Estimate:
@@ -53,12 +63,13 @@ def call(bench: Bench) -> None:
         # Each of these blocks fills one chunk, and so pays for the mapping of one.
         pairs = alternate(
             bench, threads, bench.scaled(80 // threads), CALLS_IN_A_CHUNK, "cpu", INSTANT_DRIVER
-        )
+        ).watched
         show(f"{threads} launching: added, with new chunks", added(pairs), "ns", CALL_TARGET_NS)
         quickest = min(watched for _, watched in pairs) - min(direct for direct, _ in pairs)
         show(f"{threads} launching: the same, quickest blocks", Estimate.exactly(quickest), "ns")
-    pairs = alternate(bench, 1, bench.scaled(2000), 500, "wall", INSTANT_DRIVER)
-    show("1 launching: added, between new chunks", added(pairs), "ns")
+    blocks = alternate(bench, 1, bench.scaled(2000), 500, "wall", INSTANT_DRIVER)
+    show("1 launching: added, between new chunks", added(blocks.watched), "ns")
+    show("1 launching: added by two clock readings alone", added(blocks.only_timed), "ns")
 
 
 def start_up(bench: Bench) -> None:
@@ -77,10 +88,11 @@ def start_up(bench: Bench) -> None:
 def gpu_call(bench: Bench) -> None:
     """The witness's time in a real launch, between new chunks"""
     for threads, pairs, size in ((1, 2000, 100), (8, 200, 100)):
-        times = alternate(bench, threads, bench.scaled(pairs), size, "wall", {})
+        times, only_timed = alternate(bench, threads, bench.scaled(pairs), size, "wall", {})
         show(f"{threads} launching: a launch alone", Estimate.median([t[0] for t in times]), "ns")
         show(f"{threads} launching: added", added(times), "ns", CALL_TARGET_NS)
         show(f"{threads} launching: slower by", percent_more(times), "%", 2)
+        show(f"{threads} launching: added by two clock readings alone", added(only_timed), "ns")
 
 
 def storm(bench: Bench, arm: str, launches: int, seconds: float = STORM_SECONDS) -> Outcome:
@@ -149,7 +161,7 @@ def launch(bench: Bench) -> None:
     if times["nsys"] and times["bare"]:
         nsys, bare = (statistics.median(times[arm].values()) for arm in ("nsys", "bare"))
         # Processes differ by far more than the witness adds, so that is taken within one.
-        witness = added(alternate(bench, 1, bench.scaled(1000), 100, "wall", {}))
+        witness = added(alternate(bench, 1, bench.scaled(1000), 100, "wall", {}).watched)
         show("the witness adds, against 1/30 of what nsys adds", witness, "ns", (nsys - bare) / 30)
 
 

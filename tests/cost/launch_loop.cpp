@@ -16,12 +16,14 @@
 #include <thread>
 #include <vector>
 
+#include "injection/witness/cycle_counter.hpp"
+
 namespace {
 
 constexpr const char* usage = R"(usage: launch_loop MODE
   probe                             fails unless there is a GPU
   storm LAUNCHES SECONDS            launches in bursts until either is reached
-  blocks THREADS PAIRS SIZE CLOCK   times blocks through and past the witness; CLOCK: cpu, wall
+  blocks THREADS ROUNDS SIZE CLOCK  times blocks through and past the witness; CLOCK: cpu, wall
   idle THREADS SECONDS              sleeps, and tells how busy its parent is meanwhile
 )";
 
@@ -140,20 +142,34 @@ void storm(long launches, double seconds) {
   std::printf("launches=%ld\npeak_kib=%ld\n", warm_up_launches + made, used.ru_maxrss);
 }
 
-void blocks(long thread_count, long pairs, long size, clockid_t clock) {
+Launch direct_launch = nullptr;
+
+/// The least that any observer adds: a call of its own, and the time before and after.
+template <typename... Parameters>
+CUresult timed_launch(Parameters... arguments) {
+  static thread_local volatile std::uint64_t moment = 0;
+  moment = cuperturb::witness::read_cycle_counter();
+  const CUresult result = direct_launch(arguments...);
+  moment = cuperturb::witness::read_cycle_counter() - moment;
+  return result;
+}
+
+void blocks(long thread_count, long rounds, long size, clockid_t clock) {
   const Gpu gpu;
-  const std::array routes{driver_function<Launch>("cuLaunchKernel", unwatched_dlsym()), gpu.launch};
-  require(routes[0] != routes[1], "the witness is loaded");
-  std::vector<std::array<double, 2>> times(thread_count * pairs);
+  direct_launch = driver_function<Launch>("cuLaunchKernel", unwatched_dlsym());
+  require(direct_launch != gpu.launch, "the witness is loaded");
+  const std::array<Launch, 3> routes{direct_launch, gpu.launch, timed_launch};
+  std::vector<std::array<double, routes.size()>> times(thread_count * rounds);
   // All threads take the same route at the same time.
   std::barrier together(thread_count);
   const auto work = [&](long thread) {
     CUstream stream = gpu.stream_for_this_thread();
     gpu.burst(gpu.launch, stream, size);
-    for (long pair = 0; pair < pairs; ++pair) {
-      for (const long route : {pair % 2, 1 - pair % 2}) {
+    for (long round = 0; round < rounds; ++round) {
+      for (std::size_t turn = 0; turn < routes.size(); ++turn) {
+        const std::size_t route = (round + turn) % routes.size();
         together.arrive_and_wait();
-        times[pair * thread_count + thread][route] = gpu.burst(routes[route], stream, size, clock);
+        times[round * thread_count + thread][route] = gpu.burst(routes[route], stream, size, clock);
       }
     }
   };
@@ -162,9 +178,10 @@ void blocks(long thread_count, long pairs, long size, clockid_t clock) {
     threads.emplace_back(work, thread);
   }
   std::ranges::for_each(threads, &std::thread::join);
-  for (const auto& [direct, watched] : times) {
-    std::printf("direct_ns=%.2f\nwatched_ns=%.2f\n", direct / static_cast<double>(size),
-                watched / static_cast<double>(size));
+  const auto calls = static_cast<double>(size);
+  for (const auto& [direct, watched, timed] : times) {
+    std::printf("direct_ns=%.2f\nwatched_ns=%.2f\ntimed_ns=%.2f\n", direct / calls, watched / calls,
+                timed / calls);
   }
 }
 

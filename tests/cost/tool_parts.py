@@ -62,7 +62,8 @@ def other_traces(bench: Bench) -> None:
 def verdict(bench: Bench) -> None:
     """The time to a `serialization` verdict on a short program"""
     program = [bench.prefix / "libexec/cuperturb/workloads", "concurrent-kernels"]
-    show("the program alone", Estimate.exactly(bench.run(program).seconds), "s")
+    with bench.folder():
+        show("the program alone", Estimate.exactly(bench.run(program).seconds), "s")
     with bench.folder() as folder:
         options = ["-o", folder, "-p", "cupti-serial", "--format", "json"]
         outcome = bench.run([bench.cuperturb, "run", *options, "--", *program])
