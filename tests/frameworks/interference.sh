@@ -1,15 +1,17 @@
 #!/bin/sh
 # Runs the experiments of docs/interference.md, one after another, and prints their reports.
 # Usage: interference.sh PREFIX RESULTS [EXPERIMENT]...
-# PREFIX is a build tree or an installation. It needs a GPU, nsys, ncu and each script's framework.
+# PREFIX is a build tree with its tests. It needs a GPU, nsys, ncu and each script's framework.
 set -eu
 
 scripts=$(dirname "$0")
 cuperturb=$1/bin/cuperturb
 event_queue=$1/libexec/cuperturb/event-queue
+windows=$1/tests/workloads/windows
 results=$2
 shift 2
-[ $# -gt 0 ] || set -- event-trace event-queue training compiled graph teardown jax cupy
+[ $# -gt 0 ] || set -- event-trace event-queue ranges delay stopped training compiled graph teardown \
+  jax cupy
 
 # Symbols would only lengthen the writing of its report.
 nsys='nsys --resolve-symbols=false'
@@ -23,10 +25,24 @@ run_torch() {
   run -p "$nsys" -p ncu -p torch -- python3 "$@"
 }
 
+# With one work queue, tracing events serializes the streams.
+events="$nsys --cuda-event-trace=true"
+run_on_one_queue() (
+  export CUDA_DEVICE_MAX_CONNECTIONS=1
+  run "$@"
+)
+
 for experiment; do
   case $experiment in
     event-trace) run --explain -p 'nsys --cuda-event-trace=true' -- "$event_queue" ;;
     event-queue) run -p nsys -p ncu -- "$event_queue" ;;
+    ranges)
+      run_on_one_queue -p "$nsys -c cudaProfilerApi --capture-range-end=stop" \
+        -p "$events -c cudaProfilerApi --capture-range-end=stop" \
+        -p "$events -c nvtx -p middle -e NSYS_NVTX_PROFILER_REGISTER_ONLY=0" -- "$windows" 150
+      ;;
+    delay) run_on_one_queue -p "$events --delay=1 --duration=1" -- "$windows" 800 ;;
+    stopped) run_on_one_queue --stop-after 1.5 -p "$events" -- "$windows" 1000000 ;;
     training) run_torch "$scripts/torch_training.py" ;;
     compiled) run_torch "$scripts/torch_training.py" --compile ;;
     graph) run_torch "$scripts/torch_graph.py" ;;

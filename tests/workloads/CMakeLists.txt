@@ -1,11 +1,13 @@
-# Built as its author would build it, with none of this project's flags.
-set(standalone_source "${PROJECT_SOURCE_DIR}/tests/standalone/streams.cu")
+# Built as their authors would build them, with none of this project's flags.
+foreach(program streams windows)
+  set(source "${PROJECT_SOURCE_DIR}/tests/standalone/${program}.cu")
+  add_custom_command(OUTPUT ${program}
+    COMMAND "${CMAKE_CUDA_COMPILER}" "${source}" -o ${program}
+    DEPENDS "${source}"
+    VERBATIM)
+endforeach()
+add_custom_target(standalone_programs ALL DEPENDS streams windows)
 set(standalone_program "${CMAKE_CURRENT_BINARY_DIR}/streams")
-add_custom_command(OUTPUT "${standalone_program}"
-  COMMAND "${CMAKE_CUDA_COMPILER}" "${standalone_source}" -o "${standalone_program}"
-  DEPENDS "${standalone_source}"
-  VERBATIM)
-add_custom_target(standalone_streams ALL DEPENDS "${standalone_program}")
 
 set(workload_folder "${PROJECT_BINARY_DIR}/${CUPERTURB_WORKLOAD_DIR}")
 set(causes pageable-copy default-stream implicit-sync lazy-loading gpu-full gpu-underfilled
