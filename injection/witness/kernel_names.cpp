@@ -12,6 +12,12 @@ using namespace kernel_names_detail;
 constinit DriverCall function_get_name("cuFuncGetName");
 constinit DriverCall kernel_get_name("cuKernelGetName");
 
+void forget_kernel_name(Word handle) {
+  if (std::atomic<Word>* const slot = find_slot(bucket_of(handle), handle)) {
+    *slot = 0;
+  }
+}
+
 void store_name(Word handle, const char* name, Word origin_bit) {
   injection::append(format::NameRecord{{}, format::NameSpace::kernel, handle, ticks()}, name);
   forget_kernel_name(handle);
@@ -48,8 +54,10 @@ void ensure_kernel_named(Word handle) {
   store_name(handle, found && name != nullptr ? name : "", asked_bit);
 }
 
-void forget_kernel_name(Word handle) {
-  if (std::atomic<Word>* const slot = find_slot(bucket_of(handle), handle)) {
+void note_derived_kernel(Word handle) {
+  // Libraries derive a handle before every launch. A name from the driver holds until an unload.
+  std::atomic<Word>* const slot = find_slot(bucket_of(handle), handle);
+  if (slot != nullptr && (slot->load(std::memory_order_relaxed) & asked_bit) == 0) {
     *slot = 0;
   }
 }

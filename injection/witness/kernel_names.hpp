@@ -47,7 +47,7 @@ void name_kernel(Word handle, const char* name);
 void ensure_kernel_named(Word handle);
 
 /// The driver has just given this handle out, perhaps not for the first time.
-void forget_kernel_name(Word handle);
+void note_derived_kernel(Word handle);
 
 /// After an unload: handles whose origin we did not see may come back as other kernels.
 void forget_asked_kernel_names();

@@ -129,7 +129,7 @@ void apply_effect(const Call& call) {
       return;
     case Effect::derives_kernel:
       if (succeeded) {
-        forget_kernel_name(*pointer_in<Word>(call.arguments[0]));
+        note_derived_kernel(*pointer_in<Word>(call.arguments[0]));
       }
       return;
     case Effect::unloads_kernels:

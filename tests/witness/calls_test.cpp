@@ -1,8 +1,10 @@
 // What the witness records of a program on the driver double.
+#include <boost/algorithm/string/split.hpp>
 #include <boost/test/unit_test.hpp>
 #include <csignal>
 #include <map>
 
+#include "analysis/readers/file_content.hpp"
 #include "cuperturb/environment.hpp"
 #include "tests/witness/witnessed_run.hpp"
 
@@ -53,6 +55,15 @@ BOOST_AUTO_TEST_CASE(kernels_are_named_whatever_their_handle) {
   BOOST_TEST(trace.timeline.names[launches[2].kernel] == "_Z6secondv");
   BOOST_TEST(launches[2].stream == format::legacy_stream);
   BOOST_TEST(launches[3].has(format::call_failed));
+}
+
+BOOST_AUTO_TEST_CASE(a_handle_that_is_derived_again_is_not_named_again) {
+  const ScratchFolder traces;
+  run_witnessed(on_driver("derive-before-each-launch"), {{environment::trace_dir, traces.path()}});
+  const std::string bytes = read_file(std::filesystem::directory_iterator(traces.path())->path());
+  std::vector<std::string> mentions;
+  boost::find_all(mentions, bytes, "_Z7derivedv");
+  BOOST_TEST(mentions.size() == 2);  // For the library's handle, and for the derived one.
 }
 
 BOOST_AUTO_TEST_CASE(capture_covers_joined_streams_and_then_ends) {

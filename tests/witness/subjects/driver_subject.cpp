@@ -44,6 +44,18 @@ void launch_every_kind_of_handle() {
          "the driver's error comes back");
 }
 
+/// As cuBLASLt does.
+void derive_before_each_launch() {
+  const Workbench bench;
+  CUkernel kernel = nullptr;
+  check(cuLibraryGetKernel(&kernel, nullptr, "_Z7derivedv"));
+  for (int launch = 0; launch < 5; ++launch) {
+    CUfunction derived = nullptr;
+    check(cuKernelGetFunction(&derived, kernel));
+    Workbench::launch(derived, 1, nullptr);
+  }
+}
+
 void die_while_waiting() {
   const Workbench bench;
   bench.spin(bench.streams[0], 50 * millisecond_ns);
@@ -190,6 +202,7 @@ int main(int /*count*/, char** arguments) {
   return play_scenario(arguments[1],
                        {{"poll-two-streams", poll_two_streams},
                         {"launch-every-kind-of-handle", launch_every_kind_of_handle},
+                        {"derive-before-each-launch", derive_before_each_launch},
                         {"die-while-waiting", die_while_waiting},
                         {"launch-from-many-threads", launch_from_many_threads},
                         {"wait-beside-capture", wait_beside_capture},
