@@ -23,7 +23,9 @@ Stretch stretch_of(const RunPair& pair, Phase phase) {
       stretch.from = steady_from;
       break;
     case Phase::before_window:
-      stretch = {steady_from, progress.stretch_in({0, collection.during.begin}).to};
+      stretch = {
+          steady_from,
+          progress.stretch_in({0, collection.during.begin - collection.may_begin_earlier_by}).to};
       break;
     case Phase::in_window:
       stretch = progress.stretch_in(collection.during);
@@ -32,6 +34,9 @@ Stretch stretch_of(const RunPair& pair, Phase phase) {
       stretch = pair.profiled->collection
                     ? progress.stretch_in({collection.resumed, Window::all_time().end})
                     : Stretch{};
+  }
+  if (pair.profiled->ended_by_profiler) {  // It holds the program up for seconds before that.
+    stretch.to = std::min(stretch.to, progress.stretch_in({0, collection.during.end}).to);
   }
   stretch.to = std::min(stretch.to, pair.baseline->gpu.progress.submits());
   return stretch;

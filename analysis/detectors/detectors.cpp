@@ -9,7 +9,13 @@ namespace cuperturb {
 namespace {
 
 /// What must hold before a detector is asked. Each includes the one before.
-enum class Needs { a_profiled_run, a_finished_pair, gpu_work, matched_bursts };
+enum class Needs {
+  a_profiled_run,
+  a_finished_pair,
+  gpu_work,
+  matched_bursts_to_rule_out,  ///< Single calls can prove it.
+  matched_bursts
+};
 
 struct Detector {
   FindingKind kind;
@@ -23,7 +29,8 @@ constexpr std::array detectors{
     Detector{FindingKind::work_change, Needs::gpu_work, detect_work_change},
     Detector{FindingKind::serialization, Needs::matched_bursts, detect_serialization},
     Detector{FindingKind::overlap_loss, Needs::matched_bursts, detect_overlap_loss},
-    Detector{FindingKind::blocking_launch, Needs::matched_bursts, detect_blocking_launch},
+    Detector{FindingKind::blocking_launch, Needs::matched_bursts_to_rule_out,
+             detect_blocking_launch},
     Detector{FindingKind::starvation, Needs::matched_bursts, detect_starvation},
     Detector{FindingKind::kernel_time, Needs::matched_bursts, detect_kernel_time},
     Detector{FindingKind::launch_overhead, Needs::matched_bursts, detect_launch_overhead},
@@ -49,17 +56,18 @@ Finding ask_about_gpu_work(const Detector& detector, const Comparison& compariso
   if (detector.needs == Needs::gpu_work) {
     return gap ? without_witness(*gap) : detector.detect(comparison);
   }
-  if (has_work && comparison.match.bursts.empty() && !gap) {
+  const bool can_find = !comparison.match.bursts.empty() || detector.needs != Needs::matched_bursts;
+  Finding finding = can_find ? detector.detect(comparison) : Finding{};
+  if (finding.status == Status::found) {
+    return finding;
+  }
+  if (comparison.match.bursts.empty() && !gap) {
     return comparison.has_window()
                ? lacking_evidence("the profiler's window holds no whole burst that every run has",
                                   "Widen the window.")
                : lacking_evidence(
                      "no burst of GPU work is the same in every run",
                      "Fix the program's seed and inputs, or compare it with --metric.");
-  }
-  Finding finding = comparison.match.bursts.empty() ? Finding{} : detector.detect(comparison);
-  if (finding.status == Status::found) {
-    return finding;
   }
   if (gap) {
     return without_witness(*gap);

@@ -18,11 +18,19 @@ Collection between_pauses(Window opening, Window closing) {
   return {{opening.end, closing.begin}, closing.end, opening, closing};
 }
 
+/// A profiler takes the canary's launches for the program's.
+bool counts_for_the_profiler(const HostCall& call) {
+  return call.kind == CallKind::kernel_launch
+             ? !call.has(format::call_failed) && !call.has(format::call_captured) &&
+                   !call.has(format::call_nested)
+             : is_programs_own(call);
+}
+
 /// The `skipped` calls of that kind come before it.
 const HostCall* nth_call(const Timeline& timeline, CallKind kind, double skipped,
                          Nanoseconds from = 0) {
   for (const HostCall& call : timeline.calls) {
-    if (call.kind == kind && call.begin >= from && is_programs_own(call) && --skipped < 0) {
+    if (call.kind == kind && call.begin >= from && counts_for_the_profiler(call) && --skipped < 0) {
       return &call;
     }
   }
@@ -34,16 +42,23 @@ std::optional<Collection> by_seconds(const Program& program, const ProfilerWindo
     constexpr double a_century = 3e9;
     return program.began + static_cast<Nanoseconds>(std::clamp(seconds, 0.0, a_century) * second);
   };
-  if (moment(window.from) > program.ended) {
+  // After a delay nsys 2025.3 takes about a quarter of a second to begin, and only then counts the
+  // duration. It goes on writing for a while.
+  constexpr double most_seconds_to_open = 0.5;
+  constexpr double seconds_to_close = 1;
+  const double lag =
+      window.from > 0 ? std::min(most_seconds_to_open, window.length.value_or(1) / 2) : 0;
+  const Nanoseconds open = moment(window.from + lag);
+  if (open > program.ended) {
     return std::nullopt;
   }
-  if (!window.length) {
-    return between(moment(window.from), never);
+  Collection collection = between(open, never);
+  collection.may_begin_earlier_by = open - moment(window.from);
+  if (window.length) {
+    collection.during.end = moment(window.from + *window.length);
+    collection.resumed = moment(window.from + lag + *window.length + seconds_to_close);
   }
-  // The profiler's clock is its own, and it goes on writing for a while.
-  constexpr double seconds_to_close = 1;
-  const double end = window.from + *window.length;
-  return Collection{{moment(window.from), moment(end)}, moment(end + seconds_to_close)};
+  return collection;
 }
 
 std::optional<Collection> by_launches(const Timeline& timeline, const ProfilerWindow& window) {
@@ -133,7 +148,7 @@ std::optional<Collection> find_collection(const Run& run, const Program& program
 }
 
 bool was_ended_by_profiler(const Run& run, const Program& program, const Collection& collection) {
-  // A profiler starts its clock a little before the program, and a killed one is seen by samples.
+  // A profiler's clock is its own, and a killed program's end is seen by samples.
   constexpr Nanoseconds clock_difference = 1 * second;
   constexpr int shell_signal_base = 128;
   const Supervision& outside = run.supervision;

@@ -14,6 +14,7 @@ struct Collection {
   Nanoseconds resumed = 0;
   Window opening{};  ///< When opening held the program up, if that is known.
   Window closing{};
+  Nanoseconds may_begin_earlier_by = 0;
 
   /// The part of `span` for which opening and closing held the program up.
   [[nodiscard]] Nanoseconds pause_in(Window span) const;

@@ -34,9 +34,12 @@ void add_times(RunDigest& digest, const Supervision& supervision, const Program&
       (by_work ? digest.gpu.first_submit : program.began) - supervision.started);
   digest.after_program_ns =
       static_cast<double>(supervision.all_ended - (by_work ? digest.gpu.last_wait : program.ended));
-  const Nanoseconds ended = digest.ending != Ending::stopped ? supervision.root_ended
-                            : supervision.measured           ? supervision.measured->end
-                                                             : program.ended;
+  Nanoseconds ended = digest.ending != Ending::stopped ? supervision.root_ended
+                      : supervision.measured           ? supervision.measured->end
+                                                       : program.ended;
+  if (digest.ended_by_profiler && digest.collection) {
+    ended = std::min(ended, digest.collection->during.end);
+  }
   digest.since_last_submit_ns =
       static_cast<double>(ended - (by_work ? digest.gpu.last_submit : supervision.started));
 }
@@ -118,6 +121,7 @@ Coverage coverage_of(const Run& run, const std::vector<std::string>& command,
 
 void add_gpu_work(RunDigest& digest, const Program& program, const Coverage& coverage) {
   digest.collection = coverage.collection;
+  digest.ended_by_profiler = coverage.ended_program;
   digest.ending = coverage.ended_program ? Ending::stopped : digest.ending;
   const Window during = digest.collection ? digest.collection->during : Window::all_time();
   digest.is_partial = digest.ending == Ending::stopped || during.begin > program.began ||

@@ -42,10 +42,11 @@ struct RunDigest {
   std::optional<Collection> collection;  ///< Absent if the profiler's window never opened.
   /// The bursts in `gpu` are only some of the program's: it was stopped, or they lie in a window.
   bool is_partial = false;
+  bool ended_by_profiler = false;  ///< It was stopped because the profiler's window had closed.
   /// The driver call that had not returned when the program ended, as a phrase.
   std::string unfinished_call;
   std::string last_call;  ///< The same for the last one, returned or not, if the run failed.
-  double since_last_submit_ns = 0;  ///< At the end of the run.
+  double since_last_submit_ns = 0;  ///< At the end of the run, or of what is judged of it.
 
   ThreadMasks masks;
   CpuSupply cpus;

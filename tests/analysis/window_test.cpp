@@ -175,6 +175,66 @@ BOOST_AUTO_TEST_CASE(blocking_in_a_few_launches_is_not_thinned_out_by_the_rest) 
   BOOST_TEST(is_ruled_out(report, residual));
 }
 
+BOOST_AUTO_TEST_CASE(the_canarys_launches_use_up_a_window_of_launches_too) {
+  Run run = run_script(in_steps(launches(1, millisecond, 1), 30), {}, 0);
+  std::vector<HostCall*> launched;
+  for (HostCall& call : witness_trace(run).timeline.calls) {
+    if (call.kind == CallKind::kernel_launch) {
+      launched.push_back(&call);
+    }
+  }
+  launched.at(3)->flags |= format::call_by_tool;
+  const RunDigest digest = digest_run(run, scripted_command, {Trigger::launches, 0, 20});
+  BOOST_TEST(digest.collection.value_or(Collection{}).during.end == launched.at(20)->begin);
+}
+
+BOOST_AUTO_TEST_CASE(blocking_is_found_in_a_window_that_holds_no_whole_burst) {
+  const auto in_window = [](const Conditions& conditions) {
+    return ScriptedExperiment{.program = in_steps(launches(200, 2 * millisecond, 1), 1),
+                              .profiled = conditions,
+                              .window = {Trigger::launches, 0, 20}}
+        .report();
+  };
+  BOOST_TEST(is_found(in_window({.launches_block = true}), blocking_launch));
+  BOOST_TEST(is_inconclusive(in_window({}), blocking_launch));
+}
+
+/// Steps of a millisecond, which take `extra` longer in a window that opens at 1.25 s and lasts a
+/// second. Then the program is held up for two more, and killed.
+Report with_delayed_window(Nanoseconds extra) {
+  const auto steps = [](Nanoseconds total, Nanoseconds each) {
+    return in_steps(launches(1, each, 1), static_cast<int>(total / each));
+  };
+  return ScriptedExperiment{
+      .program = steps(4 * second, millisecond),
+      .profiled_program =
+          [=](ScriptedProcess& process) {
+            steps(1250 * millisecond, millisecond)(process);
+            steps(second, millisecond + extra)(process);
+            process.compute(2 * second);
+            steps(100 * millisecond, millisecond)(process);
+            process.crash(SIGTERM);
+          },
+      .window = {.trigger = Trigger::seconds, .from = 1, .length = 1, .ends_program = true}}
+      .report();
+}
+
+BOOST_AUTO_TEST_CASE(the_time_that_a_delayed_window_takes_to_open_belongs_to_neither_phase) {
+  const Report report = with_delayed_window(3 * millisecond);
+  BOOST_CHECK_CLOSE(phase_ratio(report, "before the window"), 1, 2);
+  BOOST_CHECK_CLOSE(phase_ratio(report, "in the window"), 4, 5);
+}
+
+BOOST_AUTO_TEST_CASE(the_pause_before_a_profiler_ends_the_program_is_not_the_programs_time) {
+  BOOST_TEST(is_ruled_out(with_delayed_window(0), slowdown));
+  const Script held_up = around_a_window(replays(20), [](ScriptedProcess& process) {
+    process.compute(3 * second);
+    process.crash(SIGTERM);
+  });
+  BOOST_TEST(is_ruled_out(
+      with_window(held_up, {.trigger = Trigger::profiler_api, .ends_program = true}), slowdown));
+}
+
 Report killed_by(int signal, double after_seconds) {
   return ScriptedExperiment{
       .program = in_steps(launches(4, 2 * millisecond, 4), 1000),
