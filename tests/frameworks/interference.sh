@@ -10,9 +10,11 @@ event_queue=$1/libexec/cuperturb/event-queue
 windows=$1/tests/workloads/windows
 results=$2
 shift 2
-[ $# -gt 0 ] || set -- event-trace event-queue ranges delay stopped training compiled graph teardown \
-  jax cupy
+[ $# -gt 0 ] || set -- event-trace event-queue ranges delay stopped training compiled \
+  compiled-ncu graph teardown cupy jax jax-ncu
 
+# torch.compile's pool of compilers takes longer to start and end than the training itself.
+export TORCHINDUCTOR_COMPILE_THREADS=1
 # Symbols would only lengthen the writing of its report.
 nsys='nsys --resolve-symbols=false'
 
@@ -44,10 +46,14 @@ for experiment; do
     delay) run_on_one_queue -p "$events --delay=1 --duration=1" -- "$windows" 800 ;;
     stopped) run_on_one_queue --stop-after 1.5 -p "$events" -- "$windows" 1000000 ;;
     training) run_torch "$scripts/torch_training.py" ;;
-    compiled) run_torch "$scripts/torch_training.py" --compile ;;
+    compiled) run -p "$nsys" -p torch -- python3 "$scripts/torch_training.py" --compile ;;
+    compiled-ncu) run -p 'ncu --launch-count 80' -- python3 "$scripts/torch_training.py" --compile ;;
     graph) run_torch "$scripts/torch_graph.py" ;;
     teardown) run -p 'TEARDOWN_CUPTI=1 torch' -- python3 "$scripts/torch_graph.py" ;;
-    jax | cupy) run -p "$nsys" -p ncu -- python3 "$scripts/${experiment}_loop.py" ;;
+    cupy) run -p "$nsys" -p ncu -- python3 "$scripts/cupy_loop.py" ;;
+    jax) run -p "$nsys" -- python3 "$scripts/jax_loop.py" ;;
+    # JAX waits outside the driver, so the whole loop is one burst, which ncu must cover.
+    jax-ncu) run -p 'ncu --launch-count 1000' -- python3 "$scripts/jax_loop.py" ;;
     *)
       echo "$0: there is no experiment '$experiment'" >&2
       exit 2
