@@ -10,8 +10,8 @@ event_queue=$1/libexec/cuperturb/event-queue
 windows=$1/tests/workloads/windows
 results=$2
 shift 2
-[ $# -gt 0 ] || set -- event-trace event-queue ranges delay stopped training compiled \
-  compiled-ncu graph teardown cupy jax jax-ncu
+[ $# -gt 0 ] || set -- event-trace event-queue ranges delay stopped training training-ncu \
+  compiled compiled-ncu graph teardown cupy jax jax-ncu
 
 # torch.compile's pool of compilers takes longer to start and end than the training itself.
 export TORCHINDUCTOR_COMPILE_THREADS=1
@@ -21,10 +21,6 @@ nsys='nsys --resolve-symbols=false'
 run() {
   echo "=== $experiment"
   "$cuperturb" run -o "$results/$experiment" --runs "${ROUNDS:-5}" "$@"
-}
-
-run_torch() {
-  run -p "$nsys" -p ncu -p torch -- python3 "$@"
 }
 
 # With one work queue, tracing events serializes the streams.
@@ -45,10 +41,11 @@ for experiment; do
       ;;
     delay) run_on_one_queue -p "$events --delay=1 --duration=1" -- "$windows" 800 ;;
     stopped) run_on_one_queue --stop-after 1.5 -p "$events" -- "$windows" 1000000 ;;
-    training) run_torch "$scripts/torch_training.py" ;;
+    training) run -p "$nsys" -p torch -- python3 "$scripts/torch_training.py" ;;
+    training-ncu) run -p ncu -- python3 "$scripts/torch_training.py" ;;
     compiled) run -p "$nsys" -p torch -- python3 "$scripts/torch_training.py" --compile ;;
     compiled-ncu) run -p 'ncu --launch-count 80' -- python3 "$scripts/torch_training.py" --compile ;;
-    graph) run_torch "$scripts/torch_graph.py" ;;
+    graph) run -p "$nsys" -p ncu -p torch -- python3 "$scripts/torch_graph.py" ;;
     teardown) run -p 'TEARDOWN_CUPTI=1 torch' -- python3 "$scripts/torch_graph.py" ;;
     cupy) run -p "$nsys" -p ncu -- python3 "$scripts/cupy_loop.py" ;;
     jax) run -p "$nsys" -- python3 "$scripts/jax_loop.py" ;;
