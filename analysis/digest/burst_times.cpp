@@ -66,6 +66,16 @@ Nanoseconds overlap_within_streams(const std::vector<const Operation*>& operatio
   return overlap;
 }
 
+Nanoseconds time_in_host_copies(const std::vector<const Operation*>& operations) {
+  Nanoseconds time = 0;
+  for (const Operation* operation : operations) {
+    const bool stays_on_gpus = operation->direction == CopyDirection::on_device ||
+                               operation->direction == CopyDirection::peer;
+    time += operation->kind == OperationKind::copy && !stays_on_gpus ? operation->duration() : 0;
+  }
+  return time;
+}
+
 }  // namespace
 
 void HostTimes::add(const HostTimes& other, double weight) {
@@ -81,6 +91,7 @@ void GpuTimes::add(const GpuTimes& other, double weight) {
   kernel_time += weight * other.kernel_time;
   kernel_busy += weight * other.kernel_busy;
   copy_time += weight * other.copy_time;
+  host_copy_time += weight * other.host_copy_time;
   hidden_copy_time += weight * other.hidden_copy_time;
   held_back += weight * other.held_back;
   held_back_known &= other.held_back_known;
@@ -142,6 +153,7 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
       .kernel_time = static_cast<double>(occupancy.kernel_time),
       .kernel_busy = static_cast<double>(occupancy.kernel_busy),
       .copy_time = static_cast<double>(occupancy.copy_time),
+      .host_copy_time = static_cast<double>(time_in_host_copies(operations)),
       .hidden_copy_time =
           static_cast<double>(occupancy.copy_time - occupancy.copy_busy + occupancy.both_busy),
       .held_back = static_cast<double>(time_held_back(burst)),

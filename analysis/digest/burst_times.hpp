@@ -26,6 +26,7 @@ struct GpuTimes {
   double kernel_time = 0;
   double kernel_busy = 0;
   double copy_time = 0;
+  double host_copy_time = 0;    ///< Of copies that may involve host memory.
   double hidden_copy_time = 0;  ///< Spent beside a kernel or another copy.
   /// How much sooner the burst would end if work waited only for the host and its own stream.
   /// A slow host leaves this unchanged; a GPU that takes streams in turn raises it.

@@ -35,11 +35,9 @@ double built_in_drift(DriftClass drift_class) {
     case DriftClass::gpu:
       return 0.06;
     case DriftClass::host:
-      // Not from tests/data/visits, but from the larger drift between the files of
-      // tests/data/noise.
-      return 0.6;
+      return 0.86;
     case DriftClass::call:
-      return 2.8;
+      return 3.3;
     case DriftClass::setup:
       break;
   }

@@ -46,6 +46,13 @@ double busy_ns(const RunDigest* run) {
   return gpu.kernel_busy + gpu.copy_time - gpu.hidden_copy_time;
 }
 
+/// Copies to and from the host share its memory and links with whatever else runs there.
+double paced_by_gpu_ns(const RunDigest* run) {
+  const GpuTimes& gpu = run->gpu.whole.gpu;
+  const double host_part = gpu.copy_time > 0 ? gpu.host_copy_time / gpu.copy_time : 0;
+  return gpu.kernel_busy + (1 - host_part) * (gpu.copy_time - gpu.hidden_copy_time);
+}
+
 double work_ns(const RunDigest* run) {
   return run->gpu.whole.gpu.kernel_time + run->gpu.whole.gpu.copy_time;
 }
@@ -60,10 +67,10 @@ double host_share_of(const Runs& runs, double (*time)(const RunDigest*), double 
 
 /// Without a timeline, the time that the host waits stands for the GPU's.
 double gpu_ns_of(const Runs& references, const Runs& baselines) {
-  const double traced = median(samples_in(references, busy_ns));
-  return traced > 0 ? traced : median(samples_in(baselines, [](const RunDigest* run) {
-    return run->gpu.whole.host.waiting;
-  }));
+  return samples_in(references, busy_ns).empty()
+             ? median(samples_in(baselines,
+                                 [](const RunDigest* run) { return run->gpu.whole.host.waiting; }))
+             : median(samples_in(references, paced_by_gpu_ns));
 }
 
 bool any_was_stopped(const Runs& runs) {

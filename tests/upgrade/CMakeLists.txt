@@ -11,8 +11,9 @@ cuperturb_add_suite(upgrade
     host_list_test.cpp
     policy_test.cpp
     real_visits_test.cpp
+    samples_test.cpp
     stored_results_test.cpp
-  LIBRARIES cuperturb_test_visits cuperturb_tool
+  LIBRARIES cuperturb_test_scripts cuperturb_test_visits cuperturb_tool
   DEFINITIONS
     CUPERTURB="$<TARGET_FILE:cuperturb>"
     RECORDINGS_FOLDER="${CUPERTURB_RECORDINGS}"

@@ -1,4 +1,4 @@
-// Results from separate visits to an H200, all with one driver. The changes were planted.
+// Results from separate visits to H200s and H100s, all with one driver. The changes were planted.
 #include <cmath>
 
 #include "analysis/upgrade/allowance.hpp"
@@ -11,26 +11,32 @@ BOOST_AUTO_TEST_SUITE(real_visits)
 
 namespace {
 
-const std::vector<std::string> calibrating_visits{"controls", "quick", "visit1", "visit2"};
-/// Those of tests/acceptance/visit.sh, which can pass a gate against each other.
+const std::vector<std::string> calibrating_visits{"controls", "quick",       "visit1",
+                                                  "visit2",   "h100-visit1", "h100-visit2"};
+/// Each list has one model and the same workloads, so its visits can pass a gate against each
+/// other.
 const std::vector<std::string> alike_visits{"visit1", "visit2"};
+const std::vector<std::string> h100_visits{"h100-visit1", "h100-visit2", "h100-visit3"};
+const std::vector<std::string> h200_visits{"controls", "quick", "visit1", "visit2", "visit3"};
 
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(separate_visits_pass_the_gate_in_either_order) {
-  for (const std::string& before : alike_visits) {
-    for (const std::string& after : alike_visits) {
-      const Report report = compared(visit(before), visit(after));
-      BOOST_TEST(gate_status(report) == 0,
-                 before << " to " << after << ": " << report.upgrade->verdict);
-      BOOST_TEST(gate_status(report, "regression,workload-failed,missing") == 0);
+  for (const auto& visits : {alike_visits, h100_visits}) {
+    for (const std::string& before : visits) {
+      for (const std::string& after : visits) {
+        const Report report = compared(visit(before), visit(after));
+        BOOST_TEST(gate_status(report) == 0,
+                   before << " to " << after << ": " << report.upgrade->verdict);
+        BOOST_TEST(gate_status(report, "regression,workload-failed,missing") == 0);
+      }
     }
   }
 }
 
 BOOST_AUTO_TEST_CASE(what_other_suites_have_in_common_shows_no_change) {
-  for (const std::string& before : calibrating_visits) {
-    for (const std::string& after : calibrating_visits) {
+  for (const std::string& before : h200_visits) {
+    for (const std::string& after : h200_visits) {
       const Report report = compared(visit(before), visit(after));
       for (const Change& change : report.upgrade->changes) {
         BOOST_TEST((change.kind == "missing" || change.is_noise ||
@@ -44,9 +50,7 @@ BOOST_AUTO_TEST_CASE(what_other_suites_have_in_common_shows_no_change) {
 BOOST_AUTO_TEST_CASE(the_built_in_allowances_are_those_that_the_visits_give) {
   std::vector<SmallResult> visits;
   std::ranges::transform(calibrating_visits, std::back_inserter(visits), visit);
-  auto drifts = drift_among(visits);
-  // Launch cost moved by this much between the two visits of tests/data/noise.
-  drifts[DriftClass::host].largest = std::max(drifts[DriftClass::host].largest, 0.36);
+  const auto drifts = drift_among(visits);
   for (const DriftClass drift_class : drift_class_names.values()) {
     BOOST_TEST(built_in_drift(drift_class) == drifts.at(drift_class).allowance(),
                boost::test_tools::tolerance(0.05));
@@ -85,11 +89,17 @@ BOOST_AUTO_TEST_CASE(a_planted_slow_call_is_a_regression_that_names_it) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(planted_one_queue_is_named_with_its_variable) {
+  const Report report = compared(visit("visit3"), visit("visit3-planted-one-queue"));
+  BOOST_TEST(gate_status(report) == 1);
+  BOOST_TEST(harm_in(report) == "regression worse queue-limit queue-limit");
+  BOOST_TEST(contains(report.upgrade->verdict, "env.CUDA_DEVICE_MAX_CONNECTIONS (unset to 1)"));
+}
+
 BOOST_AUTO_TEST_CASE(one_queue_is_no_regression_where_no_work_waits_for_it) {
   const Report report = compared(visit("visit1"), visit("visit1-planted-one-queue"));
   BOOST_TEST(gate_status(report) == 0);
   BOOST_TEST(warns(report, "env.CUDA_DEVICE_MAX_CONNECTIONS (unset to 1)"));
-  // Here drift and noise take a program's time just past its limit.
   BOOST_TEST(gate_status(compared(visit("visit1-planted-one-queue"), visit("visit2"))) == 0);
 }
 
