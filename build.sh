@@ -48,14 +48,13 @@ for option; do
 done
 
 with_tests=OFF
-test_packages=
+packages=$build_packages
 if [ "$action" = test ]; then
   with_tests=ON
-  test_packages='libboost-test-dev python3 python3-jsonschema cmark-gfm openmpi-bin mpich iproute2'
+  packages="$packages $test_packages"
 fi
 # shellcheck disable=SC2086 # one word for each package
-install_packages g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev \
-  nlohmann-json3-dev libsimdjson-dev libsqlite3-dev zlib1g-dev $test_packages
+install_packages $packages
 
 if ! command -v nvcc >/dev/null && [ -x /usr/local/cuda/bin/nvcc ]; then
   PATH=$PATH:/usr/local/cuda/bin

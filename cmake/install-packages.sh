@@ -1,6 +1,12 @@
 # shellcheck shell=sh
 # Sourced by build.sh and .ci/run.
 
+# shellcheck disable=SC2034 # used by the scripts that source this
+build_packages='g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev
+  nlohmann-json3-dev libsimdjson-dev libsqlite3-dev zlib1g-dev'
+# shellcheck disable=SC2034
+test_packages='libboost-test-dev python3 python3-jsonschema cmark-gfm openmpi-bin mpich iproute2'
+
 # install_packages NAME... installs those of the Debian packages that are missing. Without the right
 # to, it prints the command that does and fails. On other systems CMake names what is missing.
 install_packages() {
