@@ -87,29 +87,30 @@ Finding judge_timeouts(const Comparison& comparison, const Runs& timed_out) {
                advice_for(FindingKind::hang, comparison.profiler));
 }
 
-/// A status that stands for a signal may be the program's, from a fault late in its exit.
-bool only_the_profiler_fails(const RunDigest* run) {
-  constexpr int shell_signal_base = 128;
-  return run->program_exit_status == 0 && run->ending == Ending::exited &&
-         run->code < shell_signal_base;
+/// That is the profiler's own failure, or a fault late in the program's exit that it passes on.
+bool fails_after_the_program(const RunDigest* run) {
+  return run->program_exit_status == 0 && !run->is_root &&
+         (run->ending == Ending::exited || run->ending == Ending::signalled);
 }
 
-Finding judge_crashes(const Comparison& comparison, const Runs& crashed) {
+Finding judge_crashes(const Comparison& comparison, Runs crashed) {
   const Arms& arms = comparison.arms;
   if (crashed.empty()) {
     return arms.pairs.empty()
                ? lacking_evidence("no profiled run came to an end", "Raise --timeout.")
                : ruled_out("No profiled run fails.");
   }
+  const RunDigest& last = *crashed.back();
+  std::erase_if(crashed, fails_after_the_program);
+  if (crashed.empty()) {
+    return lacking_evidence("the program exits with status 0, but then the profiler " +
+                                ending_text(last.ending, last.code),
+                            advice_for(FindingKind::crash, comparison.profiler));
+  }
   if (!repeats(crashed.size(), arms.attempts.size())) {
     return too_rare(crashed, arms);
   }
   const RunDigest& example = *crashed.back();
-  if (std::all_of(crashed.begin(), crashed.end(), only_the_profiler_fails)) {
-    return lacking_evidence(fmt::format("the program exits with status 0, but then the profiler {}",
-                                        ending_text(example.ending, example.code)),
-                            advice_for(FindingKind::crash, comparison.profiler));
-  }
   return found(
       fmt::format("A run that succeeds alone {} under the profiler{}.",
                   ending_text(example.ending, example.code), whereabouts(example, ", in ")),

@@ -161,6 +161,7 @@ RunDigest digest_counted_part(const Run& run, const std::vector<std::string>& co
                             !program.partly_unwitnessed && run.unreadable.empty();
   for (const ProcessTrace* trace : program.witness_traces) {
     add_witness_trace(digest, *trace);
+    digest.is_root |= trace->pid == run.supervision.root_pid;
   }
   for (const ProcessTrace* trace : program.recorder_traces) {
     digest.recorder_attached |=

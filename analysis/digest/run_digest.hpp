@@ -25,6 +25,7 @@ struct RunDigest {
   Presence presence = Presence::unseen;
   bool may_hide_a_process = false;
   std::optional<int> program_exit_status;  ///< As the witness saw it; `code` is the profiler's.
+  bool is_root = false;  ///< No profiler's process stands above it, so `code` is its own.
 
   double process_ns = 0;             ///< The whole command, profiler included.
   std::optional<double> program_ns;  ///< From exec to exit.

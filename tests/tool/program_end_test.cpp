@@ -24,11 +24,15 @@ BOOST_AUTO_TEST_CASE(nor_is_an_early_exit_with_an_error) {
 }
 
 BOOST_AUTO_TEST_CASE(a_profiler_that_fails_afterwards_has_not_made_the_program_fail) {
-  const Answer answer =
-      ask({"run", "--runs", "2", "-p", script("failing", "\"$@\"; exit 3"), "sleep", "0.01"});
-  BOOST_TEST(answer.kinds_with("found") == "");
-  BOOST_TEST(answer.status("crash") == "inconclusive");
-  CHECK_CONTAINS(answer.summary("crash"), "but then the profiler exits with status 3");
+  for (const auto& [failure, text] : {std::pair{"exit 3", "exits with status 3"},
+                                      {"exit 255", "exits with status 255"},
+                                      {"kill -KILL $$", "is killed by signal 9"}}) {
+    const std::string failing = script("failing", std::string("\"$@\"; ") + failure);
+    const Answer answer = ask({"run", "--runs", "2", "-p", failing, "sleep", "0.01"});
+    BOOST_TEST(answer.kinds_with("found") == "");
+    BOOST_TEST(answer.status("crash") == "inconclusive");
+    CHECK_CONTAINS(answer.summary("crash"), std::string("but then the profiler ") + text);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_profiler_may_end_before_the_program) {
