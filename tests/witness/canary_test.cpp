@@ -77,6 +77,13 @@ BOOST_AUTO_TEST_CASE(it_goes_on_probing_if_asked_to) {
   BOOST_TEST(later_waits <= 50);
 }
 
+BOOST_AUTO_TEST_CASE(it_then_probes_as_soon_as_a_profiler_starts) {
+  const ProcessTrace trace =
+      canary_trace({subject("driver_subject"), "start-profiler-after-the-early-probes"},
+                   {{environment::canary_throughout, "1"}});
+  BOOST_TEST(trace.canary_probes.back().time > calls_to(trace, "cuProfilerStart").at(0).end);
+}
+
 BOOST_AUTO_TEST_CASE(it_probes_after_any_wait_that_leaves_the_gpu_idle) {
   BOOST_TEST(probes_in("wait-for-last-stream") == 1);
   BOOST_TEST(probes_in("copy-back") == 1);

@@ -1,5 +1,6 @@
 // Every row of the witness's table against the Toolkit's prototypes, over every route to the
 // driver.
+#include <algorithm>
 #include <boost/test/unit_test.hpp>
 #include <set>
 
@@ -155,7 +156,10 @@ BOOST_AUTO_TEST_CASE(every_row_is_forwarded_and_decoded_on_every_route) {
   const std::map<std::string, Prototype> prototypes = read_driver_prototypes();
   std::vector<std::pair<std::string, NumberedCall>> expected;
   std::string script;
-  for (const TableRow& row : rows_in_toolkit()) {
+  std::vector<TableRow> rows = rows_in_toolkit();
+  // These leave captures open, which would keep all later calls from the short cut.
+  std::ranges::stable_partition(rows, [](auto& row) { return !contains(row.symbol, "Capture"); });
+  for (const TableRow& row : rows) {
     BOOST_TEST_REQUIRE(prototypes.contains(row.prototype_name()), row.prototype_name());
     if (row.base_name() != "cuGetProcAddress") {
       const NumberedCall call(prototypes.at(row.prototype_name()));

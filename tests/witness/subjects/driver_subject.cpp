@@ -187,6 +187,15 @@ void wait_in_profiler_window() {
   check(cuProfilerStop());
 }
 
+void start_profiler_after_the_early_probes() {
+  const Workbench bench;
+  for (int wait = 0; wait < 32; ++wait) {
+    wait_for_short_kernel(bench);
+  }
+  check(cuProfilerStart());
+  wait_for_short_kernel(bench);
+}
+
 void copy_back() {
   const Workbench bench;
   char result = 0;
@@ -199,20 +208,22 @@ void copy_back() {
 
 int main(int /*count*/, char** arguments) {
   using namespace cuperturb::testing;
-  return play_scenario(arguments[1],
-                       {{"poll-two-streams", poll_two_streams},
-                        {"launch-every-kind-of-handle", launch_every_kind_of_handle},
-                        {"derive-before-each-launch", derive_before_each_launch},
-                        {"die-while-waiting", die_while_waiting},
-                        {"launch-from-many-threads", launch_from_many_threads},
-                        {"wait-beside-capture", wait_beside_capture},
-                        {"wait-beside-long-kernel", wait_beside_long_kernel},
-                        {"wait-beside-destroyed-stream", wait_beside_destroyed_stream},
-                        {"wait-beside-other-thread", wait_beside_other_thread},
-                        {"wait-for-last-stream", wait_for_last_stream},
-                        {"wait-beside-busy-thread", wait_beside_busy_thread},
-                        {"await-uncounted-launches", await_uncounted_launches},
-                        {"await-counted-launches", await_counted_launches},
-                        {"wait-in-profiler-window", wait_in_profiler_window},
-                        {"copy-back", copy_back}});
+  return play_scenario(
+      arguments[1],
+      {{"poll-two-streams", poll_two_streams},
+       {"launch-every-kind-of-handle", launch_every_kind_of_handle},
+       {"derive-before-each-launch", derive_before_each_launch},
+       {"start-profiler-after-the-early-probes", start_profiler_after_the_early_probes},
+       {"die-while-waiting", die_while_waiting},
+       {"launch-from-many-threads", launch_from_many_threads},
+       {"wait-beside-capture", wait_beside_capture},
+       {"wait-beside-long-kernel", wait_beside_long_kernel},
+       {"wait-beside-destroyed-stream", wait_beside_destroyed_stream},
+       {"wait-beside-other-thread", wait_beside_other_thread},
+       {"wait-for-last-stream", wait_for_last_stream},
+       {"wait-beside-busy-thread", wait_beside_busy_thread},
+       {"await-uncounted-launches", await_uncounted_launches},
+       {"await-counted-launches", await_counted_launches},
+       {"wait-in-profiler-window", wait_in_profiler_window},
+       {"copy-back", copy_back}});
 }
