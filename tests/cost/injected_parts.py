@@ -158,10 +158,9 @@ def launch(bench: Bench) -> None:
         pairs = [(times[base][n], time) for n, time in times[arm].items() if n in times[base]]
         if pairs:
             show(f"{arm} over {base}", percent_more(pairs), "%", target)
-    if times["nsys"] and times["bare"]:
+    if times["nsys"] and times["bare"] and times["witness"]:
         nsys, bare = (statistics.median(times[arm].values()) for arm in ("nsys", "bare"))
-        # Processes differ by far more than the witness adds, so that is taken within one.
-        witness = added(alternate(bench, 1, bench.scaled(1000), 100, "wall", {}).watched)
+        witness = added([(bare, time) for time in times["witness"].values()])
         show("the witness adds, against 1/30 of what nsys adds", witness, "ns", (nsys - bare) / 30)
 
 
