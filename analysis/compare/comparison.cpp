@@ -19,6 +19,14 @@ double work_time(const RunDigest& run) {
   return static_cast<double>(work.length()) - pause_in(run, work);
 }
 
+/// Opening and closing a window take unknown time, so both runs lose the submits around them.
+void add_time_of_work(std::vector<Paired>& times, const RunPair& pair, Paired whole) {
+  const std::optional<Paired> edges = time_at_window_edges(pair);
+  if (edges && (edges->baseline == 0 || edges->baseline < whole.baseline)) {
+    times.push_back({whole.baseline - edges->baseline, whole.profiled - edges->profiled});
+  }
+}
+
 bool loads_driver(const RunDigest& run) {
   return run.loaded_versions.contains("driver.libcuda");
 }
@@ -46,7 +54,8 @@ std::vector<Paired> times_by_progress(const Arms& arms) {
     }
     const Nanoseconds began = pair.profiled->gpu.first_submit;
     const Window compared{began, began + static_cast<Nanoseconds>(effort->profiled.time)};
-    times.push_back(
+    add_time_of_work(
+        times, pair,
         {effort->baseline.time, effort->profiled.time - pause_in(*pair.profiled, compared)});
   }
   return times;
@@ -97,7 +106,7 @@ std::vector<Paired> Comparison::program_times() const {
   std::vector<Paired> times;
   for (const auto& [baseline, profiled] : arms.pairs) {
     if (by_work) {
-      times.push_back({work_time(*baseline), work_time(*profiled)});
+      add_time_of_work(times, {baseline, profiled}, {work_time(*baseline), work_time(*profiled)});
     } else if (baseline->program_ns && profiled->program_ns) {
       times.push_back({*baseline->program_ns, *profiled->program_ns});
     }

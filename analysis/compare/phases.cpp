@@ -25,7 +25,7 @@ Stretch stretch_of(const RunPair& pair, Phase phase) {
     case Phase::before_window:
       stretch = {
           steady_from,
-          progress.stretch_in({0, collection.during.begin - collection.may_begin_earlier_by}).to};
+          progress.stretch_in({0, collection.opened_within.value_or(collection.during).begin}).to};
       break;
     case Phase::in_window:
       stretch = progress.stretch_in(collection.during);
@@ -53,6 +53,27 @@ std::optional<PairedEffort> effort_in(const RunPair& pair, Phase phase) {
     return std::nullopt;
   }
   return PairedEffort{baseline.effort_in(stretch), profiled.effort_in(stretch)};
+}
+
+std::optional<Paired> time_at_window_edges(const RunPair& pair) {
+  const SubmitProgress& baseline = pair.baseline->gpu.progress;
+  const SubmitProgress& profiled = pair.profiled->gpu.progress;
+  const Collection collection = pair.profiled->collection.value_or(Collection{});
+  Stretch rest = stretch_of(pair, Phase::whole);
+  Paired time{};
+  for (const std::optional<Window>& edge : {collection.opened_within, collection.closed_within}) {
+    if (edge) {
+      const Stretch around = profiled.stretch_around(*edge);
+      const Stretch left_out{std::max(around.from, rest.from), std::min(around.to, rest.to)};
+      if (left_out.size() > 0 && !baseline.agrees_with(profiled)) {
+        return std::nullopt;
+      }
+      time.baseline += baseline.effort_in(left_out).time;
+      time.profiled += profiled.effort_in(left_out).time;
+      rest.from = around.to;
+    }
+  }
+  return time;
 }
 
 std::vector<PairedEffort> efforts_in(const Arms& arms, Phase phase) {

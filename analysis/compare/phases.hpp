@@ -21,6 +21,10 @@ std::optional<PairedEffort> effort_in(const RunPair& pair, Phase phase);
 /// One for each round that has it.
 std::vector<PairedEffort> efforts_in(const Arms& arms, Phase phase);
 
+/// The time of the submits around a window's opening and closing, where those pauses are not known.
+/// Absent if there are some, and the runs did not do the same work.
+std::optional<Paired> time_at_window_edges(const RunPair& pair);
+
 std::vector<Paired> times_of(const std::vector<PairedEffort>& efforts);
 
 }  // namespace cuperturb

@@ -80,6 +80,12 @@ Finding judge_speed(const Comparison& comparison, FindingKind kind,
         "the runs were stopped, and no common sequence of GPU work shows how far each had come",
         "Compare a figure that the program prints, with --metric.");
   }
+  if (open == measures.begin() && comparison.timed_by_gpu_work()) {
+    return lacking_evidence(
+        "the time that the profiler's window takes to open and close cannot be told from the "
+        "program's",
+        "Use cudaProfilerStart, or compare a figure that the program prints, with --metric.");
+  }
   if (open == measures.begin()) {
     return lacking_evidence("without the witness in it, the program is too short to be timed",
                             "Let it run for longer, or compare it with --metric.");

@@ -46,17 +46,17 @@ std::optional<Collection> by_seconds(const Program& program, const ProfilerWindo
   // duration. It goes on writing for a while.
   constexpr double most_seconds_to_open = 0.5;
   constexpr double seconds_to_close = 1;
-  const double lag =
-      window.from > 0 ? std::min(most_seconds_to_open, window.length.value_or(1) / 2) : 0;
+  const double lag = window.from > 0 ? most_seconds_to_open : 0;
   const Nanoseconds open = moment(window.from + lag);
   if (open > program.ended) {
     return std::nullopt;
   }
   Collection collection = between(open, never);
-  collection.may_begin_earlier_by = open - moment(window.from);
+  collection.opened_within = Window{moment(window.from), open};
   if (window.length) {
-    collection.during.end = moment(window.from + *window.length);
+    collection.during.end = std::max(open, moment(window.from + *window.length));
     collection.resumed = moment(window.from + lag + *window.length + seconds_to_close);
+    collection.closed_within = Window{collection.during.end, collection.resumed};
   }
   return collection;
 }
@@ -86,8 +86,13 @@ std::optional<Collection> by_range(const Timeline& timeline, const std::string& 
   const auto range =
       std::find_if(timeline.ranges.begin(), timeline.ranges.end(),
                    [&](const NamedSpan& span) { return timeline.names[span.name] == name; });
-  return range == timeline.ranges.end() ? std::nullopt
-                                        : std::optional(between(range->begin, range->end));
+  if (range == timeline.ranges.end()) {
+    return std::nullopt;
+  }
+  Collection collection = between(range->begin, range->end);
+  collection.opened_within = Window{range->begin, range->begin};
+  collection.closed_within = Window{range->end, range->end};
+  return collection;
 }
 
 std::optional<Collection> as_announced(const Run& run, std::uint32_t pid) {
@@ -140,6 +145,7 @@ std::optional<Collection> find_collection(const Run& run, const Program& program
   auto collection = as_triggered(run, program, window);
   if (collection && !window.closes) {
     collection->resumed = collection->during.end = never;
+    collection->closed_within.reset();
   }
   if (collection && (window.repeats || window.ends_program)) {
     collection->resumed = never;

@@ -14,7 +14,9 @@ struct Collection {
   Nanoseconds resumed = 0;
   Window opening{};  ///< When opening held the program up, if that is known.
   Window closing{};
-  Nanoseconds may_begin_earlier_by = 0;
+  /// Where those are not known, times within which it opened and closed.
+  std::optional<Window> opened_within{};
+  std::optional<Window> closed_within{};
 
   /// The part of `span` for which opening and closing held the program up.
   [[nodiscard]] Nanoseconds pause_in(Window span) const;

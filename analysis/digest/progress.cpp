@@ -65,6 +65,12 @@ Stretch SubmitProgress::stretch_in(Window window) const {
   return first == past ? Stretch{} : Stretch{first->submit, std::prev(past)->submit};
 }
 
+Stretch SubmitProgress::stretch_around(Window window) const {
+  const auto after = std::partition_point(milestones_.begin(), milestones_.end(),
+                                          [window](auto& each) { return each.time < window.end; });
+  return {stretch_in({0, window.begin}).to, after == milestones_.end() ? submits_ : after->submit};
+}
+
 Effort SubmitProgress::effort_before(std::uint64_t submit) const {
   const auto later = std::partition_point(milestones_.begin(), milestones_.end(),
                                           [submit](auto& each) { return each.submit <= submit; });

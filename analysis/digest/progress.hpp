@@ -39,6 +39,8 @@ class SubmitProgress {
 
   /// The part of the submits made in `window` that lies between milestones, where times are exact.
   [[nodiscard]] Stretch stretch_in(Window window) const;
+  /// From the last milestone before `window` to the first after it.
+  [[nodiscard]] Stretch stretch_around(Window window) const;
   /// From the first of these submits to the next one after them, or to the last wait.
   [[nodiscard]] Effort effort_in(Stretch stretch) const;
   /// Whether both submitted the same work, as far as both have come.

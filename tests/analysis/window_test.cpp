@@ -235,6 +235,47 @@ BOOST_AUTO_TEST_CASE(the_pause_before_a_profiler_ends_the_program_is_not_the_pro
       with_window(held_up, {.trigger = Trigger::profiler_api, .ends_program = true}), slowdown));
 }
 
+/// The range opens a window, and the profiler holds the program up at both its ends.
+Report with_nvtx_window(Nanoseconds extra) {
+  const auto program = [](Nanoseconds pause, Nanoseconds slower) -> Script {
+    return [=](ScriptedProcess& process) {
+      replays(40)(process);
+      process.call(CallKind::other, "edge", pause + microsecond);
+      replays(40, slower)(process);
+      process.call(CallKind::other, "edge", pause + microsecond);
+      replays(40)(process);
+    };
+  };
+  const auto turn_edges_into_a_range = [](const Arm& /*arm*/, Run& run) {
+    Timeline& timeline = witness_trace(run).timeline;
+    std::vector<HostCall> edges;
+    std::ranges::copy_if(timeline.calls, std::back_inserter(edges),
+                         [&](const HostCall& call) { return timeline.names[call.api] == "edge"; });
+    timeline.ranges = {
+        {edges.at(0).begin, edges.at(1).end, scripted_pid, timeline.names.intern("middle")}};
+  };
+  return ScriptedExperiment{.program = program(0, 0),
+                            .tamper = turn_edges_into_a_range,
+                            .profiled_program = program(second, extra),
+                            .window = {.trigger = Trigger::range, .range = "middle"}}
+      .report();
+}
+
+BOOST_AUTO_TEST_CASE(the_pauses_at_the_ends_of_a_range_are_not_the_programs_time) {
+  BOOST_TEST(finds_nothing(with_nvtx_window(0)));
+  BOOST_TEST(is_ruled_out(with_nvtx_window(0), slowdown));
+  BOOST_TEST(is_found(with_nvtx_window(300 * microsecond), slowdown));
+}
+
+BOOST_AUTO_TEST_CASE(a_delayed_window_that_may_close_before_it_opens_clears_nothing) {
+  const Report report = ScriptedExperiment{
+      .program = in_steps(launches(4, 2 * millisecond, 4), 1000),
+      .window = {Trigger::seconds, 0.3,
+                 0.25}}.report();
+  BOOST_TEST(is_inconclusive(report, serialization));
+  BOOST_TEST(is_inconclusive(report, blocking_launch));
+}
+
 Report killed_by(int signal, double after_seconds) {
   return ScriptedExperiment{
       .program = in_steps(launches(4, 2 * millisecond, 4), 1000),
