@@ -158,7 +158,8 @@ BOOST_AUTO_TEST_CASE(every_row_is_forwarded_and_decoded_on_every_route) {
   std::string script;
   std::vector<TableRow> rows = rows_in_toolkit();
   // These leave captures open, which would keep all later calls from the short cut.
-  std::ranges::stable_partition(rows, [](auto& row) { return !contains(row.symbol, "Capture"); });
+  std::stable_partition(rows.begin(), rows.end(),
+                        [](auto& row) { return !contains(row.symbol, "Capture"); });
   for (const TableRow& row : rows) {
     BOOST_TEST_REQUIRE(prototypes.contains(row.prototype_name()), row.prototype_name());
     if (row.base_name() != "cuGetProcAddress") {
