@@ -141,6 +141,10 @@ expect 0 'after/gpu007/gpu1' srun cuperturb suite -o after/%h "$@"
 expect 1 gpu007 cuperturb compare before after --policy policy --fail-on any
 rm slow
 
+step 'srun as the launcher of an experiment, with one of two ranks pinned'
+expect 1 'Rank 1: taskset' cuperturb run --quick -o ranks --launcher 'srun -K --ntasks=2' --ranks 1 \
+  -p 'taskset -c 0' --fail-on affinity -- sleep 0.1
+
 step "$(mpirun --version | head -n 1), with two ranks on the node"
 set -- mpirun --allow-run-as-root --oversubscribe --mca oob_tcp_if_include lo --bind-to none \
   -np 2 cuperturb suite "$@"
