@@ -19,11 +19,11 @@ Collection between_pauses(Window opening, Window closing) {
 }
 
 /// A profiler takes the canary's launches for the program's.
-bool counts_for_the_profiler(const HostCall& call) {
-  return call.kind == CallKind::kernel_launch
-             ? !call.has(format::call_failed) && !call.has(format::call_captured) &&
-                   !call.has(format::call_nested)
-             : is_programs_own(call);
+bool counts_for_the_profiler(HostCall call) {
+  if (call.kind == CallKind::kernel_launch) {
+    call.flags &= static_cast<std::uint8_t>(~format::call_by_tool);
+  }
+  return is_programs_own(call);
 }
 
 /// The `skipped` calls of that kind come before it.

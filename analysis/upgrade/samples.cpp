@@ -67,10 +67,10 @@ double host_share_of(const Runs& runs, double (*time)(const RunDigest*), double 
 
 /// Without a timeline, the time that the host waits stands for the GPU's.
 double gpu_ns_of(const Runs& references, const Runs& baselines) {
-  return samples_in(references, busy_ns).empty()
-             ? median(samples_in(baselines,
-                                 [](const RunDigest* run) { return run->gpu.whole.host.waiting; }))
-             : median(samples_in(references, paced_by_gpu_ns));
+  if (!samples_in(references, busy_ns).empty()) {
+    return median(samples_in(references, paced_by_gpu_ns));
+  }
+  return median(samples_in(baselines, [](auto* run) { return run->gpu.whole.host.waiting; }));
 }
 
 bool any_was_stopped(const Runs& runs) {
