@@ -75,14 +75,16 @@ BOOST_AUTO_TEST_CASE(a_program_without_events_is_not_serialized_by_them) {
 }
 
 BOOST_AUTO_TEST_CASE(the_canary_goes_on_probing_only_under_a_profiler_that_starts_late) {
+  // A file for each profiler, because their order is shuffled.
   const std::string nsys = script("nsys", R"(
 [ "$1" != --version ] || exit
-[ -z "$CUPERTURB_CANARY" ] || echo "$2: $CUPERTURB_CANARY_THROUGHOUT" >>canaries
+[ -z "$CUPERTURB_CANARY" ] || echo "$CUPERTURB_CANARY_THROUGHOUT" >>"canary$2"
 shift 4
 exec "$@")");
   static_cast<void>(ask({"run", "--quick", "-p", nsys + " --delay=1", "-p", nsys + " --duration=9",
                          SIMULATED_PROGRAM, "concurrent"}));
-  BOOST_TEST(read("canaries") == "--delay=1: 1\n--duration=9: \n");
+  BOOST_TEST(read("canary--delay=1") == "1\n");
+  BOOST_TEST(read("canary--duration=9") == "\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_single_stream_has_no_overlap_to_lose) {
