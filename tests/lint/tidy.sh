@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 # Folders of their own, since build/ may be configured without the tests.
 unity=$PWD/build-lint/unity
 separate=$PWD/build-lint/separate
-cmake -S . -B "$unity" -G Ninja -DCMAKE_UNITY_BUILD=ON >/dev/null
+cmake -S . -B "$unity" -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 >/dev/null
 cmake -S . -B "$separate" -G Ninja -DCMAKE_UNITY_BUILD=OFF >/dev/null
 
 # units_of BUILD [FOLDER]... The .cu entries hold nvcc's flags, and are left to tidy-cuda.sh.

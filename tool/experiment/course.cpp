@@ -13,7 +13,7 @@
 namespace cuperturb {
 namespace {
 
-using Moment = std::optional<Nanoseconds>;
+using OptionalTime = std::optional<Nanoseconds>;
 
 // The recorder flushes five times a second, and a signal may end it without a last flush.
 constexpr Nanoseconds time_for_a_flush = 500 * millisecond;
@@ -53,7 +53,7 @@ WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
   plan.begins_at_ready = plan.must_begin = !routine.ready.empty();
   if (plan.begins_at_ready) {
     plan.begin = [watch = ReadyWatch(routine.ready), folder](const ProcessTree&) mutable {
-      return watch.finds_match_in(folder) ? Moment(clock_now()) : std::nullopt;
+      return watch.finds_match_in(folder) ? OptionalTime(clock_now()) : std::nullopt;
     };
   } else {
     plan.begin = program_start_watch(experiment, arm, folder);
@@ -61,7 +61,7 @@ WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
   plan.end = [seconds = routine.stop_after_seconds](const ProcessTree& tree, Nanoseconds begin) {
     const Nanoseconds end = begin + static_cast<Nanoseconds>(seconds.value_or(0) * second);
     const Nanoseconds reached = tree.root_exit() ? tree.root_exit()->time : clock_now();
-    return seconds && reached >= end ? Moment(end) : std::nullopt;
+    return seconds && reached >= end ? OptionalTime(end) : std::nullopt;
   };
   plan.overrun = runs_on_for_a_flush(experiment, arm) ? time_for_a_flush : 0;
   return plan;
@@ -69,25 +69,24 @@ WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
 
 }  // namespace
 
-std::function<Moment(const ProcessTree&)> program_start_watch(const Experiment& experiment,
-                                                              const Arm& arm,
-                                                              const std::filesystem::path& folder) {
+std::function<OptionalTime(const ProcessTree&)> program_start_watch(
+    const Experiment& experiment, const Arm& arm, const std::filesystem::path& folder) {
   if (!has_prefix(experiment, arm)) {
     return [](const ProcessTree& tree) { return tree.started(); };
   }
   return [&experiment, folder, next_look = Nanoseconds{}](const ProcessTree& tree) mutable {
     const Nanoseconds now = clock_now();
     if (now < next_look) {
-      return Moment{};
+      return OptionalTime{};
     }
     const Nanoseconds cpu_before = clock_now(CLOCK_THREAD_CPUTIME_ID);
     const Run run = run_so_far(tree.supervision(), folder);
     const Program program = find_program(run, experiment.command);
     next_look = now + idle_per_unit_of_reading * (clock_now(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
     if (program.presence != Presence::unseen) {
-      return Moment(std::clamp(program.began, tree.started(), clock_now()));
+      return OptionalTime(std::clamp(program.began, tree.started(), clock_now()));
     }
-    return now - tree.started() > patience_with_an_unseen_program ? tree.started() : Moment{};
+    return now - tree.started() > patience_with_an_unseen_program ? tree.started() : OptionalTime{};
   };
 }
 

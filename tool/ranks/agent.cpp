@@ -98,7 +98,7 @@ class Agent {
 
   /// Ranks depend on each other, so all begin and stop when told, each by its own clock.
   void follow_cues(WindowPlan& plan) {
-    using Moment = std::optional<Nanoseconds>;
+    using OptionalTime = std::optional<Nanoseconds>;
     plan.must_begin = false;
     plan.overrun = course_for(whole_, entry_.arm, folder_).window->overrun;
     plan.begin = [this, start = program_start_watch(own_, entry_.arm, folder_),
@@ -109,19 +109,20 @@ class Agent {
       }
       inbox_.collect();
       if (inbox_.count(to_agent::measure) == 0) {
-        return Moment{};
+        return OptionalTime{};
       }
       const Nanoseconds now = clock_now();
       post(from_agent::measuring);
-      return Moment(now);
+      return OptionalTime(now);
     };
     plan.end = [this](const ProcessTree& tree, Nanoseconds begin) {
       inbox_.collect(tree.root_exit().has_value());
       if (inbox_.count(to_agent::stop) == 0) {
-        return Moment{};
+        return OptionalTime{};
       }
       const auto seconds = own_.routine.stop_after_seconds;
-      return Moment(seconds ? begin + static_cast<Nanoseconds>(*seconds * second) : clock_now());
+      return OptionalTime(seconds ? begin + static_cast<Nanoseconds>(*seconds * second)
+                                  : clock_now());
     };
   }
 
