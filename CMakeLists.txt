@@ -9,6 +9,7 @@ option(BUILD_TESTING "Build the tests" ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(BuildSettings)
 include(Dependencies)
+include(Folders)
 
 add_subdirectory(analysis)
 add_subdirectory(contrib)

@@ -1,103 +1,15 @@
-add_library(cuperturb_model STATIC
-  model/cpu_set.cpp
-  model/timeline.cpp
-  readers/file_content.cpp
-  readers/native_trace.cpp
-  readers/nvtx_ranges.cpp
-  readers/record_decoder.cpp
-  readers/record_walk.cpp
-  readers/trace_clock.cpp)
-target_link_libraries(cuperturb_model PUBLIC cuperturb_settings fmt::fmt-header-only)
+cuperturb_add_folder(model)
+cuperturb_add_folder(read USES model
+  LIBRARIES Boost::headers nlohmann_json::nlohmann_json simdjson::simdjson SQLite::SQLite3
+            ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
+cuperturb_add_folder(replay USES model measure LIBRARIES Boost::headers)
+cuperturb_add_folder(measure USES model replay report LIBRARIES Boost::headers Threads::Threads)
+cuperturb_add_folder(stats USES model LIBRARIES Boost::headers)
+cuperturb_add_folder(checks USES model stats report)
+cuperturb_add_folder(study USES model read replay measure stats checks report
+  LIBRARIES Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
+cuperturb_add_folder(report USES model study LIBRARIES Boost::headers)
 
-add_library(cuperturb_analysis STATIC
-  causes/causes.cpp
-  causes/default_stream.cpp
-  causes/gpu_full.cpp
-  causes/gpu_underfilled.cpp
-  causes/host_bound.cpp
-  causes/implicit_sync.cpp
-  causes/launch_blocking.cpp
-  causes/lazy_loading.cpp
-  causes/narrow_affinity.cpp
-  causes/pageable_copy.cpp
-  causes/queue_limit.cpp
-  causes/replay.cpp
-  causes/scene.cpp
-  compare/arms.cpp
-  compare/blocked_calls.cpp
-  compare/burst_match.cpp
-  compare/canary.cpp
-  compare/comparison.cpp
-  compare/mask_changes.cpp
-  compare/phases.cpp
-  detectors/across_ranks.cpp
-  detectors/advice.cpp
-  detectors/affinity.cpp
-  detectors/blocking_launch.cpp
-  detectors/detectors.cpp
-  detectors/failures.cpp
-  detectors/kernel_time.cpp
-  detectors/launch_cost.cpp
-  detectors/launch_overhead.cpp
-  detectors/lost_overlap.cpp
-  detectors/overlap_loss.cpp
-  detectors/program_speed.cpp
-  detectors/residual.cpp
-  detectors/serialization.cpp
-  detectors/starvation.cpp
-  detectors/verdicts.cpp
-  detectors/work_change.cpp
-  digest/burst_builder.cpp
-  digest/burst_times.cpp
-  digest/bursts.cpp
-  digest/collection.cpp
-  digest/gpu_work.cpp
-  digest/last_call.cpp
-  digest/ledger.cpp
-  digest/operation_link.cpp
-  digest/outstanding_work.cpp
-  digest/places.cpp
-  digest/printed_metrics.cpp
-  digest/program.cpp
-  digest/progress.cpp
-  digest/rank_digest.cpp
-  digest/run_digest.cpp
-  digest/run_slice.cpp
-  digest/thread_masks.cpp
-  digest/trace_health.cpp
-  digest/traced_bursts.cpp
-  digest/work_collector.cpp
-  digest/work_links.cpp
-  report/analyze.cpp
-  report/breakdown.cpp
-  report/cause_ranking.cpp
-  report/container_warning.cpp
-  report/experiment_report.cpp
-  report/experiment_warnings.cpp
-  report/left_out_runs.cpp
-  report/phase_times.cpp
-  report/ranks_report.cpp
-  report/report.cpp
-  report/stored_experiment.cpp
-  report/suite_report.cpp
-  report/wording.cpp
-  statistics/decision.cpp
-  statistics/stopping.cpp
-  storage/experiment_document.cpp
-  storage/explanations_document.cpp
-  storage/named_windows.cpp
-  storage/suite_document.cpp
-  storage/supervision_document.cpp
-  timeline/kernel_size.cpp
-  timeline/load_profile.cpp
-  timeline/occupancy.cpp
-  timeline/summary.cpp)
-target_link_libraries(cuperturb_analysis
-  PUBLIC cuperturb_model
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
-
-add_subdirectory(pasted)
-add_subdirectory(import)
-add_subdirectory(traces)
-add_subdirectory(upgrade)
-add_subdirectory(views)
+# All of it, for the tool and the tests.
+add_library(cuperturb_analysis INTERFACE)
+target_link_libraries(cuperturb_analysis INTERFACE cuperturb_report)

@@ -9,7 +9,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 # For -DCMAKE_UNITY_BUILD=ON, which build.sh sets: most of the build's time goes into headers.
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Sources in a unity unit; 0 for a whole target")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0 CACHE STRING "Sources in a unity unit; 0 for a whole target")
 
 # The build tree is laid out like the install tree, so the program finds its parts the same way in
 # both: relative to itself.

@@ -1,7 +1,7 @@
 # libcuperturb.so: the analysis and all that it links, so that its users need no other package.
-add_library(cuperturb_library SHARED $<TARGET_OBJECTS:cuperturb_model>)
-target_link_libraries(cuperturb_library PRIVATE
-  -Wl,--whole-archive cuperturb_analysis -Wl,--no-whole-archive)
+add_library(cuperturb_library SHARED
+  $<TARGET_OBJECTS:cuperturb_model> $<TARGET_OBJECTS:cuperturb_report>)
+target_link_libraries(cuperturb_library PRIVATE cuperturb_analysis)
 set(library_exports "${CMAKE_CURRENT_SOURCE_DIR}/library.map")
 target_link_options(cuperturb_library PRIVATE
   "LINKER:--version-script=${library_exports}" LINKER:--as-needed,--gc-sections)

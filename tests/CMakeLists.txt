@@ -1,5 +1,5 @@
 add_library(cuperturb_test_support STATIC support/command.cpp)
-target_link_libraries(cuperturb_test_support PUBLIC cuperturb_model Boost::unit_test_framework)
+target_link_libraries(cuperturb_test_support PUBLIC cuperturb_read Boost::unit_test_framework)
 
 # An object, not a library: Boost's own main() refers back to it.
 add_library(cuperturb_test_main OBJECT support/test_main.cpp)

@@ -43,7 +43,7 @@ struct Parameters {
 };
 
 /// What goes with each start of a program that is awkward to repeat. Empty text stands for nothing.
-struct Routine {
+struct Hooks {
   std::string prepare{};  ///< A shell command that comes before the run.
   std::string input{};    ///< The file on standard input.
   std::optional<double> stop_after_seconds{};
@@ -104,7 +104,7 @@ struct Experiment {
   StopReason stop_reason = StopReason::unfinished;
   /// The workloads that the program runs one after another, each to be judged by itself.
   std::vector<std::string> parts{};
-  Routine routine{};
+  Hooks hooks{};
   Ranks ranks{};
   /// Where the runs start, relative to the experiment's folder.
   std::string working_folder{};

@@ -1,11 +1,11 @@
 #include "cuperturb/analyze.hpp"
 
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/stored_experiment.hpp"
 #include "analysis/report/suite_report.hpp"
-#include "analysis/storage/experiment_folder.hpp"
-#include "analysis/traces/trace_report.hpp"
-#include "analysis/upgrade/sides.hpp"
-#include "analysis/upgrade/small_result.hpp"
+#include "analysis/study/traces/trace_report.hpp"
+#include "analysis/study/upgrade/sides.hpp"
+#include "analysis/study/upgrade/small_result.hpp"
 
 namespace cuperturb {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/detectors/verdicts.hpp"
-#include "analysis/report/append.hpp"
+#include "analysis/checks/verdicts.hpp"
+#include "analysis/model/append.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
@@ -60,7 +60,7 @@ void add_paired(BreakdownRow& row, const Comparison& comparison, const char* met
 
 std::optional<double> median_on_gpu(const Runs& runs, const Subject& subject) {
   std::vector<double> means;
-  for (const RunDigest* run : runs) {
+  for (const Sample* run : runs) {
     if (const auto mean = mean_in(run->gpu, subject, &Account::on_gpu)) {
       means.push_back(*mean);
     }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/compare/comparison.hpp"
+#include "analysis/checks/match/comparison.hpp"
 
 namespace cuperturb {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/report/wording.hpp"
-#include "analysis/statistics/decision.hpp"
+#include "analysis/stats/decision.hpp"
 
 namespace cuperturb {
 namespace {
@@ -16,7 +16,7 @@ constexpr double least_share_of_all_bursts = 0.02;
 template <typename Figure>
 double median_of(const Runs& runs, Figure figure) {
   std::vector<double> values;
-  for (const RunDigest* run : runs) {
+  for (const Sample* run : runs) {
     values.push_back(figure(*run));
   }
   return median(values);
@@ -29,7 +29,7 @@ double time_at_work(const GpuWork& work) {
 /// How long the traced `group` takes without the recorder.
 double untraced_span(const BurstKey& key, const GpuWork& traced, const Runs& baselines) {
   const BurstGroup& group = traced.bursts.at(key);
-  return baselines.empty() ? group.host.span : median_of(baselines, [&](const RunDigest& run) {
+  return baselines.empty() ? group.host.span : median_of(baselines, [&](const Sample& run) {
     const auto same = run.gpu.bursts.find(key);
     return same != run.gpu.bursts.end()
                ? same->second.host.span / same->second.count * group.count
@@ -81,7 +81,7 @@ std::string blame_cpus(const Unprofiled& runs, double working_ns, Tolls& tolls) 
   Toll& toll = tolls[CauseKind::narrow_affinity];
   // Samples are sparse, and can miss threads that live briefly.
   Runs crowded = runs.baselines;
-  std::erase_if(crowded, [](const RunDigest* run) { return run->cpus.crowding.empty(); });
+  std::erase_if(crowded, [](const Sample* run) { return run->cpus.crowding.empty(); });
   const double waited = median_of(crowded, [](auto& run) { return run.cpus.crowded_ns; });
   if (!crowded.empty() && waited >= least_share_of_a_burst * working_ns) {
     toll.ns = std::min(waited, std::max(toll.ns, time_without_gpu(runs, working_ns)));
@@ -116,7 +116,7 @@ std::vector<Cause> causes_in(const Unprofiled& runs) {
   if (runs.baselines.empty()) {
     return {};
   }
-  const double working_ns = median_of(runs.baselines, [](const RunDigest& run) {
+  const double working_ns = median_of(runs.baselines, [](const Sample& run) {
     return run.gpu.empty() ? run.program_ns.value_or(run.process_ns) : time_at_work(run.gpu);
   });
   Tolls tolls = runs.references.empty() ? Tolls{} : tolls_in_all(runs);

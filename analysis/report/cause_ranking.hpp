@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/compare/arms.hpp"
+#include "analysis/checks/match/arms.hpp"
 
 namespace cuperturb {
 

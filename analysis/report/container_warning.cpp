@@ -9,7 +9,7 @@
 #include <span>
 #include <string_view>
 
-#include "analysis/digest/program.hpp"
+#include "analysis/measure/program.hpp"
 
 namespace cuperturb {
 namespace {

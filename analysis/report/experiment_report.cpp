@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>
 
-#include "analysis/detectors/detectors.hpp"
-#include "analysis/detectors/verdicts.hpp"
+#include "analysis/checks/detectors.hpp"
+#include "analysis/checks/verdicts.hpp"
+#include "analysis/model/append.hpp"
 #include "analysis/model/names.hpp"
-#include "analysis/report/append.hpp"
 #include "analysis/report/breakdown.hpp"
 #include "analysis/report/cause_ranking.hpp"
 #include "analysis/report/experiment_warnings.hpp"
@@ -16,7 +16,7 @@
 namespace cuperturb {
 namespace {
 
-Decision decide_on(const std::vector<RunPair>& pairs, double RunDigest::*figure,
+Decision decide_on(const std::vector<RunPair>& pairs, double Sample::*figure,
                    const DecisionRule& rule) {
   std::vector<Paired> values;
   values.reserve(pairs.size());
@@ -29,7 +29,7 @@ Decision decide_on(const std::vector<RunPair>& pairs, double RunDigest::*figure,
 /// The share of communication that has another kernel beside it; absent if no run shows any.
 std::optional<double> hidden_communication(const Runs& runs) {
   std::vector<double> shares;
-  for (const RunDigest* run : runs) {
+  for (const Sample* run : runs) {
     if (const GpuTimes& times = run->gpu.whole.gpu; times.communication > 0) {
       shares.push_back(times.hidden_communication / times.communication);
     }
@@ -39,16 +39,16 @@ std::optional<double> hidden_communication(const Runs& runs) {
 
 std::vector<Evidence> measurements_of(const Comparison& comparison) {
   std::vector<Evidence> measurements;
-  const auto add = [&](const char* metric, const char* unit, double RunDigest::*figure) {
+  const auto add = [&](const char* metric, const char* unit, double Sample::*figure) {
     const Decision decision = decide_on(comparison.arms.pairs, figure, comparison.rule);
     if (decision.rounds > 0) {
       measurements.push_back(evidence_from(decision, metric, unit, "supervisor"));
     }
   };
-  add("start-up", "ns", &RunDigest::before_program_ns);
-  add("shut-down", "ns", &RunDigest::after_program_ns);
-  add("CPU time", "ns", &RunDigest::cpu_ns);
-  add("peak memory", "bytes", &RunDigest::peak_memory_bytes);
+  add("start-up", "ns", &Sample::before_program_ns);
+  add("shut-down", "ns", &Sample::after_program_ns);
+  add("CPU time", "ns", &Sample::cpu_ns);
+  add("peak memory", "bytes", &Sample::peak_memory_bytes);
   if (const auto hidden = hidden_communication(comparison.arms.references)) {
     measurements.push_back({.metric = "communication hidden",
                             .unit = "share",
@@ -63,7 +63,7 @@ std::vector<Evidence> measurements_of(const Comparison& comparison) {
 std::string activity_of(const Comparison& comparison, const std::vector<Finding>& findings) {
   const Arms& arms = comparison.arms;
   std::set<std::string> libraries;
-  for (const RunDigest* run : arms.attempts) {
+  for (const Sample* run : arms.attempts) {
     if (run->recorder_attached) {
       return "the recorder attached";
     }
@@ -73,7 +73,7 @@ std::string activity_of(const Comparison& comparison, const std::vector<Finding>
     }
     libraries.insert(run->tool_libraries.begin(), run->tool_libraries.end());
   }
-  for (const RunDigest* run : arms.baselines) {
+  for (const Sample* run : arms.baselines) {
     std::erase_if(libraries,
                   [run](const auto& name) { return run->tool_libraries.contains(name); });
   }
@@ -87,13 +87,13 @@ std::string activity_of(const Comparison& comparison, const std::vector<Finding>
 }
 
 /// Bare runs take the baseline's place here, and the baseline the profiled run's.
-Decision decide_on_witness_cost(std::span<const RunDigest> runs, DecisionRule rule) {
+Decision decide_on_witness_cost(std::span<const Sample> runs, DecisionRule rule) {
   std::vector<RunPair> pairs = pair_with_baseline(runs, {Role::bare});
   for (RunPair& pair : pairs) {
     std::swap(pair.baseline, pair.profiled);
   }
   rule.looks = rule.comparisons = 1;
-  return decide_on(pairs, &RunDigest::process_ns, rule);
+  return decide_on(pairs, &Sample::process_ns, rule);
 }
 
 void name_workload(Report& report, const std::string& workload) {
@@ -124,7 +124,7 @@ ExperimentSummary summary_of(const Experiment& experiment) {
 
 }  // namespace
 
-Report report_experiment(const Experiment& experiment, std::span<const RunDigest> runs,
+Report report_experiment(const Experiment& experiment, std::span<const Sample> runs,
                          const std::string& workload) {
   Report report;
   ExperimentSummary summary = summary_of(experiment);

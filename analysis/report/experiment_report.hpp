@@ -2,12 +2,12 @@
 
 #include <span>
 
-#include "analysis/digest/run_digest.hpp"
+#include "analysis/measure/run_digest.hpp"
 
 namespace cuperturb {
 
 /// `workload` names the findings; if it is empty, the program does.
-Report report_experiment(const Experiment& experiment, std::span<const RunDigest> runs,
+Report report_experiment(const Experiment& experiment, std::span<const Sample> runs,
                          const std::string& workload = "");
 
 }  // namespace cuperturb

@@ -33,7 +33,7 @@ const char* early_end_warning(StopReason reason) {
   }
 }
 
-void add_run_warnings(const Experiment& experiment, const RunDigest& run,
+void add_run_warnings(const Experiment& experiment, const Sample& run,
                       std::vector<std::string>& warnings) {
   const std::string arm = run.arm.profiler && run.arm.role == Role::profiled
                               ? experiment.profilers[*run.arm.profiler].name
@@ -54,11 +54,11 @@ void add_run_warnings(const Experiment& experiment, const RunDigest& run,
   }
 }
 
-void add_metric_warnings(const Experiment& experiment, std::span<const RunDigest> runs,
+void add_metric_warnings(const Experiment& experiment, std::span<const Sample> runs,
                          std::vector<std::string>& warnings) {
   const std::vector<Metric>& metrics = experiment.parameters.metrics;
   for (std::size_t index = 0; index < metrics.size(); ++index) {
-    if (!runs.empty() && std::none_of(runs.begin(), runs.end(), [index](const RunDigest& run) {
+    if (!runs.empty() && std::none_of(runs.begin(), runs.end(), [index](const Sample& run) {
           return index < run.metrics.size() && run.metrics[index].value_or(0) > 0;
         })) {
       warn_once(warnings, fmt::format("The metric {} matched no number above zero in any run.",
@@ -70,7 +70,7 @@ void add_metric_warnings(const Experiment& experiment, std::span<const RunDigest
 }  // namespace
 
 std::vector<std::string> experiment_warnings(const Experiment& experiment,
-                                             std::span<const RunDigest> runs) {
+                                             std::span<const Sample> runs) {
   std::vector<std::string> warnings;
   if (const auto warning = container_warning(experiment.command)) {
     warnings.push_back(*warning);
@@ -88,7 +88,7 @@ std::vector<std::string> experiment_warnings(const Experiment& experiment,
         "The program fails with the witness loaded, so it ran without it and only the supervisor "
         "watched.");
   }
-  for (const RunDigest& run : runs) {
+  for (const Sample& run : runs) {
     // What Ctrl-C cut short is no news.
     const bool was_cut_short =
         run.ending == Ending::interrupted && experiment.stop_reason == StopReason::interrupted;

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "analysis/compare/comparison.hpp"
+#include "analysis/checks/match/comparison.hpp"
 
 namespace cuperturb {
 
 std::vector<std::string> experiment_warnings(const Experiment& experiment,
-                                             std::span<const RunDigest> runs);
+                                             std::span<const Sample> runs);
 
 void add_comparison_warnings(const Comparison& comparison, const ProfilerSummary& summary,
                              std::vector<std::string>& warnings);

@@ -1,7 +1,7 @@
 #include "analysis/report/phase_times.hpp"
 
-#include "analysis/compare/phases.hpp"
-#include "analysis/detectors/verdicts.hpp"
+#include "analysis/checks/match/phases.hpp"
+#include "analysis/checks/verdicts.hpp"
 
 namespace cuperturb {
 

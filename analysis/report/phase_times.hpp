@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/compare/comparison.hpp"
+#include "analysis/checks/match/comparison.hpp"
 
 namespace cuperturb {
 

@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/detectors/across_ranks.hpp"
-#include "analysis/digest/rank_digest.hpp"
+#include "analysis/checks/across_ranks.hpp"
+#include "analysis/measure/rank_digest.hpp"
 #include "analysis/report/experiment_report.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
 namespace {
 
-Report report_on_rank(const Experiment& experiment, std::span<const RunDigest> runs, int rank) {
-  const std::vector<RunDigest> own_runs = digests_of_rank(runs, rank);
+Report report_on_rank(const Experiment& experiment, std::span<const Sample> runs, int rank) {
+  const std::vector<Sample> own_runs = samples_of_rank(runs, rank);
   Report report = report_experiment(experiment_of_rank(experiment, rank), own_runs);
   allow_for_missing_runs(own_runs, report.findings);
   for (Finding& finding : report.findings) {
@@ -78,7 +78,7 @@ const Report& representative(const std::vector<Report>& reports, const Ranks& ra
 
 }  // namespace
 
-Report report_ranks(const Experiment& experiment, std::span<const RunDigest> runs,
+Report report_ranks(const Experiment& experiment, std::span<const Sample> runs,
                     std::optional<int> only_rank) {
   const Ranks& ranks = experiment.ranks;
   if (only_rank && *only_rank >= ranks.count) {

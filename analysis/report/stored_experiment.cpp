@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "analysis/report/append.hpp"
+#include "analysis/model/append.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/experiment_report.hpp"
 #include "analysis/report/left_out_runs.hpp"
 #include "analysis/report/ranks_report.hpp"
-#include "analysis/storage/experiment_folder.hpp"
-#include "analysis/views/views.hpp"
+#include "analysis/report/views/views.hpp"
 
 namespace cuperturb {
 
@@ -24,7 +24,7 @@ StoredExperiment::StoredExperiment(const std::filesystem::path& folder,
   append(parameters.metrics, options.metrics);
   for (const RunEntry& entry : plan_.runs) {
     try {
-      runs_.push_back(digest_stored_run(folder, plan_, entry));
+      runs_.push_back(measure_stored_run(folder, plan_, entry));
     } catch (const InputError& problem) {
       left_out_.push_back(fmt::format("Run {} is left out: {}", entry.folder, problem.what()));
     }
@@ -55,9 +55,9 @@ Report StoredExperiment::report(const std::string& workload) const {
   return report;
 }
 
-std::vector<RunDigest> StoredExperiment::runs_of(const std::string& workload) const {
+std::vector<Sample> StoredExperiment::runs_of(const std::string& workload) const {
   const auto part = std::find(plan_.parts.begin(), plan_.parts.end(), workload);
-  return part == plan_.parts.end() ? runs_ : digests_of_part(runs_, part - plan_.parts.begin());
+  return part == plan_.parts.end() ? runs_ : samples_of_part(runs_, part - plan_.parts.begin());
 }
 
 }  // namespace cuperturb

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/digest/run_digest.hpp"
+#include "analysis/measure/run_digest.hpp"
 
 namespace cuperturb {
 
@@ -18,14 +18,14 @@ class StoredExperiment {
   /// On the part of that name; or, if it has no parts, on the whole under that name.
   [[nodiscard]] Report report(const std::string& workload = "") const;
   /// What each run did in that part, or in the whole.
-  [[nodiscard]] std::vector<RunDigest> runs_of(const std::string& workload) const;
+  [[nodiscard]] std::vector<Sample> runs_of(const std::string& workload) const;
 
  private:
   std::filesystem::path folder_;
   Experiment plan_;
   std::optional<int> only_rank_;
   ViewDetail views_;
-  std::vector<RunDigest> runs_;
+  std::vector<Sample> runs_;
   std::vector<std::string> left_out_;
 };
 

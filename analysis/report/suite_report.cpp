@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/detectors/verdicts.hpp"
-#include "analysis/report/append.hpp"
+#include "analysis/checks/verdicts.hpp"
+#include "analysis/model/append.hpp"
 #include "analysis/report/stored_experiment.hpp"
-#include "analysis/views/views.hpp"
+#include "analysis/report/views/views.hpp"
 
 namespace cuperturb {
 namespace {

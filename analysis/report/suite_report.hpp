@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "analysis/storage/suite_folder.hpp"
+#include "analysis/read/stored/suite_folder.hpp"
 #include "cuperturb/analyze.hpp"
 
 namespace cuperturb {

@@ -2,7 +2,7 @@
 #include <boost/test/unit_test.hpp>
 #include <filesystem>
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 #include "cuperturb/analyze.hpp"
 #include "tests/acceptance/cases.hpp"
 #include "tests/support/command.hpp"

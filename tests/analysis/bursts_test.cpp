@@ -1,9 +1,9 @@
 // Cutting calls into bursts, tying GPU work to them, and matching them across runs.
-#include "analysis/digest/bursts.hpp"
+#include "analysis/measure/bursts.hpp"
 
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/compare/burst_match.hpp"
+#include "analysis/checks/match/burst_match.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/scripted_experiment.hpp"
 
@@ -169,10 +169,10 @@ BOOST_AUTO_TEST_SUITE(burst_matching)
 
 struct Matched {
   Matched(const Script& baseline, const Script& profiled)
-      : runs(ScriptedExperiment{.program = baseline, .profiled_program = profiled}.digests()),
+      : runs(ScriptedExperiment{.program = baseline, .profiled_program = profiled}.samples()),
         match(match_bursts(sort_into_arms(runs, 0))) {}
 
-  std::vector<RunDigest> runs;
+  std::vector<Sample> runs;
   BurstMatch match;
 };
 

@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(graphs_and_dependent_launches) {
 BOOST_AUTO_TEST_CASE(a_host_that_falls_behind_only_under_the_recorder) {
   const Script program = in_steps(launches(200, 20 * microsecond, 1), 3);
   const Run slowed = run_script(program, traced({.launch_cost = 50 * microsecond}));
-  BOOST_TEST(names_of(causes_in(digest_run(slowed, scripted_command).gpu, {})) == "host-bound");
+  BOOST_TEST(names_of(causes_in(measure_run(slowed, scripted_command).gpu, {})) == "host-bound");
   const auto slow_reference = [&slowed](const Arm& arm, Run& run) {
     if (arm.role == Role::reference) {
       run = slowed;

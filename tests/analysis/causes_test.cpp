@@ -250,7 +250,7 @@ BOOST_AUTO_TEST_CASE(the_place_is_where_a_cause_costs_most_and_not_where_it_firs
 
 BOOST_AUTO_TEST_CASE(one_trace_cannot_say_whose_cause_it_is_and_names_the_command_that_can) {
   const Run run = run_script(concurrent_kernels(), traced({.launches_block = true}));
-  const Cause cause = sole(causes_in(digest_run(run, scripted_command).gpu, {"./app", "a b"}),
+  const Cause cause = sole(causes_in(measure_run(run, scripted_command).gpu, {"./app", "a b"}),
                            "launch-blocking", steps * 6);
   BOOST_TEST(contains(cause.advice, "the program's doing or the profiler's"));
   BOOST_TEST(cause.advice.ends_with("cuperturb run -- ./app 'a b'"), cause.advice);

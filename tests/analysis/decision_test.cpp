@@ -1,9 +1,9 @@
-#include "analysis/statistics/decision.hpp"
+#include "analysis/stats/decision.hpp"
 
 #include <cmath>
 #include <limits>
 
-#include "analysis/statistics/stopping.hpp"
+#include "analysis/stats/stopping.hpp"
 #include "tests/analysis/script/verdict_checks.hpp"
 
 namespace cuperturb::testing {

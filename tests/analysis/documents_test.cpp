@@ -1,7 +1,7 @@
 // experiment.json and supervision.json.
 #include <boost/algorithm/string.hpp>
 
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "tests/analysis/refusal.hpp"
 
 namespace cuperturb::testing {

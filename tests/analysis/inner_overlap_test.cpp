@@ -1,7 +1,7 @@
 // Serialization where overlap is not one thread's streams: graphs, dependent launches, threads.
 #include <algorithm>
 
-#include "analysis/digest/operation_link.hpp"
+#include "analysis/measure/operation_link.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/tampering.hpp"

@@ -1,11 +1,11 @@
-#include "analysis/readers/native_trace.hpp"
+#include "analysis/read/native/native_trace.hpp"
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <random>
 
-#include "analysis/digest/run_digest.hpp"
-#include "analysis/digest/trace_health.hpp"
+#include "analysis/measure/run_digest.hpp"
+#include "analysis/measure/trace_health.hpp"
 #include "tests/analysis/refusal.hpp"
 #include "tests/analysis/trace_bytes.hpp"
 
@@ -19,8 +19,8 @@ format::CallRecord launch_at(std::uint64_t ticks) {
 }
 
 /// Two threads with five launches each.
-struct Sample {
-  Sample() {
+struct SampleFile {
+  SampleFile() {
     bytes.begin_chunk(7);
     bytes.add(format::ProcessRecord{{}, 0, 2, 0}, "/bin/app\0app\0a\nb\0"sv);
     bytes.add(format::ThreadRecord{{}, 0, 1000, 0, 1, 0}, "\x0F");
@@ -48,7 +48,7 @@ auto parsing(const std::string& bytes) {
   return [bytes] { parse_native_trace(bytes, "sample"); };
 }
 
-BOOST_FIXTURE_TEST_CASE(a_whole_trace_reads_in_time_order_on_the_monotonic_clock, Sample) {
+BOOST_FIXTURE_TEST_CASE(a_whole_trace_reads_in_time_order_on_the_monotonic_clock, SampleFile) {
   const ProcessTrace trace = parse();
   BOOST_TEST(trace_warnings(trace).empty());
   BOOST_TEST(trace.executable == "/bin/app");
@@ -63,7 +63,7 @@ BOOST_FIXTURE_TEST_CASE(a_whole_trace_reads_in_time_order_on_the_monotonic_clock
   BOOST_TEST(trace.timeline.names[call.kernel] == "spin");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_reused_handle_takes_its_latest_name, Sample) {
+BOOST_FIXTURE_TEST_CASE(a_reused_handle_takes_its_latest_name, SampleFile) {
   bytes.add(format::NameRecord{{}, format::NameSpace::kernel, 0xF0, 4000}, "other");
   bytes.add(launch_at(4100));
   const Timeline timeline = parse().timeline;
@@ -71,7 +71,7 @@ BOOST_FIXTURE_TEST_CASE(a_reused_handle_takes_its_latest_name, Sample) {
   BOOST_TEST(timeline.names[timeline.calls.at(10).kernel] == "other");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_later_minor_version_may_add_kinds_and_fields, Sample) {
+BOOST_FIXTURE_TEST_CASE(a_later_minor_version_may_add_kinds_and_fields, SampleFile) {
   bytes.header.minor = format::minor_version + 1;
   bytes.add(launch_at(4000), "its tail", format::RecordKind{999});
   bytes.add(launch_at(5000), "a field added later");
@@ -81,13 +81,13 @@ BOOST_FIXTURE_TEST_CASE(a_later_minor_version_may_add_kinds_and_fields, Sample) 
   BOOST_TEST(warns_of(trace, "1 record of a kind that this version skips"));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_later_major_version_is_refused_naming_both, Sample) {
+BOOST_FIXTURE_TEST_CASE(a_later_major_version_is_refused_naming_both, SampleFile) {
   bytes.header.major = 2;
   bytes.header.minor = 3;
   BOOST_TEST(is_refused(parsing(bytes.file()), "format 2.3, and this cuperturb reads format 1"));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_killed_process_leaves_its_calls_and_the_open_one, Sample) {
+BOOST_FIXTURE_TEST_CASE(a_killed_process_leaves_its_calls_and_the_open_one, SampleFile) {
   bytes.header.closed = {};
   format::CallRecord open = launch_at(4000);
   open.end = 0;
@@ -100,13 +100,13 @@ BOOST_FIXTURE_TEST_CASE(a_killed_process_leaves_its_calls_and_the_open_one, Samp
   BOOST_TEST(has_gaps(parse()));
 }
 
-BOOST_FIXTURE_TEST_CASE(lost_records_are_reported, Sample) {
+BOOST_FIXTURE_TEST_CASE(lost_records_are_reported, SampleFile) {
   bytes.header.lost_records = 42;
   BOOST_TEST(has_gaps(parse()));
   BOOST_TEST(warns_of(parse(), "lost 42 records"));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_cut_at_any_offset_keeps_what_is_whole_and_says_so, Sample) {
+BOOST_FIXTURE_TEST_CASE(a_cut_at_any_offset_keeps_what_is_whole_and_says_so, SampleFile) {
   const std::string file = bytes.file();
   for (std::size_t size = 0; size < file.size(); ++size) {
     BOOST_TEST_INFO_SCOPE("cut at " << size);
@@ -123,21 +123,21 @@ BOOST_FIXTURE_TEST_CASE(a_cut_at_any_offset_keeps_what_is_whole_and_says_so, Sam
   }
 }
 
-BOOST_FIXTURE_TEST_CASE(a_ruined_chunk_leaves_the_next_one_readable, Sample) {
+BOOST_FIXTURE_TEST_CASE(a_ruined_chunk_leaves_the_next_one_readable, SampleFile) {
   const ProcessTrace trace =
       parse_native_trace(bytes.file().replace(format::chunk_alignment, 4, "junk"), "sample");
   BOOST_TEST(trace.damaged);
   BOOST_TEST(trace.timeline.calls.size() == 5U);
 }
 
-BOOST_FIXTURE_TEST_CASE(a_trace_saved_as_text_is_marked_or_refused, Sample) {
+BOOST_FIXTURE_TEST_CASE(a_trace_saved_as_text_is_marked_or_refused, SampleFile) {
   const std::string file = bytes.file();
   BOOST_TEST(parse_native_trace(boost::replace_all_copy(file, "\n", "\r\n"), "sample").damaged);
   BOOST_TEST(is_refused(parsing("\xEF\xBB\xBF" + file), "sample is not a cuperturb trace"));
   BOOST_TEST(is_refused(parsing("{\"traceEvents\": []}"), "sample is not a cuperturb trace"));
 }
 
-BOOST_FIXTURE_TEST_CASE(garbled_records_give_a_trace_that_can_be_digested, Sample) {
+BOOST_FIXTURE_TEST_CASE(garbled_records_give_a_trace_that_can_be_digested, SampleFile) {
   std::mt19937 random(1);
   int marked = 0;
   for (int attempt = 0; attempt < 2000; ++attempt) {
@@ -152,7 +152,7 @@ BOOST_FIXTURE_TEST_CASE(garbled_records_give_a_trace_that_can_be_digested, Sampl
     const auto& calls = run.traces.front().timeline.calls;
     BOOST_TEST_REQUIRE(std::all_of(calls.begin(), calls.end(),
                                    [](const HostCall& call) { return call.duration() >= 0; }));
-    BOOST_TEST_REQUIRE(digest_run(run, {"app"}).gpu.launches <= calls.size());
+    BOOST_TEST_REQUIRE(measure_run(run, {"app"}).gpu.launches <= calls.size());
     marked += run.traces.front().damaged ? 1 : 0;
   }
   BOOST_TEST(marked > 0);
@@ -174,7 +174,7 @@ BOOST_AUTO_TEST_CASE(operations_without_times_are_counted_and_left_out) {
   BOOST_TEST(warns_of(trace, "2 GPU operations without valid times"));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_folder_names_what_it_cannot_read_and_ignores_strays, Sample) {
+BOOST_FIXTURE_TEST_CASE(a_folder_names_what_it_cannot_read_and_ignores_strays, SampleFile) {
   const ScratchFolder folder;
   write_file(folder / "witness-7.cptrace", bytes.file());
   write_file(folder / "witness-8.cptrace", "");

@@ -1,4 +1,4 @@
-#include "analysis/timeline/occupancy.hpp"
+#include "analysis/measure/occupancy.hpp"
 
 #include <algorithm>
 #include <boost/test/unit_test.hpp>

@@ -1,9 +1,9 @@
 // The arithmetic behind a cause's cost, against values worked out on paper.
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/causes/replay.hpp"
-#include "analysis/digest/operation_link.hpp"
-#include "analysis/timeline/kernel_size.hpp"
+#include "analysis/measure/operation_link.hpp"
+#include "analysis/replay/kernel_size.hpp"
+#include "analysis/replay/replay.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 
 namespace cuperturb::testing {

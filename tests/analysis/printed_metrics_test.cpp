@@ -1,6 +1,6 @@
-#include "analysis/digest/printed_metrics.hpp"
+#include "analysis/measure/printed_metrics.hpp"
 
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "tests/analysis/refusal.hpp"
 
 namespace cuperturb::testing {

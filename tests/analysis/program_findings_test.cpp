@@ -19,8 +19,8 @@ Report when_profiled_program_is(const Script& script) {
 
 Report with_first_profiled_run_ending(Ending ending) {
   const ScriptedExperiment experiment{host_only()};
-  std::vector<RunDigest> runs = experiment.digests();
-  RunDigest& profiled = runs.at(1);
+  std::vector<Sample> runs = experiment.samples();
+  Sample& profiled = runs.at(1);
   profiled.ending = ending;
   profiled.process_ns = 10 * second;
   return report_experiment(experiment.plan(), runs);
@@ -30,8 +30,8 @@ Report with_metric(const Metric& metric, std::optional<double> profiled) {
   const ScriptedExperiment experiment{host_only()};
   Experiment plan = experiment.plan();
   plan.parameters.metrics = {metric};
-  std::vector<RunDigest> runs = experiment.digests();
-  for (RunDigest& run : runs) {
+  std::vector<Sample> runs = experiment.samples();
+  for (Sample& run : runs) {
     run.metrics = {run.arm.profiler ? profiled : 100.0 + run.round};
   }
   return report_experiment(plan, runs);

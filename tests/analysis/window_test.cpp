@@ -184,7 +184,7 @@ BOOST_AUTO_TEST_CASE(the_canarys_launches_use_up_a_window_of_launches_too) {
     }
   }
   launched.at(3)->flags |= format::call_by_tool;
-  const RunDigest digest = digest_run(run, scripted_command, {Trigger::launches, 0, 20});
+  const Sample digest = measure_run(run, scripted_command, {Trigger::launches, 0, 20});
   BOOST_TEST(digest.collection.value_or(Collection{}).during.end == launched.at(20)->begin);
 }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/views/overview.hpp"
-#include "analysis/views/views.hpp"
+#include "analysis/report/views/overview.hpp"
+#include "analysis/report/views/views.hpp"
 #include "tests/drawn/subjects.hpp"
 #include "tests/formats/specimens.hpp"
 #include "tests/support/command.hpp"

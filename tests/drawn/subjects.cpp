@@ -1,6 +1,6 @@
 #include "tests/drawn/subjects.hpp"
 
-#include "analysis/views/views.hpp"
+#include "analysis/report/views/views.hpp"
 #include "tests/analysis/script/scripted_process.hpp"
 
 namespace cuperturb::testing {

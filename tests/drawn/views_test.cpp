@@ -1,11 +1,11 @@
-#include "analysis/views/views.hpp"
+#include "analysis/report/views/views.hpp"
 
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/views/memory_curves.hpp"
-#include "analysis/views/overview.hpp"
-#include "analysis/views/thread_views.hpp"
+#include "analysis/report/views/memory_curves.hpp"
+#include "analysis/report/views/overview.hpp"
+#include "analysis/report/views/thread_views.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/verdict_checks.hpp"
 #include "tests/drawn/subjects.hpp"

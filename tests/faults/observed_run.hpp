@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "analysis/readers/file_content.hpp"
-#include "analysis/readers/native_trace.hpp"
-#include "analysis/readers/record_walk.hpp"
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/native/native_trace.hpp"
+#include "analysis/read/native/record_walk.hpp"
 #include "cuperturb/environment.hpp"
 #include "tests/faults/faulty_program.hpp"
 #include "tests/tool/workspace.hpp"

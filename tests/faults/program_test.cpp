@@ -3,7 +3,7 @@
 #include <set>
 #include <sstream>
 
-#include "analysis/digest/trace_health.hpp"
+#include "analysis/measure/trace_health.hpp"
 #include "tests/faults/observed_run.hpp"
 
 namespace cuperturb::testing {

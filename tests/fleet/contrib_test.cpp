@@ -1,7 +1,7 @@
 // The scripts in contrib/, with the real program. slurm-and-mpi.sh has the sbatch script.
 #include <sstream>
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 #include "tests/fleet/node.hpp"
 
 namespace cuperturb::testing {

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/join.hpp>
 #include <cstdlib>
 
-#include "analysis/upgrade/small_result.hpp"
+#include "analysis/study/upgrade/small_result.hpp"
 #include "tests/tool/workspace.hpp"
 
 namespace cuperturb::testing {

@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <future>
 
-#include "analysis/digest/run_digest.hpp"
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/measure/run_digest.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "tests/support/command.hpp"
 
 namespace cuperturb::testing {
@@ -41,7 +41,7 @@ Outcome run_twice(const fs::path& tree, const fs::path& scripts, const Words& sc
   // Compilers time their candidates, so only a warm cache gives the same kernels twice.
   Outcome outcome{script.back(), run_command(command), run_command(recording), {}};
   if (outcome.recorded.status == 0) {
-    outcome.launches = digest_run(read_run(scratch / "trace"), command).gpu.kernel_launches;
+    outcome.launches = measure_run(read_run(scratch / "trace"), command).gpu.kernel_launches;
   }
   return outcome;
 }

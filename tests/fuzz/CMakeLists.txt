@@ -1,7 +1,7 @@
 option(CUPERTURB_FUZZ "Build the libFuzzer targets; see tests/fuzz/run.sh" OFF)
 
 add_library(fuzz_targets STATIC targets.cpp)
-target_link_libraries(fuzz_targets PUBLIC cuperturb_import)
+target_link_libraries(fuzz_targets PUBLIC cuperturb_read)
 
 # Compiled in every build, so that it cannot rot.
 add_library(fuzzer_entry OBJECT fuzzer_entry.cpp)
@@ -11,7 +11,7 @@ if(CUPERTURB_FUZZ)
   target_compile_options(cuperturb_settings INTERFACE
     -fsanitize=fuzzer-no-link -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   # The rest of the analysis would take minutes to instrument.
-  set(policy_sources upgrade/policy_parser.cpp upgrade/host_list.cpp report/report.cpp)
+  set(policy_sources study/upgrade/policy_parser.cpp study/upgrade/host_list.cpp report/report.cpp)
   list(TRANSFORM policy_sources PREPEND "${PROJECT_SOURCE_DIR}/analysis/")
   target_sources(fuzz_targets PRIVATE ${policy_sources})
   add_executable(fuzzer)

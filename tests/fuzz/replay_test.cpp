@@ -1,7 +1,7 @@
 // Runs each fuzz target on its seeds, and on the inputs that once broke it.
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace cuperturb::testing {

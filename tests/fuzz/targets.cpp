@@ -4,12 +4,12 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "analysis/import/import_trace.hpp"
-#include "analysis/pasted/cuda_profile.hpp"
-#include "analysis/pasted/simple_streams.hpp"
-#include "analysis/pasted/text.hpp"
-#include "analysis/readers/native_trace.hpp"
-#include "analysis/upgrade/policy.hpp"
+#include "analysis/read/logs/cuda_profile.hpp"
+#include "analysis/read/logs/simple_streams.hpp"
+#include "analysis/read/logs/text.hpp"
+#include "analysis/read/native/native_trace.hpp"
+#include "analysis/read/profiles/import_trace.hpp"
+#include "analysis/study/upgrade/policy.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb::testing {

@@ -1,5 +1,5 @@
 // A tracer's calls are to say what the witness's would.
-#include "analysis/import/api_names.hpp"
+#include "analysis/read/profiles/api_names.hpp"
 #include "tests/import/importing.hpp"
 
 namespace cuperturb::testing {

@@ -4,8 +4,8 @@
 #include <boost/test/unit_test.hpp>
 #include <string>
 
-#include "analysis/import/import_trace.hpp"
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/profiles/import_trace.hpp"
 #include "tests/analysis/refusal.hpp"
 #include "tests/import/made_up_trace.hpp"
 #include "tests/import/writers.hpp"

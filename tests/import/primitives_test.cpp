@@ -2,10 +2,10 @@
 #include <random>
 #include <regex>
 
-#include "analysis/import/bracket_scanner.hpp"
-#include "analysis/import/callback_ids.hpp"
-#include "analysis/import/decimal.hpp"
-#include "analysis/import/sort_nearly_sorted.hpp"
+#include "analysis/read/profiles/bracket_scanner.hpp"
+#include "analysis/read/profiles/callback_ids.hpp"
+#include "analysis/read/profiles/decimal.hpp"
+#include "analysis/read/profiles/sort_nearly_sorted.hpp"
 #include "tests/import/importing.hpp"
 
 namespace cuperturb::testing {

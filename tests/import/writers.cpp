@@ -10,7 +10,7 @@
 #include <map>
 #include <random>
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 #include "tests/import/made_up_trace.hpp"
 #include "tool/machine/temporary_folder.hpp"
 

@@ -1,6 +1,6 @@
 #include "tool/cli/help.hpp"
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 #include "tests/package/printed_help.hpp"
 #include "tool/cli/shell_words.hpp"
 

@@ -4,8 +4,8 @@
 #include <boost/test/unit_test.hpp>
 #include <random>
 
-#include "analysis/timeline/load_profile.hpp"
-#include "analysis/timeline/occupancy.hpp"
+#include "analysis/measure/occupancy.hpp"
+#include "analysis/replay/load_profile.hpp"
 
 namespace cuperturb::testing {
 BOOST_AUTO_TEST_SUITE(interval_properties)

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "analysis/readers/native_trace.hpp"
+#include "analysis/read/native/native_trace.hpp"
 #include "tests/analysis/trace_bytes.hpp"
 
 namespace cuperturb::testing {

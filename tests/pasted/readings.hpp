@@ -6,8 +6,8 @@
 #include <boost/algorithm/string.hpp>
 #include <string>
 
-#include "analysis/pasted/pasted_text.hpp"
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/logs/pasted_text.hpp"
 #include "tests/analysis/refusal.hpp"
 
 namespace cuperturb::testing {

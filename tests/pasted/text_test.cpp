@@ -1,6 +1,6 @@
-#include "analysis/pasted/text.hpp"
+#include "analysis/read/logs/text.hpp"
 
-#include "analysis/pasted/pasted_lines.hpp"
+#include "analysis/read/logs/pasted_lines.hpp"
 #include "tests/pasted/readings.hpp"
 
 namespace cuperturb::testing {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/readers/native_trace.hpp"
+#include "analysis/read/native/native_trace.hpp"
 #include "cuperturb/environment.hpp"
 #include "tests/recorder/recorded_program.hpp"
 #include "tests/support/command.hpp"

@@ -1,8 +1,8 @@
 #include <sstream>
 
-#include "analysis/readers/file_content.hpp"
-#include "analysis/statistics/decision.hpp"
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/stats/decision.hpp"
 #include "tests/scorecard/truth.hpp"
 
 namespace cuperturb::testing {

@@ -6,7 +6,7 @@
 #include <random>
 #include <sstream>
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 
 namespace cuperturb::testing {
 namespace {

@@ -5,8 +5,8 @@
 #include <map>
 #include <numeric>
 
-#include "analysis/detectors/detectors.hpp"
-#include "analysis/statistics/stopping.hpp"
+#include "analysis/checks/detectors.hpp"
+#include "analysis/stats/stopping.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/scripted_experiment.hpp"
 
@@ -32,7 +32,7 @@ class RowDigests {
   RowDigests(const std::vector<NoiseRow>& rows, NoisyProgram program, double ratio, bool recorded)
       : rows_(rows), program_(program), ratio_(ratio), recorded_(recorded) {}
 
-  const RunDigest& operator[](std::size_t index) {
+  const Sample& operator[](std::size_t index) {
     const NoiseRow& row = rows_[index];
     auto known = digests_.find(row.figures());
     if (known == digests_.end()) {
@@ -42,15 +42,15 @@ class RowDigests {
   }
 
  private:
-  [[nodiscard]] RunDigest digest_of(const NoiseRow& row) const {
+  [[nodiscard]] Sample digest_of(const NoiseRow& row) const {
     const Conditions conditions{
         .launch_cost = std::llround(ratio_ * row.launch_us * microsecond),
         .kernel_stretch = program_ == NoisyProgram::four_streams ? ratio_ : 1,
         .host_stretch = program_ == NoisyProgram::host_only ? ratio_ : 1,
         .recorded = recorded_,
         .jitter = 0};
-    RunDigest digest =
-        digest_run(run_script(script_for(program_, row), conditions), scripted_command);
+    Sample digest =
+        measure_run(run_script(script_for(program_, row), conditions), scripted_command);
     digest.metrics = {ratio_ * row.graph_launch_us, ratio_ * row.graph_us};
     return digest;
   }
@@ -59,7 +59,7 @@ class RowDigests {
   NoisyProgram program_;
   double ratio_;
   bool recorded_;
-  std::map<std::array<double, 5>, RunDigest> digests_;
+  std::map<std::array<double, 5>, Sample> digests_;
 };
 
 class Simulator {
@@ -104,8 +104,8 @@ class Simulator {
     return detect_all(Comparison(plan_, runs_, profiler));
   }
 
-  RunDigest& add_run(const RunDigest& digest, const Arm& arm) {
-    RunDigest& run = runs_.emplace_back(digest);
+  Sample& add_run(const Sample& digest, const Arm& arm) {
+    Sample& run = runs_.emplace_back(digest);
     run.arm = arm;
     run.round = round_;
     return run;
@@ -168,7 +168,7 @@ class Simulator {
   std::array<RowDigests, 2> profiled_;
   Experiment plan_;
   std::mt19937_64 random_{1};
-  std::vector<RunDigest> runs_;
+  std::vector<Sample> runs_;
   std::size_t next_row_ = 0;
   int round_ = 0;
 };

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 
 namespace cuperturb::testing {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>
 
-#include "analysis/report/append.hpp"
+#include "analysis/model/append.hpp"
 #include "tests/tool/workspace.hpp"
 #include "tool/cli/shell_words.hpp"
 #include "tool/explain/search.hpp"

@@ -1,5 +1,5 @@
 // Verdicts across ranks, under a stand-in for srun.
-#include "analysis/statistics/stopping.hpp"
+#include "analysis/stats/stopping.hpp"
 #include "tests/tool/stored_runs.hpp"
 
 namespace cuperturb::testing {

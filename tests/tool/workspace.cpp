@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 #include "tool/supervise/proc_files.hpp"
 
 namespace cuperturb::testing {

@@ -1,5 +1,5 @@
 // Real traces against each other.
-#include "analysis/traces/kernel_tally.hpp"
+#include "analysis/study/traces/kernel_tally.hpp"
 #include "tests/traces/trace_checks.hpp"
 
 namespace cuperturb::testing {

@@ -2,8 +2,8 @@
 #include <boost/algorithm/string.hpp>
 #include <fstream>
 
-#include "analysis/causes/causes.hpp"
-#include "analysis/traces/kernel_tally.hpp"
+#include "analysis/replay/causes.hpp"
+#include "analysis/study/traces/kernel_tally.hpp"
 #include "cuperturb/views.hpp"
 #include "tests/traces/trace_checks.hpp"
 

@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <functional>
 
-#include "analysis/import/import_trace.hpp"
-#include "analysis/traces/compare_traces.hpp"
-#include "analysis/traces/native_source.hpp"
-#include "analysis/traces/trace_report.hpp"
+#include "analysis/read/profiles/import_trace.hpp"
+#include "analysis/study/traces/compare_traces.hpp"
+#include "analysis/study/traces/native_source.hpp"
+#include "analysis/study/traces/trace_report.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/verdict_checks.hpp"

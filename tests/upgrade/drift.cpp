@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "analysis/upgrade/pairing.hpp"
+#include "analysis/study/upgrade/pairing.hpp"
 
 namespace cuperturb::testing {
 namespace {

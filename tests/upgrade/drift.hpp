@@ -4,7 +4,7 @@
 #include <map>
 #include <span>
 
-#include "analysis/upgrade/measures.hpp"
+#include "analysis/study/upgrade/measures.hpp"
 
 namespace cuperturb::testing {
 

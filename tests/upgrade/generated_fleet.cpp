@@ -8,9 +8,9 @@
 #include <numeric>
 #include <random>
 
-#include "analysis/statistics/decision.hpp"
-#include "analysis/upgrade/host_list.hpp"
-#include "analysis/upgrade/measures.hpp"
+#include "analysis/stats/decision.hpp"
+#include "analysis/study/upgrade/host_list.hpp"
+#include "analysis/study/upgrade/measures.hpp"
 
 namespace cuperturb::testing {
 namespace {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "analysis/upgrade/small_result.hpp"
+#include "analysis/study/upgrade/small_result.hpp"
 
 namespace cuperturb::testing {
 

@@ -1,7 +1,7 @@
 // Small results, and the real program on stored results.
 #include <sstream>
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 #include "tests/upgrade/visits.hpp"
 
 namespace cuperturb::testing {

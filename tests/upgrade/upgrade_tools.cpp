@@ -3,8 +3,8 @@
 
 #include <exception>
 
-#include "analysis/upgrade/allowance.hpp"
-#include "analysis/upgrade/sides.hpp"
+#include "analysis/study/upgrade/allowance.hpp"
+#include "analysis/study/upgrade/sides.hpp"
 #include "tests/upgrade/drift.hpp"
 #include "tests/upgrade/generated_fleet.hpp"
 

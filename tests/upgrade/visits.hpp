@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/upgrade/upgrade_report.hpp"
+#include "analysis/study/upgrade/upgrade_report.hpp"
 #include "cuperturb/compare.hpp"
 #include "tests/analysis/refusal.hpp"
 #include "tests/upgrade/generated_fleet.hpp"

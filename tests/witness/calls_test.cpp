@@ -4,7 +4,7 @@
 #include <csignal>
 #include <map>
 
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
 #include "cuperturb/environment.hpp"
 #include "tests/witness/witnessed_run.hpp"
 

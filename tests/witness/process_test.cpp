@@ -6,7 +6,7 @@
 #include <set>
 #include <sstream>
 
-#include "analysis/readers/native_trace.hpp"
+#include "analysis/read/native/native_trace.hpp"
 #include "cuperturb/environment.hpp"
 #include "tests/witness/witnessed_run.hpp"
 

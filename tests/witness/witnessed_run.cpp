@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "analysis/readers/native_trace.hpp"
+#include "analysis/read/native/native_trace.hpp"
 #include "cuperturb/environment.hpp"
 
 namespace cuperturb::testing {

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "analysis/report/append.hpp"
+#include "analysis/model/append.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/detectors/across_ranks.hpp"
+#include "analysis/checks/across_ranks.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/supervise/ready_watch.hpp"
 #include "tool/supervise/spawn.hpp"
@@ -30,30 +30,30 @@ std::vector<Option> routine_options() {
       {"grace", "S", "how long a stopped program may take before the next signal (10)"}};
 }
 
-Routine requested_routine(const CommandLine& line) {
-  Routine routine{text_unless_blank(line, "prepare", "a command"),
+Hooks requested_routine(const CommandLine& line) {
+  Hooks hooks{text_unless_blank(line, "prepare", "a command"),
                   text_unless_blank(line, "input", "a file"), line.positive_number("stop-after"),
                   text_unless_blank(line, "ready", "a regular expression"),
                   text_unless_blank(line, "load", "a command")};
-  routine.grace_seconds = line.positive_number("grace").value_or(routine.grace_seconds);
+  hooks.grace_seconds = line.positive_number("grace").value_or(hooks.grace_seconds);
   // The --prepare command may be what creates it.
-  if (!routine.input.empty() && routine.prepare.empty()) {
-    require_input_file(routine.input);
+  if (!hooks.input.empty() && hooks.prepare.empty()) {
+    require_input_file(hooks.input);
   }
-  if (!routine.ready.empty()) {
-    const ReadyWatch checks_the_pattern(routine.ready);
+  if (!hooks.ready.empty()) {
+    const ReadyWatch checks_the_pattern(hooks.ready);
   }
-  if (!routine.load.empty() && routine.ready.empty()) {
+  if (!hooks.load.empty() && hooks.ready.empty()) {
     throw InputError("--load needs --ready, to know when the program can be driven");
   }
-  if (!routine.load.empty() && routine.stop_after_seconds) {
+  if (!hooks.load.empty() && hooks.stop_after_seconds) {
     throw InputError("--load and --stop-after each say when the program stops; give only one");
   }
   const auto timeout = line.positive_number("timeout");
-  if (timeout && routine.stop_after_seconds >= timeout) {
+  if (timeout && hooks.stop_after_seconds >= timeout) {
     throw InputError("--timeout must be longer than --stop-after, and leave time to start and end");
   }
-  return routine;
+  return hooks;
 }
 
 Arguments starting_options(const Experiment& experiment) {
@@ -63,17 +63,17 @@ Arguments starting_options(const Experiment& experiment) {
       words.insert(words.end(), {option, value});
     }
   };
-  const Routine& routine = experiment.routine;
+  const Hooks& hooks = experiment.hooks;
   add("--launcher", command_text(experiment.ranks.launcher));
   add("--ranks", rank_list_text(experiment.ranks.profiled));
-  add("--prepare", routine.prepare);
-  add("--input", routine.input);
+  add("--prepare", hooks.prepare);
+  add("--input", hooks.input);
   add("--stop-after",
-      routine.stop_after_seconds ? fmt::format("{}", *routine.stop_after_seconds) : "");
-  add("--ready", routine.ready);
-  add("--load", routine.load);
-  add("--grace", routine.grace_seconds != Routine{}.grace_seconds
-                     ? fmt::format("{}", routine.grace_seconds)
+      hooks.stop_after_seconds ? fmt::format("{}", *hooks.stop_after_seconds) : "");
+  add("--ready", hooks.ready);
+  add("--load", hooks.load);
+  add("--grace", hooks.grace_seconds != Hooks{}.grace_seconds
+                     ? fmt::format("{}", hooks.grace_seconds)
                      : "");
   return words;
 }

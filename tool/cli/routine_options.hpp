@@ -11,7 +11,7 @@ namespace cuperturb {
 std::vector<Option> routine_options();
 
 /// Throws InputError.
-Routine requested_routine(const CommandLine& line);
+Hooks requested_routine(const CommandLine& line);
 
 /// The options that make `run` start the program as `experiment` does, its launcher included.
 Arguments starting_options(const Experiment& experiment);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/digest/printed_metrics.hpp"
+#include "analysis/measure/printed_metrics.hpp"
 #include "analysis/model/names.hpp"
 
 namespace cuperturb {

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "analysis/digest/run_digest.hpp"
-#include "analysis/readers/native_trace.hpp"
+#include "analysis/measure/run_digest.hpp"
+#include "analysis/read/native/native_trace.hpp"
 #include "analysis/report/wording.hpp"
 #include "cuperturb/environment.hpp"
 #include "tool/cli/shared_options.hpp"
@@ -24,7 +24,7 @@ using State = Check::State;
 constexpr const char* trial_workload = "concurrent-kernels";
 constexpr const char* needs_toolkit = "Build cuperturb where the CUDA Toolkit is installed.";
 
-RunDigest try_out(const Arguments& command, bool with_recorder, SignalWatch& signals) {
+Sample try_out(const Arguments& command, bool with_recorder, SignalWatch& signals) {
   constexpr Nanoseconds patience = 60 * second;
   const TemporaryFolder folder;
   const Injector injector;
@@ -36,7 +36,7 @@ RunDigest try_out(const Arguments& command, bool with_recorder, SignalWatch& sig
   }
   const Supervision supervision = supervise(launch, patience, signals);
   const TraceFolder content = read_trace_folder(folder.path());
-  return digest_run({supervision, content.traces, content.unreadable}, command);
+  return measure_run({supervision, content.traces, content.unreadable}, command);
 }
 
 Check check_witness(SignalWatch& signals) {
@@ -115,7 +115,7 @@ Check check_recorder(const DriverProbe& driver, SignalWatch& signals) {
       !std::filesystem::exists(installation::witness())) {
     return {"recorder", State::note, "Installed, but not tried: that needs a GPU and a workload."};
   }
-  const RunDigest run = try_out({workload}, true, signals);
+  const Sample run = try_out({workload}, true, signals);
   const LaunchCounts& launches = run.gpu.kernel_launches;
   if (!run.succeeded() || launches.recorded == 0 || launches.recorded != launches.witnessed) {
     return {"recorder", State::problem,

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/container_warning.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/storage/experiment_folder.hpp"
 #include "cuperturb/environment.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/commands/commands.hpp"

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "analysis/report/append.hpp"
+#include "analysis/model/append.hpp"
 #include "analysis/report/container_warning.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/statistics/stopping.hpp"
+#include "analysis/stats/stopping.hpp"
 #include "tool/cli/experiment_options.hpp"
 #include "tool/cli/rank_options.hpp"
 #include "tool/cli/routine_options.hpp"
@@ -72,7 +72,7 @@ Experiment requested_experiment(const CommandLine& line) {
   } else if (line.has("slow-run")) {
     throw InputError("--slow-run applies only with --quick");
   }
-  experiment.routine = requested_routine(line);
+  experiment.hooks = requested_routine(line);
   experiment.ranks = requested_ranks(line);
   // Under a launcher it may exist on other nodes only.
   if (!experiment.ranks.exist()) {
@@ -120,12 +120,12 @@ Plan plan_of(const Experiment& experiment) {
     plan.commands.emplace_back("launcher, with an agent for each rank",
                                command_text(experiment.ranks.launcher));
   }
-  const Routine& routine = experiment.routine;
-  if (!routine.prepare.empty()) {
-    plan.commands.emplace_back("before each run", routine.prepare);
+  const Hooks& hooks = experiment.hooks;
+  if (!hooks.prepare.empty()) {
+    plan.commands.emplace_back("before each run", hooks.prepare);
   }
-  if (!routine.load.empty()) {
-    plan.commands.emplace_back("once it is ready", routine.load);
+  if (!hooks.load.empty()) {
+    plan.commands.emplace_back("once it is ready", hooks.load);
   }
   const auto names_of = [&experiment](const std::vector<Arm>& arms) {
     Arguments names;

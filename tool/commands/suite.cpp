@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/report/append.hpp"
-#include "analysis/upgrade/small_result.hpp"
+#include "analysis/model/append.hpp"
+#include "analysis/study/upgrade/small_result.hpp"
 #include "tool/cli/experiment_options.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/commands/commands.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/digest/program.hpp"
-#include "analysis/readers/native_trace.hpp"
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/measure/program.hpp"
+#include "analysis/read/native/native_trace.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/supervise/proc_files.hpp"
@@ -48,17 +48,17 @@ Launch shell_launch(const std::string& command, const std::filesystem::path& fol
 
 WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
                            const std::filesystem::path& folder) {
-  const Routine& routine = experiment.routine;
+  const Hooks& hooks = experiment.hooks;
   WindowPlan plan;
-  plan.begins_at_ready = plan.must_begin = !routine.ready.empty();
+  plan.begins_at_ready = plan.must_begin = !hooks.ready.empty();
   if (plan.begins_at_ready) {
-    plan.begin = [watch = ReadyWatch(routine.ready), folder](const ProcessTree&) mutable {
+    plan.begin = [watch = ReadyWatch(hooks.ready), folder](const ProcessTree&) mutable {
       return watch.finds_match_in(folder) ? OptionalTime(clock_now()) : std::nullopt;
     };
   } else {
     plan.begin = program_start_watch(experiment, arm, folder);
   }
-  plan.end = [seconds = routine.stop_after_seconds](const ProcessTree& tree, Nanoseconds begin) {
+  plan.end = [seconds = hooks.stop_after_seconds](const ProcessTree& tree, Nanoseconds begin) {
     const Nanoseconds end = begin + static_cast<Nanoseconds>(seconds.value_or(0) * second);
     const Nanoseconds reached = tree.root_exit() ? tree.root_exit()->time : clock_now();
     return seconds && reached >= end ? OptionalTime(end) : std::nullopt;
@@ -92,9 +92,9 @@ std::function<OptionalTime(const ProcessTree&)> program_start_watch(
 
 Course course_for(const Experiment& experiment, const Arm& arm,
                   const std::filesystem::path& folder) {
-  const Routine& routine = experiment.routine;
+  const Hooks& hooks = experiment.hooks;
   Course course{.timeout_may_stretch = !experiment.parameters.timeout_seconds,
-                .grace = static_cast<Nanoseconds>(routine.grace_seconds * second),
+                .grace = static_cast<Nanoseconds>(hooks.grace_seconds * second),
                 .ends_leftovers = true};
   if (has_prefix(experiment, arm)) {
     course.program_processes = [&experiment, folder](const Supervision& supervision) {
@@ -110,25 +110,25 @@ Course course_for(const Experiment& experiment, const Arm& arm,
       return pids;
     };
   }
-  if (routine.stop_after_seconds || !routine.ready.empty()) {
+  if (hooks.stop_after_seconds || !hooks.ready.empty()) {
     course.window = window_plan_for(experiment, arm, folder);
   }
   return course;
 }
 
-void add_load_client(Course& course, const Routine& routine, const std::filesystem::path& folder) {
-  if (course.window && !routine.load.empty()) {
-    course.window->client = shell_launch(routine.load, folder / load_client_folder_name);
+void add_load_client(Course& course, const Hooks& hooks, const std::filesystem::path& folder) {
+  if (course.window && !hooks.load.empty()) {
+    course.window->client = shell_launch(hooks.load, folder / load_client_folder_name);
   }
 }
 
-void prepare_run(const Routine& routine, const std::filesystem::path& folder, SignalWatch& signals,
+void prepare_run(const Hooks& hooks, const std::filesystem::path& folder, SignalWatch& signals,
                  const std::function<void()>& on_sample) {
-  if (routine.prepare.empty()) {
+  if (hooks.prepare.empty()) {
     return;
   }
   // What it leaves running, such as a database, is meant to be there during the run.
-  const Supervision done = supervise(shell_launch(routine.prepare, folder / prepare_folder_name),
+  const Supervision done = supervise(shell_launch(hooks.prepare, folder / prepare_folder_name),
                                      Course{.grace = 0, .on_sample = on_sample}, signals);
   if (signals.interrupted()) {
     throw Interrupted{};

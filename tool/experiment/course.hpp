@@ -1,4 +1,4 @@
-// Turns an experiment's routine into instructions for the supervisor.
+// Turns an experiment's hooks into instructions for the supervisor.
 #pragma once
 
 #include <filesystem>
@@ -18,10 +18,10 @@ std::function<std::optional<Nanoseconds>(const ProcessTree&)> program_start_watc
     const Experiment& experiment, const Arm& arm, const std::filesystem::path& folder);
 
 /// Adds the --load client, if there is one.
-void add_load_client(Course& course, const Routine& routine, const std::filesystem::path& folder);
+void add_load_client(Course& course, const Hooks& hooks, const std::filesystem::path& folder);
 
 /// Runs the --prepare command, if there is one. Throws InputError if it fails, or Interrupted.
-void prepare_run(const Routine& routine, const std::filesystem::path& folder, SignalWatch& signals,
+void prepare_run(const Hooks& hooks, const std::filesystem::path& folder, SignalWatch& signals,
                  const std::function<void()>& on_sample);
 
 }  // namespace cuperturb

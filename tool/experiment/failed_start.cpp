@@ -6,8 +6,8 @@
 #include <cctype>
 #include <fstream>
 
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/storage/experiment_folder.hpp"
 #include "tool/formats/plain_text.hpp"
 
 namespace cuperturb {
@@ -34,7 +34,7 @@ std::string output_note(const std::filesystem::path& folder) {
 
 }  // namespace
 
-bool never_started(const RunDigest& profiled, const RunDigest& unprofiled) {
+bool never_started(const Sample& profiled, const Sample& unprofiled) {
   if (profiled.presence != Presence::unseen || unprofiled.presence == Presence::unseen) {
     return false;
   }
@@ -44,7 +44,7 @@ bool never_started(const RunDigest& profiled, const RunDigest& unprofiled) {
   return !profiled.succeeded() || !profiled.may_hide_a_process || too_quick;
 }
 
-InputError program_fails_alone(const Experiment& experiment, const RunDigest& run,
+InputError program_fails_alone(const Experiment& experiment, const Sample& run,
                                const std::filesystem::path& folder) {
   std::string subject = "'" + experiment.command.front() + "'";
   std::filesystem::path output = folder;
@@ -74,10 +74,10 @@ InputError launcher_starts_no_rank(const Experiment& experiment, const Supervisi
                                 ending_text(launcher.ending, launcher.code), output_note(folder))};
 }
 
-std::optional<int> rank_never_started(const RunDigest& profiled, const RunDigest& unprofiled) {
+std::optional<int> rank_never_started(const Sample& profiled, const Sample& unprofiled) {
   for (std::size_t rank = 0; rank < std::min(profiled.ranks.size(), unprofiled.ranks.size());
        ++rank) {
-    const RunDigest& own = profiled.ranks[rank];
+    const Sample& own = profiled.ranks[rank];
     if (own.ending != Ending::interrupted && never_started(own, unprofiled.ranks[rank])) {
       return static_cast<int>(rank);
     }
@@ -85,7 +85,7 @@ std::optional<int> rank_never_started(const RunDigest& profiled, const RunDigest
   return std::nullopt;
 }
 
-InputError profiler_never_starts(const Experiment& experiment, const RunDigest& run,
+InputError profiler_never_starts(const Experiment& experiment, const Sample& run,
                                  const std::filesystem::path& folder) {
   return InputError{fmt::format("the profiler '{}' never starts '{}'{}; it {}{}",
                                 experiment.profilers.at(run.arm.profiler.value()).name,

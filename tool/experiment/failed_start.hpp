@@ -3,15 +3,15 @@
 
 #include <filesystem>
 
-#include "analysis/digest/run_digest.hpp"
+#include "analysis/measure/run_digest.hpp"
 
 namespace cuperturb {
 
 /// Whether the profiler ended without executing the program. `unprofiled` is any successful run
 /// without a profiler.
-[[nodiscard]] bool never_started(const RunDigest& profiled, const RunDigest& unprofiled);
+[[nodiscard]] bool never_started(const Sample& profiled, const Sample& unprofiled);
 
-InputError program_fails_alone(const Experiment& experiment, const RunDigest& run,
+InputError program_fails_alone(const Experiment& experiment, const Sample& run,
                                const std::filesystem::path& folder);
 
 InputError preparation_fails(const Supervision& preparation, const std::filesystem::path& folder);
@@ -20,9 +20,9 @@ InputError launcher_starts_no_rank(const Experiment& experiment, const Supervisi
                                    const std::filesystem::path& folder);
 
 /// The rank whose profiler never started the program, if there is one.
-std::optional<int> rank_never_started(const RunDigest& profiled, const RunDigest& unprofiled);
+std::optional<int> rank_never_started(const Sample& profiled, const Sample& unprofiled);
 
-InputError profiler_never_starts(const Experiment& experiment, const RunDigest& run,
+InputError profiler_never_starts(const Experiment& experiment, const Sample& run,
                                  const std::filesystem::path& folder);
 
 }  // namespace cuperturb

@@ -77,7 +77,7 @@ Launch Injector::launch_for(const Experiment& experiment, const Arm& arm,
                             const std::filesystem::path& folder) const {
   Launch launch = plain_launch(experiment.command, folder);
   launch.output_folder = folder;
-  if (!experiment.routine.ready.empty()) {
+  if (!experiment.hooks.ready.empty()) {
     // Python would hold the awaited line back, since its output goes to a file.
     launch.environment.try_emplace("PYTHONUNBUFFERED", "1");
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/digest/program.hpp"
+#include "analysis/measure/program.hpp"
 #include "cuperturb/environment.hpp"
 #include "tool/cli/shell_words.hpp"
 #include "tool/machine/executable.hpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/storage/experiment_folder.hpp"
-#include "analysis/storage/suite_folder.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/suite_folder.hpp"
 
 namespace cuperturb {
 

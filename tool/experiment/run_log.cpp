@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "analysis/model/names.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/storage/experiment_folder.hpp"
 #include "tool/experiment/course.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/output_folder.hpp"
@@ -68,7 +68,7 @@ RunLog::RunLog(const std::filesystem::path& folder, const Resumption& resumption
   began_ -= static_cast<Nanoseconds>(experiment_.seconds * second);
   discard_unfinished_round(experiment_, folder);
   for (const RunEntry& entry : experiment_.runs) {
-    digests_.push_back(digest_stored_run(folder, experiment_, entry));
+    digests_.push_back(measure_stored_run(folder, experiment_, entry));
   }
   if (const std::string gpu = experiment_.gpu, driver = experiment_.driver; !gpu.empty()) {
     start_watching_gpus();
@@ -92,7 +92,7 @@ RunEntry RunLog::next_entry(const Arm& arm, int round) const {
 Supervision RunLog::carry_out(const RunEntry& entry, const std::function<void()>& on_sample) {
   const std::filesystem::path folder = run_folder(folder_, entry);
   const Nanoseconds before = clock_now();
-  prepare_run(experiment_.routine, folder, signals_, on_sample);
+  prepare_run(experiment_.hooks, folder, signals_, on_sample);
   preparation_time_ = clock_now() - before;
 
   if (!experiment_.ranks.exist()) {
@@ -116,12 +116,12 @@ Supervision RunLog::carry_out(const RunEntry& entry, const std::function<void()>
 
 Supervision RunLog::supervise_routine(const Arm& arm, Launch launch, Course course,
                                       const std::function<void()>& on_sample) {
-  const Routine& routine = experiment_.routine;
-  if (!routine.input.empty()) {
-    require_input_file(routine.input);
-    launch.input = routine.input;
+  const Hooks& hooks = experiment_.hooks;
+  if (!hooks.input.empty()) {
+    require_input_file(hooks.input);
+    launch.input = hooks.input;
   }
-  add_load_client(course, routine, *launch.output_folder);
+  add_load_client(course, hooks, *launch.output_folder);
   course.timeout = timeout(arm);
   course.on_sample = on_sample;
   return supervise(launch, course, signals_);
@@ -140,7 +140,7 @@ void RunLog::note_rank_count(int count) {
   ranks.count = count;
 }
 
-const RunDigest& RunLog::run(const Arm& arm, int round, const std::function<void()>& on_sample) {
+const Sample& RunLog::run(const Arm& arm, int round, const std::function<void()>& on_sample) {
   const RunEntry entry = next_entry(arm, round);
   const std::filesystem::path folder = run_folder(folder_, entry);
   create_new_folder(folder);
@@ -149,9 +149,9 @@ const RunDigest& RunLog::run(const Arm& arm, int round, const std::function<void
   save_file(folder / supervision_file_name, supervision_document(supervision));
 
   experiment_.runs.push_back(entry);
-  digests_.push_back(digest_stored_run(folder_, experiment_, entry));
+  digests_.push_back(measure_stored_run(folder_, experiment_, entry));
   if (experiment_.launches == 0 && !arm.profiler && digests_.back().succeeded()) {
-    const RunDigest& run = digests_.back();
+    const Sample& run = digests_.back();
 
     const SubmitProgress& progress =
         (run.ranks.empty() ? run : run.ranks.at(first_profiled_rank(experiment_))).gpu.progress;
@@ -210,18 +210,18 @@ std::optional<Nanoseconds> RunLog::timeout(const Arm& arm) const {
     return static_cast<Nanoseconds>(*seconds * second);
   }
   const auto first = std::find_if(digests_.begin(), digests_.end(),
-                                  [](const RunDigest& run) { return run.succeeded(); });
+                                  [](const Sample& run) { return run.succeeded(); });
   if (first == digests_.end()) {
     return std::nullopt;
   }
   // A stopped program may need all three signals.
-  const Routine& routine = experiment_.routine;
-  const bool is_stopped = routine.stop_after_seconds || !routine.load.empty();
+  const Hooks& hooks = experiment_.hooks;
+  const bool is_stopped = hooks.stop_after_seconds || !hooks.load.empty();
   return timeout_allowance +
          (arm.profiler ? time_to_measure_kernels(experiment_.profilers.at(*arm.profiler),
                                                  experiment_.launches)
                        : 0) +
-         static_cast<Nanoseconds>(is_stopped ? 2 * routine.grace_seconds * second : 0) +
+         static_cast<Nanoseconds>(is_stopped ? 2 * hooks.grace_seconds * second : 0) +
          static_cast<Nanoseconds>(timeout_factor * first->process_ns);
 }
 
@@ -244,7 +244,7 @@ void RunLog::note_first_setting() {
 
 void RunLog::note_setting_of_last_run(const Supervision& supervision) {
   Setting& setting = experiment_.setting;
-  const RunDigest& run = digests_.back();
+  const Sample& run = digests_.back();
   const int rank = first_profiled_rank(experiment_);
   const bool has_rank = rank < std::ssize(run.ranks);
   const Setting& loaded = (has_rank ? run.ranks[rank] : run).loaded_versions;

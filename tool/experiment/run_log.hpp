@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/digest/run_digest.hpp"
+#include "analysis/measure/run_digest.hpp"
 #include "tool/experiment/folder_lock.hpp"
 #include "tool/experiment/injection.hpp"
 #include "tool/experiment/resumption.hpp"
@@ -22,7 +22,7 @@ class RunLog {
   RunLog(const std::filesystem::path& folder, const Resumption& resumption, SignalWatch& signals);
 
   /// The result stays valid until the next run.
-  const RunDigest& run(const Arm& arm, int round, const std::function<void()>& on_sample);
+  const Sample& run(const Arm& arm, int round, const std::function<void()>& on_sample);
 
   /// Takes the last run out of the comparison; its folder stays.
   void demote_last_run();
@@ -34,7 +34,7 @@ class RunLog {
   void finish(StopReason reason);
 
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
-  [[nodiscard]] const std::vector<RunDigest>& digests() const { return digests_; }
+  [[nodiscard]] const std::vector<Sample>& samples() const { return digests_; }
   [[nodiscard]] std::filesystem::path last_run_folder() const;
   [[nodiscard]] Nanoseconds elapsed() const;
   /// What the last --prepare command took.
@@ -59,7 +59,7 @@ class RunLog {
   Injector injector_;
   Nanoseconds began_;
   Nanoseconds preparation_time_ = 0;
-  std::vector<RunDigest> digests_;
+  std::vector<Sample> digests_;
   std::optional<GpuMonitor> monitor_;
 };
 

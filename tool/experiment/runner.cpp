@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/detectors/across_ranks.hpp"
-#include "analysis/detectors/detectors.hpp"
-#include "analysis/statistics/stopping.hpp"
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/checks/across_ranks.hpp"
+#include "analysis/checks/detectors.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/stats/stopping.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/progress.hpp"
 #include "tool/experiment/run_log.hpp"
@@ -95,7 +95,7 @@ class Runner {
   }
 
   void run_round() {
-    round_began_with_ = log_.digests().size();
+    round_began_with_ = log_.samples().size();
     std::vector<std::size_t> working;
     for (const Arm& arm : timed_arms(experiment(), active_, round_)) {
       if (has_run(arm)) {
@@ -121,7 +121,7 @@ class Runner {
 
   [[nodiscard]] std::vector<Arm> explaining(const std::vector<std::size_t>& profilers,
                                             int round) const {
-    const RunDigest* unprofiled = first_success();
+    const Sample* unprofiled = first_success();
     if (profilers.empty() || unprofiled == nullptr || !unprofiled->uses_cuda) {
       return {};
     }
@@ -140,11 +140,11 @@ class Runner {
     return *std::lower_bound(looks.begin(), looks.end(), round_);
   }
 
-  const RunDigest& run_one(const Arm& arm) {
+  const Sample& run_one(const Arm& arm) {
     const std::string where = round_ == 0 ? "warming up" : fmt::format("round {}", round_);
     progress_.announce(label_ + (round_ == 0 ? where : where + ": " + arm_text(experiment(), arm)),
                        time_through(next_look()), time_through(last_round()));
-    const RunDigest& run = log_.run(arm, round_, [this] { progress_.refresh(); });
+    const Sample& run = log_.run(arm, round_, [this] { progress_.refresh(); });
     if (signals_.interrupted()) {
       throw Interrupted{};
     }
@@ -152,8 +152,8 @@ class Runner {
   }
 
   void run_unprofiled(const Arm& arm) {
-    const bool is_first = log_.digests().empty();
-    const RunDigest& run = run_one(arm);
+    const bool is_first = log_.samples().empty();
+    const Sample& run = run_one(arm);
     if (run.succeeded()) {
       return;
     }
@@ -177,7 +177,7 @@ class Runner {
   }
 
   bool run_profiled(const Arm& arm) {
-    const RunDigest& run = run_one(arm);
+    const Sample& run = run_one(arm);
     if (round_ == 1 && never_started(run, *first_success())) {
       throw profiler_never_starts(experiment(), run, log_.last_run_folder());
     }
@@ -188,9 +188,9 @@ class Runner {
     return run.succeeded();
   }
 
-  [[nodiscard]] const RunDigest* first_success() const {
-    const auto& runs = log_.digests();
-    const auto found = std::find_if(runs.begin(), runs.end(), [](const RunDigest& run) {
+  [[nodiscard]] const Sample* first_success() const {
+    const auto& runs = log_.samples();
+    const auto found = std::find_if(runs.begin(), runs.end(), [](const Sample& run) {
       return run.succeeded() && !run.arm.profiler;
     });
     return found == runs.end() ? nullptr : &*found;
@@ -198,25 +198,25 @@ class Runner {
 
   [[nodiscard]] bool has_settled(std::size_t profiler) const {
     if (experiment().ranks.exist()) {
-      return is_settled(detect_across_ranks(experiment(), log_.digests(), profiler), round_,
+      return is_settled(detect_across_ranks(experiment(), log_.samples(), profiler), round_,
                         experiment());
     }
-    const auto settles = [&](std::span<const RunDigest> runs) {
+    const auto settles = [&](std::span<const Sample> runs) {
       const Comparison comparison(experiment(), runs, profiler);
       return is_settled(detect_all(comparison), round_, experiment());
     };
     for (std::size_t part = 0; part < experiment().parts.size(); ++part) {
-      if (!settles(digests_of_part(log_.digests(), part))) {
+      if (!settles(samples_of_part(log_.samples(), part))) {
         return false;
       }
     }
-    return !experiment().parts.empty() || settles(log_.digests());
+    return !experiment().parts.empty() || settles(log_.samples());
   }
 
   /// As long as the last run with the same profiler took, or else the last run of all.
   [[nodiscard]] Nanoseconds expected_time(const Arm& arm) const {
-    const auto& runs = log_.digests();
-    const auto alike = std::find_if(runs.rbegin(), runs.rend(), [&arm](const RunDigest& run) {
+    const auto& runs = log_.samples();
+    const auto alike = std::find_if(runs.rbegin(), runs.rend(), [&arm](const Sample& run) {
       return run.arm.profiler == arm.profiler;
     });
     return runs.empty() ? 0
@@ -244,8 +244,8 @@ class Runner {
     for (int round = std::max(round_, 1); round <= last_unusual; ++round) {
       time += expected_time(round);
     }
-    for (std::size_t done = round_began_with_; round_ > 0 && done < log_.digests().size(); ++done) {
-      time -= expected_time(log_.digests()[done].arm);
+    for (std::size_t done = round_began_with_; round_ > 0 && done < log_.samples().size(); ++done) {
+      time -= expected_time(log_.samples()[done].arm);
     }
     const auto limit = experiment().parameters.max_seconds;
     return limit ? std::min(time, static_cast<Nanoseconds>(*limit * second) - log_.elapsed())

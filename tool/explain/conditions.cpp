@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "analysis/digest/program.hpp"
-#include "analysis/report/append.hpp"
+#include "analysis/measure/program.hpp"
+#include "analysis/model/append.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/profilers/prefix.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/report/append.hpp"
+#include "analysis/model/append.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/storage/experiment_folder.hpp"
 #include "tool/cli/routine_options.hpp"
 #include "tool/cli/shell_words.hpp"
 #include "tool/experiment/output_folder.hpp"

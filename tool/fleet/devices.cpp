@@ -7,7 +7,7 @@
 #include <optional>
 #include <sstream>
 
-#include "analysis/pasted/text.hpp"
+#include "analysis/read/logs/text.hpp"
 #include "analysis/report/wording.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/machine/driver_probe.hpp"

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/report/append.hpp"
+#include "analysis/model/append.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/storage/experiment_folder.hpp"
-#include "analysis/upgrade/small_result.hpp"
+#include "analysis/study/upgrade/small_result.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/fleet/node_name.hpp"
 #include "tool/fleet/saved_parts.hpp"

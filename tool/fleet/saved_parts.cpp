@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/append.hpp"
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/model/append.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/fleet/scratch.hpp"

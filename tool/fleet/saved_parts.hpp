@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/upgrade/small_result.hpp"
+#include "analysis/study/upgrade/small_result.hpp"
 #include "tool/fleet/node_state.hpp"
 #include "tool/suite/suite_plan.hpp"
 

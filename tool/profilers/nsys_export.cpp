@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "analysis/pasted/text.hpp"
-#include "analysis/readers/file_content.hpp"
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/logs/text.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/storage/experiment_folder.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/machine/temporary_folder.hpp"
 #include "tool/profilers/usual_folders.hpp"

@@ -7,7 +7,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "analysis/digest/program.hpp"
+#include "analysis/measure/program.hpp"
 
 namespace cuperturb {
 

@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "analysis/digest/program.hpp"
+#include "analysis/measure/program.hpp"
 #include "tool/machine/temporary_folder.hpp"
 #include "tool/supervise/proc_files.hpp"
 #include "tool/supervise/supervisor.hpp"

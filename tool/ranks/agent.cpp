@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "analysis/digest/rank_digest.hpp"
+#include "analysis/measure/rank_digest.hpp"
 #include "analysis/model/names.hpp"
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "tool/experiment/course.hpp"
 #include "tool/experiment/injection.hpp"
 #include "tool/experiment/output_folder.hpp"
@@ -120,7 +120,7 @@ class Agent {
       if (inbox_.count(to_agent::stop) == 0) {
         return OptionalTime{};
       }
-      const auto seconds = own_.routine.stop_after_seconds;
+      const auto seconds = own_.hooks.stop_after_seconds;
       return OptionalTime(seconds ? begin + static_cast<Nanoseconds>(*seconds * second)
                                   : clock_now());
     };
@@ -128,7 +128,7 @@ class Agent {
 
   [[nodiscard]] bool was_ended_by_its_profiler() const {
     return entry_.arm.profiler && own_.profilers.at(*entry_.arm.profiler).window.ends_program &&
-           digest_stored_run(experiment_folder_, own_, entry_).succeeded();
+           measure_stored_run(experiment_folder_, own_, entry_).succeeded();
   }
 
   RankIdentity identity_;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/model/append.hpp"
 #include "analysis/model/names.hpp"
-#include "analysis/report/append.hpp"
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "tool/experiment/course.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/ranks/launchers.hpp"
@@ -65,13 +65,13 @@ Course LaunchedRun::course() {
 
 /// The window begins once every agent has noted that on its own clock.
 void LaunchedRun::coordinate(WindowPlan& plan) {
-  plan.begin = [this, ready = ReadyWatch(experiment_.routine.ready),
+  plan.begin = [this, ready = ReadyWatch(experiment_.hooks.ready),
                 announced = false](const ProcessTree& tree) mutable -> std::optional<Nanoseconds> {
     inbox_.collect(tree.root_exit().has_value());
     const auto is_ready = [&](const std::string& rank) {
       return ready.finds_match_in(folder_ / rank_folder_name(parse_rank(rank).value_or(0)));
     };
-    if (!announced && (experiment_.routine.ready.empty()
+    if (!announced && (experiment_.hooks.ready.empty()
                            ? all_have_posted(from_agent::started)
                            : std::ranges::any_of(inbox_.values(from_agent::joined), is_ready))) {
       outbox_.post(to_agent::measure);

@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 
-#include "analysis/digest/program.hpp"
+#include "analysis/measure/program.hpp"
 #include "analysis/model/experiment.hpp"
 #include "tool/cli/shell_words.hpp"
 #include "tool/machine/executable.hpp"

@@ -5,8 +5,8 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <sstream>
 
-#include "analysis/readers/file_content.hpp"
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/machine/temporary_folder.hpp"
 #include "tool/supervise/supervisor.hpp"

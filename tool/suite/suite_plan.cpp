@@ -6,7 +6,7 @@
 #include <regex>
 #include <set>
 
-#include "analysis/digest/program.hpp"
+#include "analysis/measure/program.hpp"
 #include "tool/cli/shell_words.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"

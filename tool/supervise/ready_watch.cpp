@@ -5,7 +5,7 @@
 #include <fstream>
 #include <regex>
 
-#include "analysis/storage/experiment_folder.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb {

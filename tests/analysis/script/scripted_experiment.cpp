@@ -31,8 +31,8 @@ Experiment ScriptedExperiment::plan() const {
   return experiment;
 }
 
-std::vector<RunDigest> ScriptedExperiment::digests() const {
-  std::vector<RunDigest> runs;
+std::vector<Sample> ScriptedExperiment::samples() const {
+  std::vector<Sample> runs;
   const auto add = [&](const Arm& arm, int round, const Conditions& conditions) {
     const Script& script = arm.profiler && profiled_program ? profiled_program : program;
     Run run = run_script(script, conditions, (seed << 16U) + runs.size());
@@ -42,7 +42,7 @@ std::vector<RunDigest> ScriptedExperiment::digests() const {
     if (tamper) {
       tamper(arm, run);
     }
-    runs.push_back(digest_run(run, scripted_command, arm.profiler ? window : ProfilerWindow{}));
+    runs.push_back(measure_run(run, scripted_command, arm.profiler ? window : ProfilerWindow{}));
     runs.back().arm = arm;
     runs.back().round = round;
   };
@@ -59,7 +59,7 @@ std::vector<RunDigest> ScriptedExperiment::digests() const {
 }
 
 Report ScriptedExperiment::report() const {
-  return report_experiment(plan(), digests());
+  return report_experiment(plan(), samples());
 }
 
 }  // namespace cuperturb::testing

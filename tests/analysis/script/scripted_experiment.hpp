@@ -7,7 +7,7 @@
 #include <functional>
 #include <vector>
 
-#include "analysis/digest/run_digest.hpp"
+#include "analysis/measure/run_digest.hpp"
 #include "tests/analysis/script/scripted_process.hpp"
 
 namespace cuperturb::testing {
@@ -25,7 +25,7 @@ struct ScriptedExperiment {
 
   [[nodiscard]] Experiment plan() const;
   /// The first two rounds also have a reference run, and a canary run for each side.
-  [[nodiscard]] std::vector<RunDigest> digests() const;
+  [[nodiscard]] std::vector<Sample> samples() const;
   [[nodiscard]] Report report() const;
 };
 

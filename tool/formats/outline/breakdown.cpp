@@ -4,7 +4,7 @@
 #include <span>
 #include <tuple>
 
-#include "analysis/report/append.hpp"
+#include "analysis/model/append.hpp"
 #include "analysis/report/breakdown.hpp"
 #include "tool/formats/outline/figures.hpp"
 #include "tool/formats/outline/parts.hpp"

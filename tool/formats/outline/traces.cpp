@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/report/append.hpp"
+#include "analysis/model/append.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/traces/compare_traces.hpp"
+#include "analysis/study/traces/compare_traces.hpp"
 #include "tool/formats/outline/figures.hpp"
 #include "tool/formats/outline/findings.hpp"
 

@@ -1,0 +1,58 @@
+// What `serialization` and `overlap-loss` share: deciding how much of a burst's growth is owed to
+// one kind of overlap. A longer span alone never is.
+#pragma once
+
+#include <string>
+
+#include "analysis/checks/verdicts.hpp"
+
+namespace cuperturb {
+
+/// The GPU's side of a burst as it runs without any profiler. The reference run is disturbed too,
+/// so its durations are combined with the baseline's span.
+struct BaselineOverlap {
+  explicit BaselineOverlap(const MatchedBurst& burst);
+
+  double kernel_time = 0;
+  double kernel_busy = 0;
+  double copy_time = 0;
+  double hidden_copy_time = 0;
+  bool inferred = false;  ///< The span shows more overlap than the reference does.
+
+  [[nodiscard]] double hidden_kernel_time() const { return kernel_time - kernel_busy; }
+};
+
+/// Time lost in one round: at least `certain`, at most `possible`.
+struct Loss {
+  double certain = 0;
+  double possible = 0;
+};
+
+/// What evidence there is that the profiler keeps this kind of work from overlapping.
+enum class Obstacle {
+  absent,
+  present,
+  unknown,
+  disproved,  ///< The work is seen to overlap as soon as it is submitted.
+};
+
+struct OverlapKind {
+  const char* nothing_to_lose;
+  const char* subject;
+  double (*at_stake)(const BaselineOverlap&);
+  /// The other kind of overlap, whose loss would lengthen the same span.
+  double (*rival_stake)(const BaselineOverlap&);
+  double (*hidden_time)(const GpuTimes&);
+  /// What the profiled run's own timeline says is gone.
+  double (*seen_lost)(const BaselineOverlap&, const GpuTimes&);
+  Obstacle (*obstacle)(const Comparison&, const MatchedBurst&);
+};
+
+struct OverlapVerdict {
+  Finding finding;  ///< If found or ruled out, its words are left to the caller.
+  Bursts bursts;    ///< Those that have the overlap; if it is lost, those that lose it.
+};
+
+OverlapVerdict judge_overlap(const Comparison& comparison, const OverlapKind& kind);
+
+}  // namespace cuperturb

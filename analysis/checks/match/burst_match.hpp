@@ -1,0 +1,44 @@
+// Finds the same bursts in every run, by their content.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/checks/match/arms.hpp"
+
+namespace cuperturb {
+
+/// The same burst in the two runs of one round. Times are means over its repeats.
+struct BurstRound {
+  HostTimes baseline;
+  HostTimes profiled;
+  std::optional<GpuTimes> profiled_gpu;
+
+  [[nodiscard]] double growth() const { return profiled.span - baseline.span; }
+};
+
+struct MatchedBurst {
+  const BurstGroup* example = nullptr;  ///< From a baseline run.
+  const BurstGroup* reference_example = nullptr;
+  const BurstGroup* profiled_example = nullptr;
+  double repeats = 0;  ///< In one baseline run; in the profiled one, if that is partial.
+  double span = 0;     ///< Its median in the baseline.
+  std::vector<BurstRound> rounds;
+  /// From each reference run that shows it.
+  std::vector<GpuTimes> references;
+
+  [[nodiscard]] std::optional<GpuTimes> mean_reference() const;
+  [[nodiscard]] bool has_own_timeline() const;
+};
+
+struct BurstMatch {
+  std::vector<MatchedBurst> bursts;
+  /// False if much of the program's work differs from run to run and is left out.
+  bool covers_program = false;
+
+  [[nodiscard]] double total_span() const;
+};
+
+BurstMatch match_bursts(const Arms& arms);
+
+}  // namespace cuperturb

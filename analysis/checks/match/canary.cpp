@@ -1,0 +1,66 @@
+#include "analysis/checks/match/canary.hpp"
+
+#include "analysis/stats/decision.hpp"
+
+namespace cuperturb {
+namespace {
+
+void tally(const Runs& runs, std::size_t CanaryCheck::*probes, std::size_t CanaryCheck::*failures,
+           CanaryEvidence& evidence) {
+  const auto count = [&](CanaryCheck& check, bool failed) {
+    check.*probes += 1;
+    check.*failures += failed ? 1 : 0;
+  };
+  for (const Sample* run : runs) {
+    for (const CanaryProbe& probe : run->canary_probes) {
+      if (probe.outcome == format::CanaryOutcome::error) {
+        continue;
+      }
+      const bool is_plain = probe.pattern == format::CanaryPattern::plain;
+      count(is_plain ? evidence.plain : evidence.with_event,
+            probe.outcome == format::CanaryOutcome::serialized);
+      count(evidence.blocking, probe.launch_blocked);
+    }
+  }
+}
+
+}  // namespace
+
+bool CanaryCheck::newly_fails() const {
+  return repeats(baseline_probes - baseline_failures, baseline_probes) &&
+         2 * baseline_failures < baseline_probes && repeats(profiled_failures, profiled_probes);
+}
+
+bool CanaryCheck::clears_profiler() const {
+  return profiled_probes > 0 &&
+         (profiled_failures == 0 || (baseline_probes > 0 && baseline_failures == baseline_probes));
+}
+
+std::optional<Evidence> CanaryCheck::evidence(const char* metric) const {
+  if (baseline_probes == 0 || profiled_probes == 0) {
+    return std::nullopt;
+  }
+  const auto text = [](std::size_t failures, std::size_t probes) {
+    return std::to_string(failures) + " of " + std::to_string(probes);
+  };
+  return Evidence{
+      .metric = metric,
+      .unit = "share",
+      .baseline = static_cast<double>(baseline_failures) / static_cast<double>(baseline_probes),
+      .profiled = static_cast<double>(profiled_failures) / static_cast<double>(profiled_probes),
+      .rounds = static_cast<int>(profiled_probes),
+      .source = "canary",
+      .baseline_text = text(baseline_failures, baseline_probes),
+      .profiled_text = text(profiled_failures, profiled_probes)};
+}
+
+CanaryEvidence weigh_canaries(const Arms& arms) {
+  CanaryEvidence evidence;
+  tally(arms.baseline_canaries, &CanaryCheck::baseline_probes, &CanaryCheck::baseline_failures,
+        evidence);
+  tally(arms.profiled_canaries, &CanaryCheck::profiled_probes, &CanaryCheck::profiled_failures,
+        evidence);
+  return evidence;
+}
+
+}  // namespace cuperturb

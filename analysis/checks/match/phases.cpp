@@ -1,0 +1,98 @@
+#include "analysis/checks/match/phases.hpp"
+
+#include <algorithm>
+
+namespace cuperturb {
+namespace {
+
+// Fewer say more about where the phase was cut than about its pace.
+constexpr std::uint64_t fewest_submits = 8;
+
+Stretch stretch_of(const RunPair& pair, Phase phase) {
+  const SubmitProgress& progress = pair.profiled->gpu.progress;
+  const std::uint64_t steady_from = pair.baseline->gpu.progress.steady_from();
+  const Collection collection = pair.profiled->collection.value_or(Collection{});
+  Stretch stretch{0, progress.submits()};
+  switch (phase) {
+    case Phase::whole:
+      break;
+    case Phase::start_up:
+      stretch.to = steady_from;
+      break;
+    case Phase::steady_state:
+      stretch.from = steady_from;
+      break;
+    case Phase::before_window:
+      stretch = {
+          steady_from,
+          progress.stretch_in({0, collection.opened_within.value_or(collection.during).begin}).to};
+      break;
+    case Phase::in_window:
+      stretch = progress.stretch_in(collection.during);
+      break;
+    case Phase::after_window:
+      stretch = pair.profiled->collection
+                    ? progress.stretch_in({collection.resumed, Window::all_time().end})
+                    : Stretch{};
+  }
+  if (pair.profiled->ended_by_profiler) {  // It holds the program up for seconds before that.
+    stretch.to = std::min(stretch.to, progress.stretch_in({0, collection.during.end}).to);
+  }
+  stretch.to = std::min(stretch.to, pair.baseline->gpu.progress.submits());
+  return stretch;
+}
+
+}  // namespace
+
+std::optional<PairedEffort> effort_in(const RunPair& pair, Phase phase) {
+  const SubmitProgress& baseline = pair.baseline->gpu.progress;
+  const SubmitProgress& profiled = pair.profiled->gpu.progress;
+  const Stretch stretch = stretch_of(pair, phase);
+  if (stretch.size() < (phase == Phase::start_up ? 1 : fewest_submits) ||
+      !baseline.agrees_with(profiled)) {
+    return std::nullopt;
+  }
+  return PairedEffort{baseline.effort_in(stretch), profiled.effort_in(stretch)};
+}
+
+std::optional<Paired> time_at_window_edges(const RunPair& pair) {
+  const SubmitProgress& baseline = pair.baseline->gpu.progress;
+  const SubmitProgress& profiled = pair.profiled->gpu.progress;
+  const Collection collection = pair.profiled->collection.value_or(Collection{});
+  Stretch rest = stretch_of(pair, Phase::whole);
+  Paired time{};
+  for (const std::optional<Window>& edge : {collection.opened_within, collection.closed_within}) {
+    if (edge) {
+      const Stretch around = profiled.stretch_around(*edge);
+      const Stretch left_out{std::max(around.from, rest.from), std::min(around.to, rest.to)};
+      if (left_out.size() > 0 && !baseline.agrees_with(profiled)) {
+        return std::nullopt;
+      }
+      time.baseline += baseline.effort_in(left_out).time;
+      time.profiled += profiled.effort_in(left_out).time;
+      rest.from = around.to;
+    }
+  }
+  return time;
+}
+
+std::vector<PairedEffort> efforts_in(const Arms& arms, Phase phase) {
+  std::vector<PairedEffort> efforts;
+  for (const RunPair& pair : arms.pairs) {
+    if (const auto effort = effort_in(pair, phase)) {
+      efforts.push_back(*effort);
+    }
+  }
+  return efforts;
+}
+
+std::vector<Paired> times_of(const std::vector<PairedEffort>& efforts) {
+  std::vector<Paired> times;
+  times.reserve(efforts.size());
+  for (const PairedEffort& effort : efforts) {
+    times.push_back({effort.baseline.time, effort.profiled.time});
+  }
+  return times;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,213 @@
+#include "analysis/measure/burst_times.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/measure/occupancy.hpp"
+#include "analysis/measure/operation_link.hpp"
+
+namespace cuperturb {
+namespace {
+
+std::vector<const Operation*> operations_of(const Burst& burst) {
+  std::vector<const Operation*> operations = burst.unlinked;
+  for (const Submit& submit : burst.submits) {
+    operations.insert(operations.end(), submit.operations.begin(), submit.operations.end());
+  }
+  std::stable_sort(operations.begin(), operations.end(), starts_sooner);
+  return operations;
+}
+
+bool is_all_there(const Burst& burst, CallKind kind) {
+  const auto unanswered =
+      std::count_if(burst.submits.begin(), burst.submits.end(), [kind](const Submit& submit) {
+        return submit.call->kind == kind && submit.operations.empty();
+      });
+  const auto spare =
+      std::count_if(burst.unlinked.begin(), burst.unlinked.end(),
+                    [kind](const Operation* operation) { return call_behind(*operation) == kind; });
+  return spare >= unanswered;
+}
+
+bool launches_a_graph(const Burst& burst) {
+  return std::any_of(burst.submits.begin(), burst.submits.end(), [](const Submit& submit) {
+    return submit.call->kind == CallKind::graph_launch;
+  });
+}
+
+/// Replays the burst on a GPU that runs all streams side by side.
+Nanoseconds time_held_back(const Burst& burst) {
+  std::map<std::uint32_t, Nanoseconds> stream_free;
+  Nanoseconds actual_end = burst.begin;
+  Nanoseconds ideal_end = burst.begin;
+  for (const Submit& submit : burst.submits) {
+    for (const Operation* operation : submit.operations) {
+      // A graph's streams say nothing of its edges, so its nodes are all taken as free to start.
+      const Nanoseconds after = operation->in_graph ? 0 : stream_free[operation->stream];
+      const Nanoseconds start = std::min(operation->start, std::max(submit.call->end, after));
+      stream_free[operation->stream] = start + operation->duration();
+      ideal_end = std::max(ideal_end, start + operation->duration());
+      actual_end = std::max(actual_end, operation->end);
+    }
+  }
+  return actual_end - ideal_end;
+}
+
+Nanoseconds overlap_within_streams(const std::vector<const Operation*>& operations) {
+  std::map<std::uint32_t, Nanoseconds> last_end;
+  Nanoseconds overlap = 0;
+  for (const Operation* operation : operations) {
+    if (operation->kind == OperationKind::kernel && !operation->in_graph) {
+      Nanoseconds& end = last_end[operation->stream];
+      overlap += std::max<Nanoseconds>(0, std::min(end, operation->end) - operation->start);
+      end = std::max(end, operation->end);
+    }
+  }
+  return overlap;
+}
+
+Nanoseconds time_in_host_copies(const std::vector<const Operation*>& operations) {
+  Nanoseconds time = 0;
+  for (const Operation* operation : operations) {
+    const bool stays_on_gpus = operation->direction == CopyDirection::on_device ||
+                               operation->direction == CopyDirection::peer;
+    time += operation->kind == OperationKind::copy && !stays_on_gpus ? operation->duration() : 0;
+  }
+  return time;
+}
+
+}  // namespace
+
+void HostTimes::add(const HostTimes& other, double weight) {
+  span += weight * other.span;
+  waiting += weight * other.waiting;
+  launching += weight * other.launching;
+  in_launches += weight * other.in_launches;
+  in_any_launch += weight * other.in_any_launch;
+}
+
+void GpuTimes::add(const GpuTimes& other, double weight) {
+  kernels += weight * other.kernels;
+  kernel_time += weight * other.kernel_time;
+  kernel_busy += weight * other.kernel_busy;
+  copy_time += weight * other.copy_time;
+  host_copy_time += weight * other.host_copy_time;
+  hidden_copy_time += weight * other.hidden_copy_time;
+  held_back += weight * other.held_back;
+  held_back_known &= other.held_back_known;
+  in_stream_overlap += weight * other.in_stream_overlap;
+  has_graph_nodes |= other.has_graph_nodes;
+  communication += weight * other.communication;
+  hidden_communication += weight * other.hidden_communication;
+  has_parallel_paths |= other.has_parallel_paths;
+}
+
+HostTimes host_times_of(const Burst& burst) {
+  double launches = 0;
+  double timed_launches = 0;
+  double their_cost = 0;
+  Nanoseconds in_launches = 0;
+  Nanoseconds in_any_launch = 0;
+  Nanoseconds counted_until = 0;
+  for (const Submit& submit : burst.submits) {
+    if (const HostCall& call = *submit.call; submit.is_launch()) {
+      in_launches += call.duration();
+      in_any_launch += std::max(call.end, counted_until) - std::max(call.begin, counted_until);
+      counted_until = std::max(counted_until, call.end);
+    }
+    if (submit.is_launch() && !submit.first_use) {
+      launches += 1;
+      timed_launches += submit.unhindered ? 1 : 0;
+      their_cost += submit.unhindered ? static_cast<double>(submit.cost) : 0;
+    }
+  }
+  return {.span = static_cast<double>(burst.end - burst.begin),
+          .waiting = static_cast<double>(burst.end - burst.submitted),
+          .launching = timed_launches > 0 ? their_cost / timed_launches * launches : 0,
+          .in_launches = static_cast<double>(in_launches),
+          .in_any_launch = static_cast<double>(in_any_launch)};
+}
+
+std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps) {
+  if (!is_all_there(burst, CallKind::kernel_launch) ||
+      !is_all_there(burst, CallKind::graph_launch) ||
+      (timeline_has_gaps && (!is_all_there(burst, CallKind::copy) || launches_a_graph(burst)))) {
+    return std::nullopt;
+  }
+  const std::vector<const Operation*> operations = operations_of(burst);
+  const Occupancy occupancy = occupancy_of(operations);
+  const bool several_streams = std::any_of(
+      operations.begin(), operations.end(),
+      [&](const Operation* operation) { return operation->stream != operations.front()->stream; });
+  const bool one_device = std::all_of(
+      operations.begin(), operations.end(),
+      [&](const Operation* operation) { return operation->device == operations.front()->device; });
+  // The timestamps of kernels that follow each other closely can overlap by a few nanoseconds.
+  constexpr Nanoseconds one_in = 50;
+  const bool did_overlap =
+      occupancy.kernel_time - occupancy.kernel_busy > occupancy.kernel_time / one_in;
+  return GpuTimes{
+      .kernels = static_cast<double>(
+          std::count_if(operations.begin(), operations.end(),
+                        [](auto* operation) { return operation->kind == OperationKind::kernel; })),
+      .kernel_time = static_cast<double>(occupancy.kernel_time),
+      .kernel_busy = static_cast<double>(occupancy.kernel_busy),
+      .copy_time = static_cast<double>(occupancy.copy_time),
+      .host_copy_time = static_cast<double>(time_in_host_copies(operations)),
+      .hidden_copy_time =
+          static_cast<double>(occupancy.copy_time - occupancy.copy_busy + occupancy.both_busy),
+      .held_back = static_cast<double>(time_held_back(burst)),
+      .held_back_known =
+          std::all_of(burst.unlinked.begin(), burst.unlinked.end(),
+                      [](const Operation* other) { return other->kind == OperationKind::memset; }),
+      .in_stream_overlap = static_cast<double>(overlap_within_streams(operations)),
+      .has_graph_nodes = std::any_of(operations.begin(), operations.end(),
+                                     [](auto* operation) { return operation->in_graph; }),
+      .communication = static_cast<double>(occupancy.communication_busy),
+      .hidden_communication = static_cast<double>(occupancy.communication_hidden),
+      .has_parallel_paths = (several_streams && one_device) || did_overlap,
+  };
+}
+
+std::vector<Lane> lanes_of(const Burst& burst) {
+  constexpr std::size_t most_lanes = 6;
+  // Gaps too narrow to draw are closed, which bounds the size of a lane.
+  constexpr Nanoseconds finest_detail = 200;
+  const Nanoseconds invisible = (burst.end - burst.begin) / finest_detail;
+
+  const std::vector<const Operation*> operations = operations_of(burst);
+  std::map<std::uint32_t, Lane> by_stream;
+  Nanoseconds worked = 0;
+  Nanoseconds closed_gaps = 0;
+  for (const Operation* operation : operations) {
+    if (by_stream.size() == most_lanes && !by_stream.contains(operation->stream)) {
+      continue;
+    }
+    const Nanoseconds origin = operations.front()->start;
+    const Lane::Stretch next{operation->start - origin, operation->end - origin,
+                             operation->kind == OperationKind::copy};
+    auto& stretches = by_stream[operation->stream].stretches;
+    const bool joins =
+        !stretches.empty() && next.begin_ns - stretches.back().end_ns < invisible &&
+        (next.is_copy == stretches.back().is_copy || operation->duration() < invisible);
+    worked += operation->duration();
+    if (joins) {
+      closed_gaps += std::max<Nanoseconds>(0, next.begin_ns - stretches.back().end_ns);
+      stretches.back().end_ns = std::max(stretches.back().end_ns, next.end_ns);
+    } else {
+      stretches.push_back(next);
+    }
+  }
+  // Short kernels that take turns would be drawn as if they overlapped.
+  if (closed_gaps > worked / 4) {
+    return {};
+  }
+  std::vector<Lane> lanes;
+  lanes.reserve(by_stream.size());
+  for (auto& [stream, lane] : by_stream) {
+    lanes.push_back(std::move(lane));
+  }
+  return lanes;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,112 @@
+#include "analysis/measure/outstanding_work.hpp"
+
+#include <algorithm>
+
+namespace cuperturb {
+namespace {
+
+constexpr std::uint64_t non_blocking_flag = 1;  // CU_STREAM_NON_BLOCKING
+
+template <typename Map>
+void merge_latest(Map& into, const Map& from) {
+  for (const auto& [stream, submit] : from) {
+    into[stream] = std::max(into[stream], submit);
+  }
+}
+
+}  // namespace
+
+std::uint64_t stream_of(const HostCall& call) {
+  // No handle lies this high.
+  return call.stream == format::per_thread_stream ? ~std::uint64_t{call.thread} : call.stream;
+}
+
+bool is_submit(const HostCall& call) {
+  switch (call.kind) {
+    case CallKind::kernel_launch:
+    case CallKind::graph_launch:
+    case CallKind::copy:
+    case CallKind::memset:
+    case CallKind::host_function:
+      return true;
+    default:
+      return false;
+  }
+}
+
+bool is_wait(const HostCall& call) {
+  return call.kind == CallKind::context_wait || call.kind == CallKind::stream_wait ||
+         call.kind == CallKind::event_wait ||
+         (call.kind == CallKind::copy && call.has(format::call_synchronous));
+}
+
+bool is_vague_wait(const HostCall& call) {
+  const bool joins = call.kind == CallKind::stream_wait_event;
+  return ((joins || call.kind == CallKind::stream_wait) && call.stream == unknown_handle) ||
+         ((joins || call.kind == CallKind::event_wait) && call.subject == unknown_handle);
+}
+
+void OutstandingWork::apply(const HostCall& call) {
+  if (is_submit(call)) {
+    position_of(call)[stream_of(call)] = unfinished_[stream_of(call)] = ++submits_;
+  }
+  switch (call.kind) {
+    case CallKind::stream_create:
+      if ((call.amount & non_blocking_flag) == 0) {
+        blocking_streams_.insert(call.stream);
+      } else {
+        blocking_streams_.erase(call.stream);
+      }
+      break;
+    case CallKind::event_record:
+      events_[call.subject] = position_of(call);
+      break;
+    case CallKind::stream_wait_event:
+      merge_latest(position_of(call), events_[call.subject]);
+      break;
+    case CallKind::event_wait:
+      finish(events_[call.subject]);
+      break;
+    case CallKind::context_wait:
+      unfinished_.clear();
+      break;
+    default:
+      if (is_wait(call)) {
+        finish(position_of(call));
+      }
+  }
+  if (unfinished_.empty()) {
+    streams_.clear();
+    events_.clear();
+  }
+}
+
+OutstandingWork::Predecessors& OutstandingWork::position_of(const HostCall& call) {
+  const std::uint64_t stream = stream_of(call);
+  if (call.stream == format::per_thread_stream) {
+    blocking_streams_.insert(stream);
+  }
+  Predecessors& position = streams_[stream];
+  // The legacy default stream and the blocking streams wait for each other.
+  if (stream == format::legacy_stream) {
+    for (const auto& [other, its_position] : streams_) {
+      if (blocking_streams_.contains(other)) {
+        merge_latest(position, its_position);
+      }
+    }
+  } else if (blocking_streams_.contains(stream)) {
+    merge_latest(position, streams_[format::legacy_stream]);
+  }
+  return position;
+}
+
+void OutstandingWork::finish(const Predecessors& done) {
+  for (const auto& [stream, submit] : done) {
+    const auto last = unfinished_.find(stream);
+    if (last != unfinished_.end() && last->second <= submit) {
+      unfinished_.erase(last);
+    }
+  }
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,211 @@
+#include "analysis/measure/program.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace cuperturb {
+namespace {
+
+using Words = std::vector<std::string>;
+/// For each process of the program, the moment from which it belongs to it.
+using Members = std::map<std::uint32_t, Nanoseconds>;
+
+/// Whether `arguments` are the command, after at most `most_before` other words.
+bool ends_with_command(const Words& arguments, const Words& command, std::size_t most_before) {
+  if (arguments.size() < command.size() || arguments.size() - command.size() > most_before) {
+    return false;
+  }
+  const auto name = arguments.end() - std::ssize(command);
+  return base_name(*name) == base_name(command.front()) &&
+         std::equal(command.begin() + 1, command.end(), name + 1);
+}
+
+bool executes(const ProcessTrace& trace, const Words& command) {
+  // For a script the kernel puts the interpreter, and perhaps one option, before the command.
+  constexpr std::size_t interpreter_words = 2;
+  const bool is_script =
+      !trace.arguments.empty() && base_name(trace.arguments.front()) != base_name(trace.executable);
+  return base_name(trace.executable) == base_name(command.front()) &&
+         (trace.arguments_cut ||
+          ends_with_command(trace.arguments, command, is_script ? interpreter_words : 0));
+}
+
+bool is_witness(const ProcessTrace& trace) {
+  return trace.source == format::Source::witness;
+}
+
+bool submits_work(const ProcessTrace& trace) {
+  const auto& calls = trace.timeline.calls;
+  return std::any_of(calls.begin(), calls.end(), [](const HostCall& call) {
+    return call.kind == CallKind::kernel_launch || call.kind == CallKind::graph_launch;
+  });
+}
+
+template <typename Matches>
+Members witnessed_roots(const Run& run, Matches matches) {
+  Members roots;
+  for (const ProcessTrace& trace : run.traces) {
+    if (is_witness(trace) && matches(trace)) {
+      roots.emplace(trace.pid, trace.opened);
+    }
+  }
+  return roots;
+}
+
+Members sampled_roots(const Run& run, const Words& command) {
+  Members roots;
+  for (const SampledProcess& process : run.supervision.processes) {
+    for (const SampledImage& image : process.images) {
+      if (ends_with_command(image.arguments, command, 0)) {
+        roots.emplace(process.pid, image.first_seen);
+      }
+    }
+  }
+  return roots;
+}
+
+/// A child that a wrapper started before it became the program stays the wrapper's.
+void add_descendants(const Run& run, Members& members) {
+  std::map<std::uint32_t, std::pair<std::uint32_t, Nanoseconds>> births;
+  for (const ProcessTrace& trace : run.traces) {
+    births.emplace(trace.pid, std::pair(trace.parent_pid, trace.opened));
+  }
+  for (const SampledProcess& process : run.supervision.processes) {
+    births.emplace(process.pid, std::pair(process.parent_pid, process.first_seen));
+  }
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (const auto& [pid, birth] : births) {
+      const auto parent = members.find(birth.first);
+      if (parent != members.end() && birth.second >= parent->second) {
+        grew |= members.emplace(pid, birth.second).second;
+      }
+    }
+  }
+}
+
+struct Exit {
+  Nanoseconds time = 0;
+  int status = 0;
+};
+
+std::optional<Exit> witnessed_exit(const Run& run, std::uint32_t pid) {
+  const auto last = std::find_if(run.traces.rbegin(), run.traces.rend(), [pid](const auto& trace) {
+    return is_witness(trace) && trace.pid == pid;
+  });
+  // A process that was left running may exit long after the run.
+  if (last == run.traces.rend() || !last->closed || *last->closed > run.supervision.all_ended) {
+    return std::nullopt;
+  }
+  return Exit{*last->closed, last->exit_status};
+}
+
+Nanoseconds end_of_process(const Run& run, std::uint32_t pid) {
+  if (const auto exit = witnessed_exit(run, pid)) {
+    return exit->time;
+  }
+  for (const SampledProcess& process : run.supervision.processes) {
+    if (process.pid == pid && pid != run.supervision.root_pid) {
+      return process.last_seen;
+    }
+  }
+  return run.supervision.root_ended;
+}
+
+bool has_witness_trace(const Run& run, std::uint32_t pid) {
+  return std::any_of(run.traces.begin(), run.traces.end(), [pid](const ProcessTrace& trace) {
+    return is_witness(trace) && trace.pid == pid;
+  });
+}
+
+/// Whether the process lived on, for two samples or more, in an image that the witness was not in.
+bool ran_unwitnessed(const Run& run, const SampledProcess& process) {
+  if (process.images.empty() || process.last_seen == process.images.back().first_seen) {
+    return false;
+  }
+  if (!has_witness_trace(run, process.pid)) {
+    return true;
+  }
+  const auto last = std::find_if(run.traces.rbegin(), run.traces.rend(), [&](const auto& trace) {
+    return is_witness(trace) && trace.pid == process.pid;
+  });
+  return last->cut_short() && last->timeline.calls.empty() && !last->arguments_cut &&
+         last->arguments != process.images.back().arguments;
+}
+
+void collect_members(const Run& run, const Members& members, Program& program) {
+  for (const ProcessTrace& trace : run.traces) {
+    const auto member = members.find(trace.pid);
+    if (member != members.end() && trace.opened >= member->second) {
+      (is_witness(trace) ? program.witness_traces : program.recorder_traces).push_back(&trace);
+    }
+  }
+  for (const SampledProcess& process : run.supervision.processes) {
+    if (members.contains(process.pid)) {
+      program.sampled.push_back(&process);
+      program.partly_unwitnessed |= ran_unwitnessed(run, process);
+    }
+  }
+}
+
+}  // namespace
+
+Program find_program(const Run& run, const Words& command) {
+  Program program;
+  program.presence = Presence::witnessed;
+  Members members =
+      witnessed_roots(run, [&](const ProcessTrace& trace) { return executes(trace, command); });
+  if (members.empty()) {
+    // Some profilers load the program into their own process and never execute it.
+    members = witnessed_roots(run, submits_work);
+  }
+  if (members.empty()) {
+    members = sampled_roots(run, command);
+    program.presence = Presence::sampled;
+  }
+  if (members.empty()) {
+    return {};
+  }
+  const auto [first_pid, began] = *std::min_element(
+      members.begin(), members.end(), [](auto& a, auto& b) { return a.second < b.second; });
+  program.began = began;
+  program.ended = std::max(began, end_of_process(run, first_pid));
+  if (const auto exit = witnessed_exit(run, first_pid)) {
+    program.exit_status = exit->status;
+  }
+  add_descendants(run, members);
+  // Children may outlive the first process. One that never exits is a daemon, and is not timed.
+  for (const auto& [pid, since] : members) {
+    if (const auto exit = witnessed_exit(run, pid)) {
+      program.ended = std::max(program.ended, exit->time);
+    }
+  }
+  collect_members(run, members, program);
+  return program;
+}
+
+const ProcessTrace* busiest_process(const Program& program) {
+  const auto& traces = program.witness_traces;
+  const auto busiest = std::max_element(traces.begin(), traces.end(), [](auto* a, auto* b) {
+    return a->timeline.calls.size() < b->timeline.calls.size();
+  });
+  return busiest == traces.end() || (*busiest)->timeline.calls.empty() ? nullptr : *busiest;
+}
+
+bool may_hide_a_process(const Run& run) {
+  std::map<std::uint32_t, bool> left_the_witness;
+  for (const ProcessTrace& trace : run.traces) {
+    left_the_witness[trace.pid] = trace.cut_short();
+  }
+  for (const SampledProcess& process : run.supervision.processes) {
+    left_the_witness.emplace(process.pid, true);
+  }
+  return left_the_witness.empty() || std::any_of(left_the_witness.begin(), left_the_witness.end(),
+                                                 [](const auto& entry) { return entry.second; });
+}
+
+std::string base_name(const std::string& path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,128 @@
+#include "analysis/measure/work_collector.hpp"
+
+#include <algorithm>
+
+#include "analysis/measure/outstanding_work.hpp"
+#include "analysis/stats/decision.hpp"
+
+namespace cuperturb {
+namespace {
+
+void add_to_group(BurstGroup& group, const Burst& burst, const std::optional<GpuTimes>& gpu) {
+  group.records_events |= burst.records_events;
+  group.has_a_thread_for_each_stream |= burst.has_a_thread_for_each_stream;
+  for (const Submit& submit : burst.submits) {
+    group.launches += submit.is_launch() && !submit.first_use ? 1 : 0;
+    group.launches_kernels |= submit.call->kind == CallKind::kernel_launch;
+    group.work.insert(submit.work);
+  }
+  if (gpu) {
+    ++group.count_on_gpu;
+    group.gpu.add(*gpu);
+  }
+}
+
+void add_call_sample(CallSamples& samples, const Submit& submit, const NameTable& names) {
+  const HostCall& call = *submit.call;
+  if (samples.calls.empty()) {
+    samples.kind = call.kind;
+    samples.name = names[call.kernel != 0 ? call.kernel : call.api];
+  }
+  samples.calls.push_back(static_cast<double>(call.duration()));
+  if (!submit.operations.empty()) {
+    Nanoseconds end = 0;
+    for (const Operation* operation : submit.operations) {
+      end = std::max(end, operation->end);
+    }
+    const Nanoseconds duration = end - submit.operations.front()->start;
+    samples.work.push_back(static_cast<double>(duration));
+    // Half the work's length as slack absorbs the error between the two clocks.
+    samples.returned_after_work += call.end > end - duration / 2 ? 1 : 0;
+  }
+}
+
+SubmitCalls reduce(CallSamples samples) {
+  constexpr double quickest_fifth = 0.2;
+  SubmitCalls calls{samples.kind,
+                    std::move(samples.name),
+                    quantile(samples.calls, quickest_fifth),
+                    samples.calls.size() < 5 ? 0 : quantile(samples.calls, 1 - quickest_fifth),
+                    {},
+                    {}};
+  if (!samples.work.empty()) {
+    calls.share_returning_after_work =
+        samples.returned_after_work / static_cast<double>(samples.work.size());
+    calls.work_ns = quantile(std::move(samples.work), quickest_fifth);
+  }
+  return calls;
+}
+
+}  // namespace
+
+void WorkCollector::add_extent(const Burst& burst) {
+  work_.first_submit = has_extent_ ? std::min(work_.first_submit, burst.begin) : burst.begin;
+  work_.last_submit = std::max(work_.last_submit, burst.submitted);
+  work_.last_wait = std::max(work_.last_wait, burst.end);
+  has_extent_ = true;
+}
+
+void WorkCollector::add_submits(const Burst& burst, const NameTable& names, const Places& places) {
+  for (const Submit& submit : burst.submits) {
+    if (SubmittedWork& work = work_.submitted[submit.work]; ++work.times == 1) {
+      work.place = places.of(*submit.call);
+    }
+    // Far beyond the usual difference between the two clocks.
+    constexpr Nanoseconds impossible_lead = 200 * microsecond;
+    if (!submit.operations.empty() &&
+        submit.operations.front()->start < submit.call->begin - impossible_lead) {
+      ++work_.work_before_its_call;
+    }
+    work_.whole_content += submit.work;
+    work_.launches += submit.is_launch() ? 1 : 0;
+    const bool is_async_copy = submit.call->kind == CallKind::copy && !is_wait(*submit.call);
+    if ((submit.is_launch() || is_async_copy) && submit.unhindered && !submit.first_use &&
+        (!judged_ || judged_->holds(submit.call->begin))) {
+      add_call_sample(samples_[submit.work], submit, names);
+    }
+  }
+}
+
+BurstGroup& WorkCollector::add_span(const Burst& burst, const Places& places) {
+  BurstGroup& group = work_.bursts[{burst.content, burst.has_first_use()}];
+  const HostTimes times = host_times_of(burst);
+  for (BurstGroup* total : {&group, &work_.whole}) {
+    ++total->count;
+    total->host.add(times);
+  }
+  const auto at_the_end = places.ranges_of(*burst.submits.back().call);
+  for (const std::string* range : places.ranges_of(*burst.submits.front().call)) {
+    if (std::find(at_the_end.begin(), at_the_end.end(), range) != at_the_end.end()) {
+      group.in_range[*range].push_back(group.spans.size());
+    }
+  }
+  group.spans.push_back(static_cast<float>(burst.end - burst.begin));
+  return group;
+}
+
+BurstGroup& WorkCollector::add_burst(const Burst& burst, std::optional<GpuTimes> gpu,
+                                     const Places& places) {
+  if (gpu && !burst.waited_for) {
+    // Its work outlasts its span, so comparing the two would suggest overlap.
+    gpu->has_parallel_paths = false;
+  }
+  BurstGroup& group = add_span(burst, places);
+  add_to_group(group, burst, gpu);
+  add_to_group(work_.whole, burst, gpu);
+  return group;
+}
+
+GpuWork WorkCollector::finish() && {
+  for (auto& [signature, samples] : samples_) {
+    work_.calls[signature] = reduce(std::move(samples));
+  }
+  work_.whole.count_on_gpu = !work_.empty() && work_.whole.count_on_gpu == work_.whole.count;
+  work_.whole.count = 1;
+  return std::move(work_);
+}
+
+}  // namespace cuperturb

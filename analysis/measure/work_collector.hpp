@@ -1,0 +1,46 @@
+// Adds bursts up into a GpuWork, whichever instrument saw them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/measure/gpu_work.hpp"
+
+namespace cuperturb {
+
+/// The asynchronous calls that submit one piece of work, one by one.
+struct CallSamples {
+  CallKind kind = CallKind::other;
+  std::string name;
+  std::vector<double> calls;
+  std::vector<double> work;
+  double returned_after_work = 0;
+};
+
+class WorkCollector {
+ public:
+  /// With `judged`, only the calls within it are sampled.
+  explicit WorkCollector(std::optional<Window> judged = std::nullopt) : judged_(judged) {}
+
+  /// Extends the time at work to cover the burst.
+  void add_extent(const Burst& burst);
+  /// Counts the burst's submits and samples their calls.
+  void add_submits(const Burst& burst, const NameTable& names, const Places& places);
+  /// Adds its span to its group, which is returned. That is all that ranking causes takes.
+  BurstGroup& add_span(const Burst& burst, const Places& places);
+  /// The same with all its times.
+  BurstGroup& add_burst(const Burst& burst, std::optional<GpuTimes> gpu, const Places& places);
+
+  [[nodiscard]] GpuWork& work() { return work_; }
+  GpuWork finish() &&;
+
+ private:
+  std::optional<Window> judged_;
+  bool has_extent_ = false;
+  GpuWork work_;
+  std::map<Signature, CallSamples> samples_;
+};
+
+}  // namespace cuperturb

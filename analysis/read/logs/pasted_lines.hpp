@@ -1,0 +1,46 @@
+// Lines and numbers of output that was copied from a terminal, a forum or a spreadsheet.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "analysis/read/logs/text.hpp"
+
+namespace cuperturb {
+
+inline constexpr std::size_t longest_pasted_line = std::size_t{1} << 20U;
+
+/// Like for_each_line(), without the marks that forums and mail put around a quotation. Lines past
+/// the limit are passed over, since the text may be of some other kind; the number of the first is
+/// returned, for refuse_long_line().
+std::optional<std::size_t> for_each_pasted_line(std::string_view text,
+                                                const std::function<void(const TextLine&)>& visit);
+
+/// Throws InputError if there was such a line.
+void refuse_long_line(std::optional<std::size_t> line, const std::string& origin);
+
+struct WrittenNumber {
+  double value = 0;
+  char decimal_mark = '\0';  ///< Zero if it has none.
+  std::size_t decimals = 0;
+};
+
+/// A number without a sign, with a decimal point or comma. Digits may be grouped by spaces, by
+/// apostrophes, or by the other mark if both are there; a single mark is the decimal one.
+[[nodiscard]] std::optional<WrittenNumber> written_number(std::string_view text);
+
+[[nodiscard]] constexpr bool is_digit(char character) {
+  return '0' <= character && character <= '9';
+}
+
+[[nodiscard]] constexpr bool is_word_character(char character) {
+  return is_digit(character) || character == '_' || ('a' <= character && character <= 'z') ||
+         ('A' <= character && character <= 'Z');
+}
+
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+}  // namespace cuperturb

@@ -1,0 +1,200 @@
+#include "analysis/read/logs/profile_log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "analysis/read/logs/pasted_lines.hpp"
+#include "cuperturb/error.hpp"
+
+namespace cuperturb {
+namespace {
+
+/// A day. A longer time is damage.
+constexpr double longest_microseconds = 86'400e6;
+constexpr Nanoseconds longest_total = second * 86'400 * 3653;
+
+template <typename Whole>
+std::optional<Whole> whole_number(std::string_view text, int base = 10) {
+  Whole value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value, base);
+  // A spreadsheet may write "3.0".
+  const std::string_view rest(stop, end);
+  const bool is_whole = rest.empty() || (base == 10 && (rest == ".0" || rest == ",0"));
+  return error == std::errc{} && is_whole ? std::optional(value) : std::nullopt;
+}
+
+void note_decimal_mark(ProfileLog& log, std::size_t line, std::string_view text, char mark) {
+  if (mark != '\0') {
+    log.decimal_marks.try_emplace(mark, line);
+  }
+  if (log.decimal_marks.size() > 1) {
+    log.refuse(line, fmt::format("the number '{:.40}' is ambiguous, since line {} has a decimal "
+                                 "point and line {} a decimal comma. Write all numbers one way, "
+                                 "without thousands separators",
+                                 text, log.decimal_marks['.'], log.decimal_marks[',']));
+  }
+}
+
+std::optional<Nanoseconds> logged_time(ProfileLog& log, std::size_t line, std::string_view text) {
+  const auto number = written_number(text);
+  if (!number) {
+    const auto count = [text](char mark) { return std::count(text.begin(), text.end(), mark); };
+    if (text.find_first_not_of("0123456789.,") == std::string_view::npos &&
+        std::max(count('.'), count(',')) > 1) {
+      log.refuse(line, fmt::format("the time '{:.40}' has no decimal mark that can be trusted; a "
+                                   "spreadsheet seems to have taken it for a thousands separator. "
+                                   "Use the log as the profiler wrote it",
+                                   text));
+    }
+    return std::nullopt;
+  }
+  note_decimal_mark(log, line, text, number->decimal_mark);
+  if (number->value > longest_microseconds) {
+    return std::nullopt;
+  }
+  return std::llround(number->value * microsecond);
+}
+
+std::optional<std::uint64_t> logged_timestamp(std::string_view text) {
+  return whole_number<std::uint64_t>(text.substr(text.starts_with("0x") ? 2 : 0), 16);
+}
+
+/// The product of "key=[ x, y, z ]", or of the columns keyX, keyY and keyZ. Zero if unknown.
+std::uint64_t logged_extent(const ProfileFields& fields, const std::string& key) {
+  std::string list(field_of(fields, key));
+  for (const char* const suffix : {"3d", "x", "y", "z"}) {
+    list.append(",").append(field_of(fields, key + suffix));
+  }
+  constexpr double most = 1e14;
+  std::optional<double> product;
+  for (std::string_view rest = list; !rest.empty();) {
+    const std::string_view part = rest.substr(0, rest.find(','));
+    if (const auto factor = whole_number<std::uint32_t>(trimmed(part))) {
+      product = std::min(most, product.value_or(1) * *factor);
+    }
+    rest.remove_prefix(std::min(rest.size(), part.size() + 1));
+  }
+  return static_cast<std::uint64_t>(product.value_or(0));
+}
+
+void describe_kernel(Operation& kernel, const ProfileFields& fields) {
+  const std::uint64_t blocks = logged_extent(fields, "gridsize");
+  const std::uint64_t threads =
+      std::max(logged_extent(fields, "threadblocksize"), logged_extent(fields, "blocksize"));
+  kernel.amount = blocks != 0 && threads != 0 ? format::launch_shape(blocks, threads) : 0;
+  kernel.registers_per_thread =
+      whole_number<std::uint16_t>(field_of(fields, "regperthread")).value_or(0);
+  std::uint32_t shared_bytes = 0;
+  for (const char* const key : {"dynsmemperblock", "stasmemperblock"}) {
+    shared_bytes += whole_number<std::uint16_t>(field_of(fields, key)).value_or(0);
+  }
+  kernel.shared_memory_kib = static_cast<std::uint16_t>((shared_bytes + 1023) / 1024);
+}
+
+/// From "memcpyHtoD" and the like, where A is an array on the device. The `memtransferdir` column
+/// is not used: what its numbers mean is not documented for every release.
+CopyDirection direction_of_method(std::string_view method) {
+  const std::size_t to = method.find("to");
+  if (to == std::string_view::npos || to == 0 || to + 2 >= method.size()) {
+    return CopyDirection::unknown;
+  }
+  const char from_side = method[to - 1];
+  const char to_side = method[to + 2];
+  if (from_side == 'P') {
+    return CopyDirection::peer;
+  }
+  if (from_side == 'H') {
+    return to_side == 'H' ? CopyDirection::on_host : CopyDirection::to_device;
+  }
+  return to_side == 'H' ? CopyDirection::to_host : CopyDirection::on_device;
+}
+
+void add_counters(ProfileLog& log, std::size_t line, const ProfileFields& fields,
+                  double kernel_time) {
+  if (const auto share = written_number(field_of(fields, "occupancy"));
+      share && share->value <= 1) {
+    note_decimal_mark(log, line, field_of(fields, "occupancy"), share->decimal_mark);
+    log.time_with_occupancy += kernel_time;
+    log.occupied_time += share->value * kernel_time;
+  }
+  for (const char* const counter : {"gld_coherent", "gld_incoherent", "gst_coherent",
+                                    "gst_incoherent", "branch", "divergent_branch"}) {
+    std::string digits(field_of(fields, counter));
+    // A count has no fraction, so a mark before three digits can only group them.
+    if (digits.size() > 4 && !is_digit(digits[digits.size() - 4]) && digits.front() != '0') {
+      std::erase_if(digits, [](char character) { return !is_digit(character); });
+    }
+    if (const auto count = written_number(digits); count && count->value < 1e20) {
+      log.counter_totals[counter] += count->value;
+    }
+  }
+}
+
+}  // namespace
+
+std::string_view field_of(const ProfileFields& fields, std::string_view key) {
+  const auto found = fields.find(key);
+  return found == fields.end() ? std::string_view() : found->second;
+}
+
+OperationKind kind_of_method(std::string_view method) {
+  // The rest of the name tells the profiler's own from a kernel called memcpy_rows or memset_all.
+  const auto is_own = [method](std::string_view stem) {
+    return method.starts_with(stem) &&
+           (method.size() == stem.size() || is_digit(method[stem.size()]) ||
+            method.substr(stem.size() + 1).starts_with("to"));
+  };
+  if (is_own("memcpy") || is_own("memcopy") || method.starts_with("memcpyPeer")) {
+    return OperationKind::copy;
+  }
+  return is_own("memset") ? OperationKind::memset : OperationKind::kernel;
+}
+
+void ProfileLog::add(std::size_t line, const ProfileFields& fields) {
+  const std::string_view method = field_of(fields, "method");
+  const auto gpu_time = logged_time(*this, line, field_of(fields, "gputime"));
+  ProfileRecord record{.call_time = logged_time(*this, line, field_of(fields, "cputime")),
+                       .gpu_start = logged_timestamp(field_of(fields, "gpustarttimestamp")),
+                       .line = line};
+  if (method.empty() || !gpu_time || (fields.contains("cputime") && !record.call_time)) {
+    leave_out(line);
+    return;
+  }
+  has_timestamps |= fields.contains("gpustarttimestamp") || fields.contains("gpuendtimestamp");
+  const auto gpu_end = logged_timestamp(field_of(fields, "gpuendtimestamp"));
+  if (!record.gpu_start && gpu_end) {
+    record.gpu_start = *gpu_end - *gpu_time;
+  }
+
+  Operation& operation = record.operation;
+  operation.end = *gpu_time;
+  operation.kind = kind_of_method(method);
+  const auto stream = whole_number<std::uint32_t>(field_of(fields, "streamid"));
+  operation.stream = stream.value_or(0);
+  record.has_stream = stream.has_value();
+  if (operation.kind == OperationKind::kernel) {
+    operation.name = names.intern(method);
+    operation.communicates = is_communication(method);
+    describe_kernel(operation, fields);
+    add_counters(*this, line, fields, static_cast<double>(*gpu_time));
+  } else if (operation.kind == OperationKind::copy) {
+    operation.amount = whole_number<std::uint64_t>(field_of(fields, "memtransfersize")).value_or(0);
+    operation.direction = direction_of_method(method);
+    record.is_synchronous = !lower_case(method).ends_with("async");
+  }
+  total_time += std::max(*gpu_time, record.call_time.value_or(0));
+  if (total_time > longest_total) {
+    refuse(line, "the times add up to more than ten years");
+  }
+  records.push_back(record);
+}
+
+void ProfileLog::refuse(std::size_t line, const std::string& reason) const {
+  throw InputError(fmt::format("{}, line {}: {}", origin, line, reason));
+}
+
+}  // namespace cuperturb

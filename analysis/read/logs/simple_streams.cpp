@@ -1,0 +1,207 @@
+#include "analysis/read/logs/simple_streams.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <vector>
+
+#include "analysis/read/logs/pasted_lines.hpp"
+#include "cuperturb/error.hpp"
+
+namespace cuperturb {
+namespace {
+
+struct PrintedTime {
+  WrittenNumber milliseconds;
+  std::size_t line = 0;
+  int streams = 0;
+  std::optional<double> expected_ms{};
+  bool ends_the_text = false;
+  bool lacks_its_bracket = false;
+
+  [[nodiscard]] double nanoseconds() const { return std::round(milliseconds.value * millisecond); }
+};
+
+struct PrintedFigure {
+  std::string_view label;
+  std::vector<PrintedTime> times{};
+};
+
+/// Takes the time with which `text` begins, if a blank, a bracket or nothing follows it.
+std::optional<WrittenNumber> take_time(std::string_view& text) {
+  constexpr double longest_ms = 86'400e3;
+  text = trimmed(text);
+  const std::string_view word = text.substr(0, text.find_first_of(" (", 1));
+  text = trimmed(text.substr(word.size()));
+  const auto number = written_number(word.substr(0, word.rfind("ms")));
+  return number && number->value <= longest_ms ? number : std::nullopt;
+}
+
+int stream_count_before(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(' ') + 1);
+  text.remove_prefix(text.find_last_not_of("0123456789") + 1);
+  int count = 0;
+  std::from_chars(text.data(), text.data() + text.size(), count);
+  return count;
+}
+
+/// A web page may have joined the lines, so a label can be anywhere in one.
+void collect_times(const TextLine& line, PrintedFigure& figure) {
+  const std::string_view text = line.text;
+  for (std::size_t at = text.find(figure.label); at != std::string_view::npos;
+       at = text.find(figure.label, at + 1)) {
+    constexpr std::size_t reach = 160;
+    std::string_view rest = text.substr(at + figure.label.size(), reach);
+    const bool is_streamed = figure.label == "streams:";
+    const std::size_t lead = std::min(at, reach);
+    const int streams = is_streamed ? stream_count_before(text.substr(at - lead, lead)) : 0;
+    const auto time = take_time(rest);
+    if (!time || (is_streamed && streams == 0) || (at > 0 && is_word_character(text[at - 1]))) {
+      continue;
+    }
+    PrintedTime printed{*time, line.number, streams};
+    printed.ends_the_text = !line.is_ended && rest.empty();
+    if (rest.starts_with('(')) {
+      printed.lacks_its_bracket = !line.is_ended && rest.find(')') == std::string_view::npos;
+      rest.remove_prefix(1);
+      if (const auto expected = take_time(rest); expected && rest.starts_with("expected")) {
+        printed.expected_ms = expected->value;
+      }
+    }
+    figure.times.push_back(printed);
+  }
+}
+
+/// The ways in which the sample has named its GPU, the most exact first: today's last one gives
+/// only the architecture.
+struct GpuLabel {
+  std::string_view before;
+  std::string_view after;
+};
+constexpr std::array<GpuLabel, 5> gpu_labels{{{"running on:", "memcopy:"},
+                                              {"Device: <", ">"},
+                                              {"Device name :", ">"},
+                                              {"Using CUDA device [0]:", ">"},
+                                              {"GPU Device 0: \"", "\""}}};
+
+struct PrintedRun {
+  void read(TextLine line) {
+    std::string spaced(line.text);
+    std::replace(spaced.begin(), spaced.end(), '\t', ' ');
+    line.text = spaced;
+    for (PrintedFigure* figure : {&copy, &kernel, &in_turn, &streamed}) {
+      collect_times(line, *figure);
+    }
+    for (std::size_t rank = 0; rank < gpu_rank; ++rank) {
+      const GpuLabel& label = gpu_labels.at(rank);
+      if (const std::size_t at = line.text.find(label.before); at != std::string_view::npos) {
+        const std::string_view rest = line.text.substr(at + label.before.size());
+        gpu = trimmed(rest.substr(0, rest.find(label.after)));
+        gpu_rank = rank;
+      }
+    }
+    failed |= line.text == "Test FAILED" || line.text == "FAILED";
+  }
+
+  /// People state their Linux kernel in the same words.
+  void drop_other_kernels() {
+    if (copy.times.empty() || in_turn.times.empty()) {
+      return;
+    }
+    const auto is_outside = [this](const PrintedTime& time) {
+      return time.line < copy.times.front().line || time.line > in_turn.times.back().line;
+    };
+    if (!std::all_of(kernel.times.begin(), kernel.times.end(), is_outside)) {
+      std::erase_if(kernel.times, is_outside);
+    }
+  }
+
+  PrintedFigure copy{"memcopy:"};
+  PrintedFigure kernel{"kernel:"};
+  PrintedFigure in_turn{"non-streamed:"};
+  PrintedFigure streamed{"streams:"};
+  std::string gpu;
+  std::size_t gpu_rank = gpu_labels.size();
+  bool failed = false;
+};
+
+/// A reply that quotes the output repeats its times, which does no harm.
+const PrintedTime& only_time(const PrintedFigure& figure, const std::string& origin) {
+  if (figure.times.empty()) {
+    throw InputError(fmt::format(
+        "{} is the output of simpleStreams, but it is cut off or damaged: it has no time after "
+        "'{}'",
+        origin, figure.label));
+  }
+  const PrintedTime& first = figure.times.front();
+  for (const PrintedTime& other : figure.times) {
+    if (other.nanoseconds() != first.nanoseconds() || other.streams != first.streams) {
+      throw InputError(fmt::format(
+          "{} holds more than one run of simpleStreams: lines {} and {} both have '{}'. Save each "
+          "run in its own file, and compare the two",
+          origin, first.line, other.line, figure.label));
+    }
+  }
+  if (first.nanoseconds() == 0) {
+    throw InputError(fmt::format(
+        "{}, line {}: the time after '{}' is zero, so the work failed or is too short to judge",
+        origin, first.line, figure.label));
+  }
+  return first;
+}
+
+void warn_of_unfit_parts(ImportedTrace& trace, const std::string& origin) {
+  constexpr double tolerance = 0.25;
+  const OverlapTest& test = *trace.overlap_test;
+  const double parts = test.copy_ns + test.kernel_ns;
+  if (std::abs(parts - test.in_turn_ns) > tolerance * test.in_turn_ns) {
+    trace.warnings.push_back(fmt::format(
+        "{}: the copy and the kernel add up to {:.2f} ms, but take {:.2f} ms in turn. The sample "
+        "times each only once, with the cost of its first use, so the overlap is uncertain.",
+        origin, parts / millisecond, test.in_turn_ns / millisecond));
+  }
+}
+
+}  // namespace
+
+std::optional<ImportedTrace> parse_simple_streams(std::string_view text,
+                                                  const std::string& origin) {
+  PrintedRun run;
+  const auto long_line = for_each_pasted_line(text, [&](const TextLine& line) { run.read(line); });
+  if (run.copy.times.empty() && run.in_turn.times.empty()) {
+    return std::nullopt;
+  }
+  refuse_long_line(long_line, origin);
+  run.drop_other_kernels();
+  const PrintedTime& copy = only_time(run.copy, origin);
+  const PrintedTime& kernel = only_time(run.kernel, origin);
+  const PrintedTime& in_turn = only_time(run.in_turn, origin);
+  const PrintedTime& streamed = only_time(run.streamed, origin);
+  if (streamed.ends_the_text && streamed.milliseconds.decimals < in_turn.milliseconds.decimals) {
+    throw InputError(
+        fmt::format("{} is the output of simpleStreams, cut off inside the time of line {}", origin,
+                    streamed.line));
+  }
+
+  ImportedTrace trace{.format = "simple-streams", .gpu = run.gpu};
+  trace.overlap_test = OverlapTest{copy.nanoseconds(), kernel.nanoseconds(), in_turn.nanoseconds(),
+                                   streamed.nanoseconds(), streamed.streams};
+  if (streamed.expected_ms) {
+    trace.overlap_test->expected_ns = std::round(*streamed.expected_ms * millisecond);
+  }
+  if (streamed.lacks_its_bracket) {
+    trace.warnings.push_back(
+        fmt::format("{} is cut off in line {}, after its last time.", origin, streamed.line));
+  }
+  if (run.failed) {
+    trace.warnings.push_back(fmt::format(
+        "{}: the sample's check of its results failed, so its times may be wrong.", origin));
+  }
+  warn_of_unfit_parts(trace, origin);
+  return trace;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,141 @@
+#include "analysis/read/native/native_trace.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/native/large_buffers.hpp"
+#include "analysis/read/native/record_decoder.hpp"
+#include "cuperturb/environment.hpp"
+#include "cuperturb/error.hpp"
+
+namespace cuperturb {
+namespace {
+
+format::FileHeader checked_header(std::string_view bytes, const std::string& origin) {
+  const std::string_view magic(format::file_magic.data(), format::file_magic.size());
+  if (bytes.empty() || !magic.starts_with(bytes.substr(0, magic.size()))) {
+    throw InputError(
+        fmt::format("{} is {}", origin, bytes.empty() ? "empty" : "not a cuperturb trace"));
+  }
+  const auto header = load_prefix<format::FileHeader>(bytes);
+  if (!header) {
+    throw InputError(fmt::format("{} ends inside its header", origin));
+  }
+  if (header->major != format::major_version) {
+    throw InputError(fmt::format("{} has trace format {}.{}, and this cuperturb reads format {}",
+                                 origin, header->major, header->minor, format::major_version));
+  }
+  return *header;
+}
+
+/// What must be known of the whole file before its records are decoded.
+struct Survey {
+  std::vector<format::ClockPair> clock_pairs;
+  std::vector<RawRecord> names;
+  std::size_t calls = 0;
+  std::size_t operations = 0;
+};
+
+Survey survey_of(std::string_view bytes, const format::FileHeader& header) {
+  using Kind = format::RecordKind;
+  Survey survey;
+  survey.clock_pairs = {header.opened, header.closed};
+  const auto on_chunk = [&](const auto& chunk) { survey.clock_pairs.push_back(chunk.opened); };
+  const auto on_record = [&](const RawRecord& raw) {
+    if (raw.kind == Kind::clock) {
+      survey.clock_pairs.push_back(
+          load_prefix<format::ClockRecord>(raw.bytes).value_or(format::ClockRecord{}).pair);
+    } else if (raw.kind == Kind::name) {
+      survey.names.push_back(raw);
+    }
+    survey.calls += raw.kind == Kind::call || raw.kind == Kind::api ? 1 : 0;
+    survey.operations += raw.kind == Kind::operation ? 1 : 0;
+  };
+  walk_records(bytes, header, {on_chunk, on_record});
+  return survey;
+}
+
+Abilities abilities_of(const ProcessTrace& trace) {
+  if (trace.source == format::Source::witness) {
+    return {.streams = true, .launch_shapes = true, .host_calls = true};
+  }
+  const Notice* const attached = trace.find_notice(format::NoticeCode::attached);
+  if (attached == nullptr || attached->text == environment::mode::idle) {
+    return {};
+  }
+  return {.operations = true,
+          .operation_times = true,
+          .streams = true,
+          .memory_kinds = true,
+          .launch_shapes = true,
+          .host_calls = !trace.timeline.calls.empty(),
+          .correlation = true};
+}
+
+}  // namespace
+
+bool is_native_trace(std::string_view first_bytes) {
+  return first_bytes.starts_with({format::file_magic.data(), format::file_magic.size()});
+}
+
+ProcessTrace parse_native_trace(std::string_view bytes, const std::string& origin) {
+  const format::FileHeader header = checked_header(bytes, origin);
+  ProcessTrace trace;
+  trace.source = header.source;
+  trace.pid = header.pid;
+  trace.parent_pid = header.parent_pid;
+  trace.exit_status = header.exit_status;
+  trace.lost_records = header.lost_records;
+  trace.opened = plausible_time(static_cast<double>(header.opened.monotonic_ns));
+  if (header.closed.monotonic_ns != 0) {
+    trace.closed = plausible_time(static_cast<double>(header.closed.monotonic_ns));
+  }
+
+  const Survey survey = survey_of(bytes, header);
+  reserve_large(trace.timeline.calls, survey.calls);
+  reserve_large(trace.timeline.operations, survey.operations);
+  const TraceClock clock(survey.clock_pairs);
+  RecordDecoder decoder(trace, clock, survey.names);
+  const auto ignore_chunk = [](const format::ChunkHeader&) {};
+  if (!walk_records(bytes, header, {ignore_chunk, [&](const auto& raw) { decoder.decode(raw); }})) {
+    trace.damaged = true;
+  }
+  decoder.finish();
+  trace.timeline.can_tell = abilities_of(trace);
+  return trace;
+}
+
+ProcessTrace read_native_trace(const std::filesystem::path& file) {
+  return parse_native_trace(read_file(file), file.string());
+}
+
+TraceFolder read_trace_folder(const std::filesystem::path& folder) {
+  TraceFolder result;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    // Copying through macOS leaves a hidden "._name" beside every file.
+    const bool hidden = entry.path().filename().native().starts_with('.');
+    if (hidden || entry.path().extension() != format::file_extension) {
+      continue;
+    }
+    try {
+      result.traces.push_back(read_native_trace(entry.path()));
+    } catch (const InputError& problem) {
+      result.unreadable.emplace_back(problem.what());
+    }
+  }
+  if (error) {
+    result.unreadable.push_back(
+        fmt::format("cannot read {}: {}", folder.string(), error.message()));
+  }
+  std::sort(result.traces.begin(), result.traces.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.opened, a.pid) < std::tie(b.opened, b.pid);
+  });
+  std::sort(result.unreadable.begin(), result.unreadable.end());
+  return result;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,179 @@
+#include "analysis/read/profiles/call_links.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+
+#include "analysis/read/profiles/per_name.hpp"
+
+namespace cuperturb {
+namespace {
+
+/// Finds the first of a list's items with a correlation. A hash table of indices: it takes 12 bytes
+/// an item or less, and neighbouring correlations stay neighbours in memory.
+template <typename Item>
+class ByCorrelation {
+ public:
+  explicit ByCorrelation(const std::vector<Item>& items)
+      : items_(items), first_(std::bit_ceil(items.size() + 1) - 1, none), next_(items.size()) {
+    for (std::uint32_t index = 0; index < items.size(); ++index) {
+      const std::uint32_t correlation = items[index].correlation;
+      if (correlation != 0 && find(correlation) == nullptr) {
+        next_[index] = std::exchange(first_[bucket_of(correlation)], index);
+      }
+    }
+  }
+
+  [[nodiscard]] const Item* find(std::uint32_t correlation) const {
+    std::uint32_t index = items_.empty() ? none : first_[bucket_of(correlation)];
+    while (index != none && items_[index].correlation != correlation) {
+      index = next_[index];
+    }
+    return index == none ? nullptr : &items_[index];
+  }
+
+ private:
+  static constexpr std::uint32_t none = ~std::uint32_t{0};
+
+  [[nodiscard]] std::uint32_t bucket_of(std::uint32_t correlation) const {
+    return correlation % static_cast<std::uint32_t>(first_.size());
+  }
+
+  const std::vector<Item>& items_;
+  std::vector<std::uint32_t> first_;
+  std::vector<std::uint32_t> next_;
+};
+
+bool leaves_an_operation(CallKind kind) {
+  return kind == CallKind::kernel_launch || kind == CallKind::graph_launch ||
+         kind == CallKind::copy || kind == CallKind::memset;
+}
+
+CallKind call_that_submits(OperationKind kind) {
+  switch (kind) {
+    case OperationKind::kernel:
+      return CallKind::kernel_launch;
+    case OperationKind::copy:
+      return CallKind::copy;
+    case OperationKind::memset:
+      return CallKind::memset;
+    case OperationKind::graph:
+      break;
+  }
+  return CallKind::graph_launch;
+}
+
+void describe_by_work(HostCall& call, const Operation& work) {
+  if (call.kind == CallKind::other) {
+    call.kind = work.in_graph ? CallKind::graph_launch : call_that_submits(work.kind);
+  }
+  if (!leaves_an_operation(call.kind)) {
+    return;
+  }
+  call.stream = work.stream;
+  call.subject = work.name;
+  if (call.kind != CallKind::graph_launch) {
+    call.amount = work.amount;
+    call.kernel = work.name;
+  }
+}
+
+/// Follows which threads are capturing a graph.
+class Captures {
+ public:
+  explicit Captures(const NameTable& names) : meaning_of_(names, api_meaning) {}
+
+  void follow(const HostCall& call) {
+    if (call.kind != CallKind::other || call.has(format::call_nested)) {
+      return;
+    }
+    const CaptureEdge edge = meaning_of_(call.api).capture;
+    if (edge == CaptureEdge::begin && !call.has(format::call_failed)) {
+      threads_.push_back(call.thread);
+    } else if (edge == CaptureEdge::end && !threads_.empty()) {
+      // A relaxed capture may be ended by another thread.
+      const auto own = std::find(threads_.begin(), threads_.end(), call.thread);
+      threads_.erase(own == threads_.end() ? threads_.begin() : own);
+    }
+  }
+
+  /// For a call that left no operation.
+  [[nodiscard]] bool take(const HostCall& call) const {
+    if (threads_.empty()) {
+      return false;
+    }
+    // Other threads can launch into a capturing stream, as PyTorch's backward pass does.
+    return leaves_an_operation(call.kind) ||
+           ((call.kind == CallKind::event_record || call.kind == CallKind::stream_wait_event ||
+             call.kind == CallKind::host_function) &&
+            std::find(threads_.begin(), threads_.end(), call.thread) != threads_.end());
+  }
+
+ private:
+  PerName<ApiMeaning> meaning_of_;
+  std::vector<std::uint32_t> threads_;
+};
+
+void mark_work_of_graphs(std::vector<Operation>& operations, std::vector<std::uint32_t> launches) {
+  if (launches.empty()) {
+    return;
+  }
+  std::sort(launches.begin(), launches.end());
+  for (Operation& operation : operations) {
+    operation.in_graph |=
+        operation.kind != OperationKind::graph &&
+        std::binary_search(launches.begin(), launches.end(), operation.correlation);
+  }
+}
+
+}  // namespace
+
+void mark_nested_calls(Timeline& timeline) {
+  PerName<ApiMeaning> meaning_of(timeline.names, api_meaning);
+  std::unordered_map<std::uint32_t, const HostCall*> last_runtime_calls;
+  for (HostCall& call : timeline.calls) {
+    const HostCall*& outer = last_runtime_calls[call.thread];
+    if (!meaning_of(call.api).is_driver) {
+      outer = &call;
+    } else if (outer != nullptr && call.end <= outer->end &&
+               (call.begin < outer->end || call.correlation == outer->correlation) &&
+               // Of a runtime call that is not known here, the driver's tells more.
+               (outer->kind != CallKind::other || call.kind == CallKind::other ||
+                call.correlation == outer->correlation)) {
+      call.flags |= format::call_nested;
+    }
+  }
+}
+
+void link_calls(Timeline& timeline, std::vector<CallLink> links) {
+  std::sort(links.begin(), links.end(), [](const CallLink& a, const CallLink& b) {
+    return std::tie(a.correlation, a.stream, a.subject) <
+           std::tie(b.correlation, b.stream, b.subject);
+  });
+  const ByCorrelation<CallLink> link_of(links);
+  const ByCorrelation<Operation> work_of(timeline.operations);
+  Captures captures(timeline.names);
+  std::vector<std::uint32_t> graph_launches;
+  for (HostCall& call : timeline.calls) {
+    captures.follow(call);
+    const bool is_nested = call.has(format::call_nested);
+    const Operation* work = work_of.find(call.correlation);
+    if (work != nullptr && !(is_nested && call.kind == CallKind::other)) {
+      describe_by_work(call, *work);
+    } else if (captures.take(call)) {
+      call.flags |= format::call_captured;
+    }
+    if (const CallLink* link = link_of.find(call.correlation)) {
+      call.stream = link->stream;
+      call.subject = link->subject;
+    }
+    if (call.kind == CallKind::graph_launch && work != nullptr) {
+      graph_launches.push_back(call.correlation);
+    }
+  }
+  mark_work_of_graphs(timeline.operations, std::move(graph_launches));
+}
+
+}  // namespace cuperturb

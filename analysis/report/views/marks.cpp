@@ -1,0 +1,213 @@
+#include "analysis/report/views/marks.hpp"
+
+#include <algorithm>
+
+#include "analysis/model/append.hpp"
+#include "analysis/report/wording.hpp"
+
+namespace cuperturb {
+namespace {
+
+constexpr std::size_t most_moments = 10;
+
+BurstKey census_key(const Burst& burst) {
+  return {burst.content, burst.has_first_use()};
+}
+
+Span span_from(Nanoseconds origin, const Burst& burst) {
+  return {burst.begin - origin, burst.end - origin};
+}
+
+bool all_launches_outlast_their_work(const Burst& burst) {
+  const auto outlasts = [](const Submit& submit) {
+    return submit.is_launch() && !submit.operations.empty() &&
+           submit.call->end >= submit.operations.back()->end;
+  };
+  const auto launches = std::ranges::count_if(burst.submits, &Submit::is_launch);
+  return launches > 0 && std::ranges::count_if(burst.submits, outlasts) == launches;
+}
+
+Mark mark_at(std::vector<Span> spans, Mark mark, const TimelineView& view) {
+  std::ranges::sort(spans, {}, &Span::begin);
+  for (const Span& span : spans) {
+    if (!mark.spans.empty() && span.begin < mark.spans.back().end) {
+      mark.spans.back().end = std::max(mark.spans.back().end, span.end);
+    } else {
+      mark.spans.push_back(span);
+    }
+  }
+  mark.is_located = !spans.empty();
+  if (!mark.is_located) {
+    mark.spans = {view.work};
+  }
+  return mark;
+}
+
+/// The stream is left aside: which one has the longest kernel varies from repeat to repeat.
+bool lies_at(const Place& burst, const Place& wanted) {
+  const auto agrees = [&](std::string Place::*part) {
+    return (wanted.*part).empty() || wanted.*part == burst.*part;
+  };
+  return !(wanted.kernel.empty() && wanted.range.empty()) && agrees(&Place::kernel) &&
+         agrees(&Place::shape) && agrees(&Place::range);
+}
+
+const Repeats* most_grown_at(const Place& place, const BurstCensus& census,
+                             const BurstCensus& without) {
+  const Repeats* most = nullptr;
+  Nanoseconds most_growth = 0;
+  for (const auto& [key, repeats] : census) {
+    const auto same = without.find(key);
+    const bool is_known = same != without.end();
+    const Nanoseconds growth = repeats.total() - (is_known ? same->second.total() : 0);
+    // A run without a GPU timeline knows less about its places.
+    if ((lies_at(repeats.place, place) || (is_known && lies_at(same->second.place, place))) &&
+        (most == nullptr || growth > most_growth)) {
+      most = &repeats;
+      most_growth = growth;
+    }
+  }
+  return most;
+}
+
+std::vector<Span> runs_of_kernel(const std::string& kernel, const TimelineView& view) {
+  std::vector<Span> spans;
+  for (const Track& track : view.tracks) {
+    for (const Slice& slice : track.slices) {
+      const SliceLabel& label = view.labels[slice.label];
+      if (label.kind == SliceKind::kernel && label.name == kernel) {
+        spans.push_back(slice.span);
+      }
+    }
+  }
+  return spans;
+}
+
+/// The repeat of median length, so that the picture is of no outlier.
+Span typical_span(std::vector<Span> spans) {
+  const auto middle = spans.begin() + std::ssize(spans) / 2;
+  std::ranges::nth_element(spans, middle, {}, &Span::length);
+  return *middle;
+}
+
+Moment moment_of(const BurstKey& key, const std::vector<BurstCensus>& censuses) {
+  Moment moment;
+  for (const BurstCensus& census : censuses) {
+    const auto entry = census.find(key);
+    if (entry == census.end()) {
+      moment.spans.emplace_back();
+      continue;
+    }
+    const Repeats& repeats = entry->second;
+    moment.spans.emplace_back(typical_span(repeats.spans));
+    if (moment.title.empty()) {
+      Place place = repeats.place;
+      place.stream.clear();
+      place.range = repeats.has_one_range ? place.range : "";
+      place.call = place.kernel.empty() ? place.call : "";
+      moment.title =
+          (key.first_use ? "First burst with " : "Typical burst with ") + place_text(place);
+    }
+  }
+  return moment;
+}
+
+}  // namespace
+
+Nanoseconds Repeats::total() const {
+  Nanoseconds sum = 0;
+  for (const Span& span : spans) {
+    sum += span.length();
+  }
+  return sum;
+}
+
+BurstCensus census_of(const std::deque<LinkedProcess>& processes, Nanoseconds origin) {
+  BurstCensus census;
+  for (const LinkedProcess& process : processes) {
+    std::map<BurstKey, std::pair<const Burst*, const Burst*>> first_and_last;
+    for (const Burst& burst : process.bursts) {
+      const BurstKey key = census_key(burst);
+      census[key].spans.push_back(span_from(origin, burst));
+      first_and_last.try_emplace(key, &burst, nullptr).first->second.second = &burst;
+    }
+    for (const auto& [key, ends] : first_and_last) {
+      Repeats& repeats = census[key];
+      repeats.place = process.places.value().of(*ends.second);
+      repeats.launches_block = all_launches_outlast_their_work(*ends.second);
+      repeats.has_one_range &= process.places.value().of(*ends.first).range == repeats.place.range;
+    }
+  }
+  return census;
+}
+
+Mark mark_finding(const Finding& finding, const std::vector<Span>& known, const TimelineView& view,
+                  BurstCensus& census, const BurstCensus& without) {
+  const Mark mark{std::string(name_of(finding.kind)), finding.summary};
+  if (!known.empty()) {
+    return mark_at(known, mark, view);
+  }
+  const Repeats* const most_grown = most_grown_at(finding.place, census, without);
+  std::vector<Span> spans;
+  for (auto& [key, repeats] : census) {
+    const auto same = without.find(key);
+    const bool newly_blocks =
+        repeats.launches_block && same != without.end() && !same->second.launches_block;
+    if (&repeats == most_grown || (finding.kind == FindingKind::blocking_launch && newly_blocks)) {
+      repeats.is_marked = true;
+      append(spans, repeats.spans);
+    }
+  }
+  return mark_at(spans.empty() ? runs_of_kernel(finding.place.kernel, view) : spans, mark, view);
+}
+
+std::vector<Mark> mark_causes(const std::vector<const Cause*>& causes, const TimelineView& view,
+                              const std::deque<LinkedProcess>& processes, Nanoseconds origin,
+                              BurstCensus& census) {
+  std::map<CauseKind, std::vector<Span>> spans;
+  for (const LinkedProcess& process : processes) {
+    const TracedProcess& traced = process.traced;
+    if (causes.empty() || traced.gpu == nullptr || !process.places) {
+      continue;
+    }
+    for (const Burst& burst : process.bursts) {
+      if (!gpu_times_of(burst, false)) {
+        continue;
+      }
+      const Tolls tolls = tolls_in(Scene(burst, *traced.host, *traced.gpu, *process.places));
+      for (const Cause* cause : causes) {
+        if (tolls.contains(cause->kind)) {
+          spans[cause->kind].push_back(span_from(origin, burst));
+          census[census_key(burst)].is_marked = true;
+        }
+      }
+    }
+  }
+  std::vector<Mark> marks;
+  marks.reserve(causes.size());
+  for (const Cause* cause : causes) {
+    marks.push_back(mark_at(spans[cause->kind],
+                            {std::string(name_of(cause->kind)), cause->summary, true}, view));
+  }
+  return marks;
+}
+
+std::vector<Moment> moments_in(const std::vector<BurstCensus>& censuses) {
+  using Merit = std::tuple<bool, bool, Nanoseconds>;  // marked, not a first use, and its time
+  std::map<BurstKey, Merit> merits;
+  for (const BurstCensus& census : censuses) {
+    for (const auto& [key, repeats] : census) {
+      merits[key] = std::max(merits[key], {repeats.is_marked, !key.first_use, repeats.total()});
+    }
+  }
+  std::vector<std::pair<BurstKey, Merit>> ranked(merits.begin(), merits.end());
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::vector<Moment> moments;
+  for (std::size_t index = 0; index < std::min(ranked.size(), most_moments); ++index) {
+    moments.push_back(moment_of(ranked[index].first, censuses));
+  }
+  return moments;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,86 @@
+#include "analysis/report/views/memory_curves.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/stats/decision.hpp"
+#include "analysis/study/upgrade/samples.hpp"
+
+namespace cuperturb {
+namespace {
+
+struct KnownCurve {
+  std::string_view name;  ///< Its points are named like "threads_16".
+  const char* title;
+  const char* x_title;
+  bool is_logarithmic = false;
+
+  [[nodiscard]] MemoryCurve frame() const { return {title, x_title, is_logarithmic}; }
+};
+
+constexpr const char* reading_lanes = "lanes of each warp that read";
+constexpr std::array<KnownCurve, 4> known_curves{{
+    {"threads", "One block copies an array", "threads in the block", true},
+    {"float", "Reading floats", reading_lanes},
+    {"double", "Reading doubles", reading_lanes},
+    {"float_int", "Reading floats and ints", reading_lanes},
+}};
+
+std::vector<MemoryCurve::Point> points_of(const KnownCurve& curve,
+                                          const std::vector<Series>& printed) {
+  const std::string prefix = std::string(curve.name) + "_";
+  std::vector<MemoryCurve::Point> points;
+  for (const Series& series : printed) {
+    int x = 0;
+    if (series.measure == Measure::curve_point && series.name.starts_with(prefix)) {
+      std::from_chars(&series.name[prefix.size()], std::to_address(series.name.end()), x);
+    }
+    if (x > 0) {
+      points.push_back({x, median(series.samples)});
+    }
+  }
+  std::ranges::sort(points, {}, &MemoryCurve::Point::x);
+  return points;
+}
+
+}  // namespace
+
+void add_curves(std::vector<MemoryCurve>& curves, const std::string& arm,
+                const std::vector<std::filesystem::path>& run_folders,
+                const std::string& workload) {
+  constexpr std::size_t more_than_the_workloads_print = 1 << 20;
+  std::vector<std::string> outputs;
+  for (const std::filesystem::path& folder : run_folders) {
+    if (std::error_code error; std::filesystem::exists(folder / stdout_file_name, error)) {
+      // A workload that is a program of its own prints no heading.
+      outputs.push_back("workload: " + workload + "\n" +
+                        read_file(folder / stdout_file_name, more_than_the_workloads_print));
+    }
+  }
+  const std::vector<Series> printed = series_printed_by(workload, outputs);
+  for (const KnownCurve& known : known_curves) {
+    if (auto points = points_of(known, printed); !points.empty()) {
+      const auto curve = std::ranges::find(curves, known.title, &MemoryCurve::title);
+      (curve != curves.end() ? *curve : curves.emplace_back(known.frame()))
+          .series.push_back({arm, std::move(points)});
+    }
+  }
+}
+
+MemoryCurve curve_across(const Curve& compared) {
+  const auto* const known = std::ranges::find(known_curves, compared.name, &KnownCurve::name);
+  MemoryCurve curve = known != known_curves.end() ? known->frame() : MemoryCurve{compared.name, ""};
+  curve.series = {{"before"}, {"after"}};
+  for (const Curve::Point& point : compared.points) {
+    if (point.parameter > 0 && point.before_ns > 0 && point.after_ns > 0) {
+      curve.series.front().points.push_back({point.parameter, point.before_ns});
+      curve.series.back().points.push_back({point.parameter, point.after_ns});
+    }
+  }
+  return curve;
+}
+
+}  // namespace cuperturb

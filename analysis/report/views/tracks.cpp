@@ -1,0 +1,240 @@
+#include "analysis/report/views/tracks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <queue>
+#include <set>
+
+#include "analysis/measure/operation_link.hpp"
+#include "analysis/measure/outstanding_work.hpp"
+#include "analysis/report/wording.hpp"
+
+namespace cuperturb {
+namespace {
+
+using Slices = std::vector<Slice>;
+using GpuStream = std::pair<std::uint8_t, std::uint32_t>;  // device and stream
+
+void add_detail(SliceLabel& label, const std::string& detail) {
+  label.detail += (label.detail.empty() || detail.empty() ? "" : ", ") + detail;
+}
+
+const char* copy_name(CopyDirection direction) {
+  switch (direction) {
+    case CopyDirection::to_device:
+      return "copy to the GPU";
+    case CopyDirection::to_host:
+      return "copy to the host";
+    case CopyDirection::on_device:
+      return "copy on the GPU";
+    case CopyDirection::peer:
+      return "copy between GPUs";
+    default:
+      return "copy";
+  }
+}
+
+SliceLabel label_of(const Operation& operation, const NameTable& names) {
+  if (operation.kind == OperationKind::graph) {
+    return {SliceKind::kernel, "graph"};
+  }
+  if (operation.kind == OperationKind::kernel) {
+    const std::string name = kernel_name(names[operation.name]);
+    return {SliceKind::kernel, name.empty() ? "kernel" : name, shape_text(operation.amount)};
+  }
+  SliceLabel label{
+      SliceKind::copy,
+      operation.kind == OperationKind::copy ? copy_name(operation.direction) : "memset",
+      operation.amount > 0 ? counted(operation.amount, "byte") : ""};
+  add_detail(label, operation.pageable ? "pageable" : "");
+  return label;
+}
+
+SliceLabel label_of(const HostCall& call, const NameTable& names) {
+  const SliceKind kind = is_wait(call)     ? SliceKind::wait
+                         : is_submit(call) ? SliceKind::submit
+                                           : SliceKind::call;
+  const bool is_tools = call.has(format::call_by_tool);
+  SliceLabel label{is_tools ? SliceKind::overhead : kind, names[call.api],
+                   kernel_name(names[call.kernel])};
+  add_detail(label, is_tools ? "made by the profiler" : "");
+  add_detail(label, call.has(format::call_captured) ? "captured into a graph" : "");
+  add_detail(label, call.returned ? "" : "never returned");
+  return label;
+}
+
+/// Streams have the numbers that findings give them, where a call tells which is which.
+std::map<GpuStream, std::string> stream_numbers(const LinkedProcess& process) {
+  std::map<GpuStream, std::string> numbers;
+  for (const Burst& burst : process.bursts) {
+    for (const Submit& submit : burst.submits) {
+      // The nodes of a graph run on streams of the driver's own.
+      if (process.places && !submit.operations.empty() && !submit.operations.front()->in_graph) {
+        const Operation& work = *submit.operations.front();
+        numbers.try_emplace({work.device, work.stream},
+                            process.places->stream_of_call(*submit.call));
+      }
+    }
+  }
+  return numbers;
+}
+
+class TrackBuilder {
+ public:
+  TrackBuilder(TimelineView& view, const LinkedProcess& process, Nanoseconds origin)
+      : view_(view), process_(process), origin_(origin) {}
+
+  void add_streams(const Timeline& gpu) {
+    std::map<GpuStream, Slices> streams;
+    std::map<std::tuple<OperationKind, NameId, std::uint64_t, CopyDirection, bool>, Label> labels;
+    for (const Operation& work : gpu.operations) {
+      Label& label = labels[{work.kind, work.name, work.amount, work.direction, work.pageable}];
+      streams[{work.device, work.stream}].push_back(
+          slice(work.start, work.end, label, [&] { return label_of(work, gpu.names); }));
+    }
+    const auto numbers = stream_numbers(process_);
+    // Beside the witness's numbers, a tracer's own must not be taken for one.
+    const Timeline* const host = process_.traced.host;
+    const std::string foreign = host != nullptr && host != &gpu ? "id " : "";
+    // Shorter numbers are smaller ones, and "default" goes before them all.
+    std::multimap<std::tuple<std::uint8_t, std::size_t, std::string>, Slices*> in_order;
+    for (auto& [stream, slices] : streams) {
+      const auto known = numbers.find(stream);
+      const std::string number =
+          known != numbers.end() ? known->second : foreign + std::to_string(stream.second);
+      in_order.emplace(std::tuple(stream.first, number == "default" ? 0 : number.size(), number),
+                       &slices);
+    }
+    for (const auto& [key, slices] : in_order) {
+      const auto& [device, digits, number] = key;
+      const bool is_only_device = streams.begin()->first.first == streams.rbegin()->first.first;
+      const std::string name = !gpu.can_tell.streams ? "all streams"
+                               : number == "default" ? "default stream"
+                                                     : "stream " + number;
+      add_rows((is_only_device ? "" : fmt::format("GPU {} ", device)) + name, std::move(*slices));
+    }
+  }
+
+  void add_calls(const Timeline& host) {
+    std::map<std::size_t, Slices> threads;
+    std::map<std::tuple<NameId, NameId, CallKind, std::uint8_t, bool>, Label> labels;
+    for (const HostCall& call : host.calls) {
+      Label& label = labels[{call.api, call.kernel, call.kind, call.flags, call.returned}];
+      threads[number_of(call.thread)].push_back(
+          slice(call.begin, call.end, label, [&] { return label_of(call, host.names); }));
+    }
+    add_threads("calls", threads);
+  }
+
+  void add_ranges(const Timeline& marked) {
+    std::map<std::size_t, Slices> threads;
+    std::map<NameId, Label> labels;
+    for (const NamedSpan& span : marked.ranges) {
+      threads[number_of(span.thread)].push_back(slice(span.begin, span.end, labels[span.name], [&] {
+        return SliceLabel{SliceKind::range, marked.names[span.name]};
+      }));
+    }
+    add_threads("NVTX", threads);
+  }
+
+  void add_overheads(const Timeline& gpu) {
+    Slices slices;
+    std::map<NameId, Label> labels;
+    for (const NamedSpan& span : gpu.overheads) {
+      slices.push_back(slice(span.begin, span.end, labels[span.name], [&] {
+        return SliceLabel{SliceKind::overhead, gpu.names[span.name]};
+      }));
+    }
+    add_rows("profiler", std::move(slices));
+  }
+
+ private:
+  using Label = std::optional<std::uint32_t>;
+
+  /// A label is made once, since demangling is slow.
+  template <typename MakeLabel>
+  Slice slice(Nanoseconds begin, Nanoseconds end, Label& label, MakeLabel make_label) {
+    if (!label) {
+      label = static_cast<std::uint32_t>(view_.labels.size());
+      view_.labels.push_back(make_label());
+    }
+    return {{begin - origin_, std::max(begin, end) - origin_}, *label};
+  }
+
+  /// Unlike its id, a thread's number is the same in every run.
+  std::size_t number_of(std::uint32_t thread) {
+    return thread_numbers_.try_emplace(thread, thread_numbers_.size() + 1).first->second;
+  }
+
+  void add_threads(const char* title, std::map<std::size_t, Slices>& threads) {
+    for (auto& [number, slices] : threads) {
+      add_rows(fmt::format("thread {} {}", number, title), std::move(slices));
+    }
+  }
+
+  /// Each slice takes the first row that is free, which for nested ranges is their depth.
+  void add_rows(const std::string& name, Slices slices) {
+    std::stable_sort(slices.begin(), slices.end(), [](const Slice& a, const Slice& b) {
+      return std::pair(a.span.begin, b.span.end) < std::pair(b.span.begin, a.span.end);
+    });
+    using BusyRow = std::pair<Nanoseconds, std::size_t>;  // until when, and its track
+    std::priority_queue<BusyRow, std::vector<BusyRow>, std::greater<>> busy;
+    std::set<std::size_t> free;
+    for (const Slice& next : slices) {
+      for (; !busy.empty() && busy.top().first <= next.span.begin; busy.pop()) {
+        free.insert(busy.top().second);
+      }
+      if (free.empty()) {
+        free.insert(view_.tracks.size());
+        view_.tracks.push_back({process_.traced.name, name, static_cast<int>(busy.size())});
+      }
+      const std::size_t track = free.extract(free.begin()).value();
+      view_.tracks[track].slices.push_back(next);
+      busy.emplace(next.span.end, track);
+    }
+  }
+
+  TimelineView& view_;
+  const LinkedProcess& process_;
+  Nanoseconds origin_;
+  std::map<std::uint32_t, std::size_t> thread_numbers_;
+};
+
+}  // namespace
+
+LinkedProcess::LinkedProcess(const TracedProcess& process) : traced(process) {
+  if (traced.host == nullptr) {
+    return;
+  }
+  if (traced.find_traced_bursts) {
+    bursts = traced.find_traced_bursts();
+    places.emplace(*traced.host);
+    return;
+  }
+  bursts = find_bursts(*traced.host);
+  if (traced.gpu != nullptr) {
+    link_operations(bursts, *traced.gpu, true);
+  }
+  places.emplace(*traced.host, traced.gpu, bursts);
+}
+
+void add_tracks(TimelineView& view, const LinkedProcess& process, Nanoseconds origin) {
+  const Timeline* const host = process.traced.host;
+  const Timeline* const gpu = process.traced.gpu;
+  TrackBuilder builder(view, process, origin);
+  if (gpu != nullptr) {
+    builder.add_streams(*gpu);
+  }
+  if (host != nullptr) {
+    builder.add_calls(*host);
+  }
+  if (const Timeline* marked = host != nullptr && !host->ranges.empty() ? host : gpu) {
+    builder.add_ranges(*marked);
+  }
+  if (gpu != nullptr) {
+    builder.add_overheads(*gpu);
+  }
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,101 @@
+#include <algorithm>
+
+#include "analysis/model/append.hpp"
+#include "analysis/report/views/memory_curves.hpp"
+#include "analysis/report/views/views.hpp"
+
+namespace cuperturb {
+namespace {
+
+WorkloadViews& views_named(Views& views, const std::string& workload) {
+  const auto known = std::ranges::find(views.workloads, workload, &WorkloadViews::workload);
+  return known != views.workloads.end() ? *known
+                                        : views.workloads.emplace_back(WorkloadViews{workload});
+}
+
+/// Moments are found in each result by itself, and are the same where their titles are.
+void add_moments(WorkloadViews& both, const WorkloadViews& side) {
+  const std::size_t first = both.timelines.size();
+  for (const Moment& moment : side.moments) {
+    auto same = std::ranges::find_if(both.moments, [&](const Moment& known) {
+      return known.title == moment.title && known.spans.size() <= first;
+    });
+    if (same == both.moments.end()) {
+      same = both.moments.insert(same, {moment.title});
+    }
+    same->spans.resize(first);
+    append(same->spans, moment.spans);
+  }
+}
+
+void add_side(WorkloadViews& both, const WorkloadViews& side, bool is_after) {
+  const std::string prefix = is_after ? "after: " : "before: ";
+  add_moments(both, side);
+  for (const TimelineView& timeline : side.timelines) {
+    TimelineView& added = both.timelines.emplace_back(timeline);
+    added.title.insert(0, prefix);
+    added.is_judged = is_after;
+  }
+  for (Moment& moment : both.moments) {
+    moment.spans.resize(both.timelines.size());
+  }
+  for (const AffinityRow& row : side.affinity) {
+    both.affinity.emplace_back(row).arm.insert(0, prefix);
+  }
+}
+
+void add_side(Views& views, const std::filesystem::path& result, const AnalysisOptions& options,
+              bool is_after) {
+  try {
+    if (const std::shared_ptr<const Views> side = analyze(result, options).views) {
+      for (const WorkloadViews& workload : side->workloads) {
+        add_side(views_named(views, workload.workload), workload, is_after);
+      }
+    }
+  } catch (const InputError&) {
+    // The comparison has reported what it could not read. The rest is drawn without this side.
+  }
+}
+
+void add_change(WorkloadViews& views, const Change& change) {
+  const bool is_programs = change.question == Question::program;
+  if (change.evidence && !change.before_samples.empty() && !change.after_samples.empty() &&
+      (change.status == Status::found || (is_programs && change.subject == program_time_metric))) {
+    const std::string arm = change.profiler.empty() ? "" : ": " + change.profiler;
+    views.samples.push_back({"before" + arm, "after" + arm, *change.evidence, change.before_samples,
+                             change.after_samples, false});
+    views.samples.back().evidence.metric = change.subject;
+  }
+  // The first timeline of AFTER is of a run without a profiler.
+  const auto after = std::ranges::find(views.timelines, true, &TimelineView::is_judged);
+  if (is_programs && change.is_harmful() && after != views.timelines.end()) {
+    if (!after->marks.empty() && !after->marks.back().is_cause &&
+        after->marks.back().kind == change.kind) {
+      after->marks.back().summary += " " + change.summary;
+    } else {
+      after->marks.push_back({change.kind, change.summary, false, false, {after->work}});
+    }
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Views> views_across(const std::filesystem::path& before,
+                                          const std::filesystem::path& after, const Report& report,
+                                          const AnalysisOptions& options) {
+  if (options.views == ViewDetail::none || !report.upgrade || report.upgrade->fleet) {
+    return nullptr;
+  }
+  const auto views = std::make_shared<Views>(Views{{}, report.upgrade->threshold_percent});
+  add_side(*views, before, options, false);
+  add_side(*views, after, options, true);
+  for (const Change& change : report.upgrade->changes) {
+    add_change(views_named(*views, change.workload), change);
+  }
+  for (const Curve& curve : report.upgrade->curves) {
+    views_named(*views, curve.workload).curves.push_back(curve_across(curve));
+  }
+  return views;
+}
+
+}  // namespace cuperturb

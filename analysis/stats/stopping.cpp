@@ -1,0 +1,91 @@
+#include "analysis/stats/stopping.hpp"
+
+#include <algorithm>
+
+namespace cuperturb {
+namespace {
+
+// Each hang costs a whole timeout, so it is repeated as little as possible.
+constexpr int rounds_to_confirm_a_hang = 2;
+constexpr int rounds_to_confirm_a_crash = 3;
+
+// The program's time and its launch cost. Every other finding also needs evidence that noise
+// cannot produce.
+constexpr int purely_statistical_checks = 2;
+
+bool was_found(std::span<const Finding> findings, FindingKind kind) {
+  return std::any_of(findings.begin(), findings.end(), [kind](const Finding& finding) {
+    return finding.kind == kind && finding.status == Status::found;
+  });
+}
+
+// Launch cost is too noisy to be worth waiting for.
+bool prolongs_experiment(const Finding& finding) {
+  return finding.needs_more_rounds && finding.kind != FindingKind::launch_overhead;
+}
+
+int profiled_arms(const Experiment& experiment) {
+  return static_cast<int>(experiment.profilers.size()) * std::max(1, experiment.ranks.count);
+}
+
+// Where times have two humps, five rounds put two equal arms in different humps once in 512, and no
+// test can tell that from a change. Each further round makes it four times rarer.
+int first_look(const Experiment& experiment) {
+  int rounds = 5;
+  for (int arms = profiled_arms(experiment); arms > 3; arms = (arms + 3) / 4) {
+    ++rounds;
+  }
+  return rounds;
+}
+
+}  // namespace
+
+std::vector<int> planned_looks(const Experiment& experiment) {
+  const Parameters& parameters = experiment.parameters;
+  if (parameters.runs) {
+    return {*parameters.runs};
+  }
+  std::vector<int> looks;
+  const int first = first_look(experiment);
+  if (first < parameters.max_runs) {
+    looks.push_back(first);
+  }
+  for (std::int64_t round = 10; round < parameters.max_runs; round *= 2) {
+    if (round > first) {
+      looks.push_back(static_cast<int>(round));
+    }
+  }
+  looks.push_back(parameters.max_runs);
+  return looks;
+}
+
+DecisionRule rule_for(const Experiment& experiment) {
+  const Parameters& parameters = experiment.parameters;
+  const bool has_an_after = std::any_of(
+      experiment.profilers.begin(), experiment.profilers.end(), [](const Profiler& profiler) {
+        return profiler.window.trigger != ProfilerWindow::Trigger::none;
+      });
+  // Both are checked once more after a profiler's window.
+  const auto checks =
+      std::size_t{purely_statistical_checks} * (has_an_after ? 2 : 1) + parameters.metrics.size();
+  return {.threshold = parameters.threshold_percent / 100,
+          .looks = static_cast<int>(planned_looks(experiment).size()),
+          .comparisons = static_cast<int>(checks) * profiled_arms(experiment)};
+}
+
+bool is_settled(std::span<const Finding> findings, int round, const Experiment& experiment) {
+  if (round >= rounds_to_confirm_a_hang && was_found(findings, FindingKind::hang)) {
+    return true;
+  }
+  if (experiment.parameters.runs) {
+    return false;
+  }
+  if (round >= rounds_to_confirm_a_crash && was_found(findings, FindingKind::crash)) {
+    return true;
+  }
+  const std::vector<int> looks = planned_looks(experiment);
+  return std::binary_search(looks.begin(), looks.end(), round) &&
+         std::none_of(findings.begin(), findings.end(), prolongs_experiment);
+}
+
+}  // namespace cuperturb
