@@ -5,7 +5,7 @@
 #include <exception>
 
 #include "cuperturb/error.hpp"
-#include "tool/commands/commands.hpp"
+#include "tool/cli/commands/commands.hpp"
 #include "tool/formats/plain_text.hpp"
 #include "tool/supervise/signal_watch.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "analysis/report/container_warning.hpp"
 #include "tests/support/command.hpp"
-#include "tool/cli/shell_words.hpp"
+#include "tool/supervise/shell_words.hpp"
 
 namespace cuperturb::testing {
 BOOST_AUTO_TEST_SUITE(containers)

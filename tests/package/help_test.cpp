@@ -2,7 +2,7 @@
 
 #include "analysis/read/file_content.hpp"
 #include "tests/package/printed_help.hpp"
-#include "tool/cli/shell_words.hpp"
+#include "tool/supervise/shell_words.hpp"
 
 namespace cuperturb::testing {
 BOOST_AUTO_TEST_SUITE(help)

@@ -3,8 +3,8 @@
 
 #include "analysis/model/append.hpp"
 #include "tests/tool/workspace.hpp"
-#include "tool/cli/shell_words.hpp"
-#include "tool/explain/search.hpp"
+#include "tool/experiment/explain/search.hpp"
+#include "tool/supervise/shell_words.hpp"
 
 namespace cuperturb::testing {
 namespace {

@@ -1,5 +1,5 @@
 // --metric and --fail-on. The programs print fixed figures, so no verdict depends on timing.
-#include "tool/cli/gate.hpp"
+#include "tool/formats/gate.hpp"
 #include "tests/tool/workspace.hpp"
 
 namespace cuperturb::testing {

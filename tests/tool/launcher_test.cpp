@@ -2,7 +2,7 @@
 #include <csignal>
 
 #include "tests/tool/stored_runs.hpp"
-#include "tool/ranks/launchers.hpp"
+#include "tool/experiment/ranks/launchers.hpp"
 
 namespace cuperturb::testing {
 

@@ -1,8 +1,8 @@
 // What the nsys, ncu and torch presets run. The tools themselves are stand-ins here.
 #include "analysis/report/wording.hpp"
 #include "tests/tool/workspace.hpp"
-#include "tool/experiment/presets.hpp"
 #include "tool/profilers/prefix.hpp"
+#include "tool/profilers/registry.hpp"
 
 namespace cuperturb::testing {
 namespace {

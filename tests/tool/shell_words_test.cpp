@@ -1,4 +1,4 @@
-#include "tool/cli/shell_words.hpp"
+#include "tool/supervise/shell_words.hpp"
 
 #include "cuperturb/error.hpp"
 #include "tests/tool/workspace.hpp"

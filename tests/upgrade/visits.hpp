@@ -8,7 +8,7 @@
 #include "cuperturb/compare.hpp"
 #include "tests/analysis/refusal.hpp"
 #include "tests/upgrade/generated_fleet.hpp"
-#include "tool/cli/gate.hpp"
+#include "tool/formats/gate.hpp"
 
 namespace cuperturb::testing {
 

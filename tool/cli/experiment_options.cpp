@@ -7,7 +7,7 @@
 #include <random>
 
 #include "tool/cli/shared_options.hpp"
-#include "tool/experiment/presets.hpp"
+#include "tool/profilers/registry.hpp"
 
 namespace cuperturb {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "analysis/model/cpu_set.hpp"
+#include "tool/experiment/ranks/launchers.hpp"
 #include "tool/machine/executable.hpp"
-#include "tool/ranks/launchers.hpp"
 
 namespace cuperturb {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "analysis/checks/across_ranks.hpp"
-#include "analysis/report/wording.hpp"
 #include "tool/supervise/ready_watch.hpp"
 #include "tool/supervise/spawn.hpp"
 
@@ -32,9 +30,9 @@ std::vector<Option> routine_options() {
 
 Hooks requested_routine(const CommandLine& line) {
   Hooks hooks{text_unless_blank(line, "prepare", "a command"),
-                  text_unless_blank(line, "input", "a file"), line.positive_number("stop-after"),
-                  text_unless_blank(line, "ready", "a regular expression"),
-                  text_unless_blank(line, "load", "a command")};
+              text_unless_blank(line, "input", "a file"), line.positive_number("stop-after"),
+              text_unless_blank(line, "ready", "a regular expression"),
+              text_unless_blank(line, "load", "a command")};
   hooks.grace_seconds = line.positive_number("grace").value_or(hooks.grace_seconds);
   // The --prepare command may be what creates it.
   if (!hooks.input.empty() && hooks.prepare.empty()) {
@@ -54,28 +52,6 @@ Hooks requested_routine(const CommandLine& line) {
     throw InputError("--timeout must be longer than --stop-after, and leave time to start and end");
   }
   return hooks;
-}
-
-Arguments starting_options(const Experiment& experiment) {
-  Arguments words;
-  const auto add = [&words](const char* option, const std::string& value) {
-    if (!value.empty()) {
-      words.insert(words.end(), {option, value});
-    }
-  };
-  const Hooks& hooks = experiment.hooks;
-  add("--launcher", command_text(experiment.ranks.launcher));
-  add("--ranks", rank_list_text(experiment.ranks.profiled));
-  add("--prepare", hooks.prepare);
-  add("--input", hooks.input);
-  add("--stop-after",
-      hooks.stop_after_seconds ? fmt::format("{}", *hooks.stop_after_seconds) : "");
-  add("--ready", hooks.ready);
-  add("--load", hooks.load);
-  add("--grace", hooks.grace_seconds != Hooks{}.grace_seconds
-                     ? fmt::format("{}", hooks.grace_seconds)
-                     : "");
-  return words;
 }
 
 }  // namespace cuperturb

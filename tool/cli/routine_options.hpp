@@ -13,7 +13,4 @@ std::vector<Option> routine_options();
 /// Throws InputError.
 Hooks requested_routine(const CommandLine& line);
 
-/// The options that make `run` start the program as `experiment` does, its launcher included.
-Arguments starting_options(const Experiment& experiment);
-
 }  // namespace cuperturb

@@ -6,8 +6,8 @@
 
 #include "cuperturb/analyze.hpp"
 #include "tool/cli/command_line.hpp"
-#include "tool/cli/gate.hpp"
 #include "tool/formats/formats.hpp"
+#include "tool/formats/gate.hpp"
 
 namespace cuperturb {
 

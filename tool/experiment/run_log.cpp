@@ -10,9 +10,9 @@
 #include "tool/experiment/course.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/output_folder.hpp"
+#include "tool/experiment/ranks/launched_run.hpp"
 #include "tool/machine/setting.hpp"
 #include "tool/profilers/versions.hpp"
-#include "tool/ranks/launched_run.hpp"
 #include "tool/supervise/proc_files.hpp"
 #include "tool/supervise/supervisor.hpp"
 

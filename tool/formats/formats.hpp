@@ -6,7 +6,7 @@
 
 #include "cuperturb/analyze.hpp"
 #include "cuperturb/report.hpp"
-#include "tool/cli/gate.hpp"
+#include "tool/formats/gate.hpp"
 
 namespace cuperturb {
 

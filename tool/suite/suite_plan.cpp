@@ -7,10 +7,10 @@
 #include <set>
 
 #include "analysis/measure/program.hpp"
-#include "tool/cli/shell_words.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/suite/catalog.hpp"
+#include "tool/supervise/shell_words.hpp"
 
 namespace cuperturb {
 namespace {

@@ -27,15 +27,4 @@ embed_asset(style page.css figures.css)
 embed_asset(script pane.js timelines.js)
 configure_file(assets.cpp.in assets.cpp @ONLY)
 
-target_sources(cuperturb_tool PRIVATE
-  "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp"
-  axis.cpp
-  html.cpp
-  html_affinity.cpp
-  html_curves.cpp
-  html_figures.cpp
-  html_outline.cpp
-  html_samples.cpp
-  html_timelines.cpp
-  json_text.cpp
-  perfetto.cpp)
+target_sources(cuperturb_formats PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")

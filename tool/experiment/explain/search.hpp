@@ -1,0 +1,26 @@
+// Finds a set of conditions from which none can be left out without losing the finding.
+#pragma once
+
+#include <functional>
+
+#include "tool/experiment/explain/conditions.hpp"
+
+namespace cuperturb {
+
+struct TrialResult {
+  Status status = Status::inconclusive;
+  std::string folder{};
+  std::string command{};             ///< The `cuperturb run` that repeats it.
+  std::vector<std::string> found{};  ///< Every kind.
+  bool is_provisional = false;
+};
+
+/// Runs an experiment. Unless it is to be `thorough`, a single pair of runs may do.
+using TryOut = std::function<TrialResult(const Setup&, bool thorough)>;
+
+/// Lifts one condition at a time, and keeps it lifted if the finding stays. `explanation` is filled
+/// in as it goes, so that it is of use if `try_out` throws.
+void search_conditions(Setup setup, const std::vector<Condition>& conditions, const TryOut& try_out,
+                       Explanation& explanation);
+
+}  // namespace cuperturb
