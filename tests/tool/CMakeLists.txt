@@ -14,6 +14,7 @@ set(sources
   explain_test.cpp
   failure_test.cpp
   gate_test.cpp
+  hooks_test.cpp
   install_test.cpp
   launcher_test.cpp
   mpi_test.cpp
@@ -26,7 +27,6 @@ set(sources
   report_test.cpp
   resume_test.cpp
   rounds_test.cpp
-  routine_test.cpp
   server_test.cpp
   setting_test.cpp
   shell_words_test.cpp

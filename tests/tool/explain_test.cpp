@@ -14,14 +14,14 @@ using Verdict = std::function<Status(const std::string& words, bool thorough)>;
 Explanation searched(const std::string& profiler, FindingKind kind, const Verdict& verdict) {
   const Setup setup{split_shell_words(profiler)};
   Explanation explanation;
-  const TryOut try_out = [&verdict](const Setup& trial, bool thorough) {
+  const RunTrial run_trial = [&verdict](const Setup& trial, bool thorough) {
     Words words = trial.profiler;
     append(words, trial.variables);
     const std::string text = boost::join(words, " ");
     return TrialResult{
         .status = verdict(text, thorough), .command = text, .is_provisional = !thorough};
   };
-  search_conditions(setup, conditions_for(setup, kind), try_out, explanation);
+  search_conditions(setup, conditions_for(setup, kind), run_trial, explanation);
   return explanation;
 }
 

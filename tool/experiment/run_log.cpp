@@ -7,10 +7,10 @@
 #include "analysis/model/names.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/wording.hpp"
-#include "tool/experiment/course.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/ranks/launched_run.hpp"
+#include "tool/experiment/run_options.hpp"
 #include "tool/machine/setting.hpp"
 #include "tool/profilers/versions.hpp"
 #include "tool/supervise/proc_files.hpp"
@@ -68,7 +68,7 @@ RunLog::RunLog(const std::filesystem::path& folder, const Resumption& resumption
   began_ -= static_cast<Nanoseconds>(experiment_.seconds * second);
   discard_unfinished_round(experiment_, folder);
   for (const RunEntry& entry : experiment_.runs) {
-    digests_.push_back(measure_stored_run(folder, experiment_, entry));
+    samples_.push_back(measure_stored_run(folder, experiment_, entry));
   }
   if (const std::string gpu = experiment_.gpu, driver = experiment_.driver; !gpu.empty()) {
     start_watching_gpus();
@@ -96,12 +96,12 @@ Supervision RunLog::carry_out(const RunEntry& entry, const std::function<void()>
   preparation_time_ = clock_now() - before;
 
   if (!experiment_.ranks.exist()) {
-    return supervise_routine(entry.arm, injector_.launch_for(experiment_, entry.arm, folder),
-                             course_for(experiment_, entry.arm, folder), on_sample);
+    return supervise_with_hooks(entry.arm, injector_.launch_for(experiment_, entry.arm, folder),
+                                run_options_for(experiment_, entry.arm, folder), on_sample);
   }
   LaunchedRun launched(experiment_, entry.arm, folder);
   Supervision launcher =
-      supervise_routine(entry.arm, launched.launch(), launched.course(), on_sample);
+      supervise_with_hooks(entry.arm, launched.launch(), launched.run_options(), on_sample);
   // Their command lines name hosts.
   launcher.processes.clear();
   const int count = launched.collect_ranks(signals_);
@@ -114,17 +114,17 @@ Supervision RunLog::carry_out(const RunEntry& entry, const std::function<void()>
   return launcher;
 }
 
-Supervision RunLog::supervise_routine(const Arm& arm, Launch launch, Course course,
-                                      const std::function<void()>& on_sample) {
+Supervision RunLog::supervise_with_hooks(const Arm& arm, Launch launch, RunOptions options,
+                                         const std::function<void()>& on_sample) {
   const Hooks& hooks = experiment_.hooks;
   if (!hooks.input.empty()) {
     require_input_file(hooks.input);
     launch.input = hooks.input;
   }
-  add_load_client(course, hooks, *launch.output_folder);
-  course.timeout = timeout(arm);
-  course.on_sample = on_sample;
-  return supervise(launch, course, signals_);
+  add_load_client(options, hooks, *launch.output_folder);
+  options.timeout = timeout(arm);
+  options.on_sample = on_sample;
+  return supervise(launch, options, signals_);
 }
 
 void RunLog::note_rank_count(int count) {
@@ -149,25 +149,25 @@ const Sample& RunLog::run(const Arm& arm, int round, const std::function<void()>
   save_file(folder / supervision_file_name, supervision_document(supervision));
 
   experiment_.runs.push_back(entry);
-  digests_.push_back(measure_stored_run(folder_, experiment_, entry));
-  if (experiment_.launches == 0 && !arm.profiler && digests_.back().succeeded()) {
-    const Sample& run = digests_.back();
+  samples_.push_back(measure_stored_run(folder_, experiment_, entry));
+  if (experiment_.launches == 0 && !arm.profiler && samples_.back().succeeded()) {
+    const Sample& run = samples_.back();
 
     const SubmitProgress& progress =
         (run.ranks.empty() ? run : run.ranks.at(first_profiled_rank(experiment_))).gpu.progress;
     const Effort all = progress.effort_in({0, progress.submits()});
     experiment_.launches = static_cast<std::uint64_t>(all.kernel_launches + all.graph_launches);
   }
-  if (digests_.back().uses_cuda && !monitor_) {
+  if (samples_.back().uses_cuda && !monitor_) {
     start_watching_gpus();
   }
   note_setting_of_last_run(supervision);
   save();
-  return digests_.back();
+  return samples_.back();
 }
 
 void RunLog::demote_last_run() {
-  experiment_.runs.back().arm = digests_.back().arm = {Role::warmup};
+  experiment_.runs.back().arm = samples_.back().arm = {Role::warmup};
 }
 
 void RunLog::promote_last_run() {
@@ -175,8 +175,8 @@ void RunLog::promote_last_run() {
   experiment_.runs.pop_back();
   experiment_.runs.push_back(next_entry({Role::baseline}, 1));
   std::filesystem::rename(old_folder, last_run_folder());
-  digests_.back().arm = {Role::baseline};
-  digests_.back().round = 1;
+  samples_.back().arm = {Role::baseline};
+  samples_.back().round = 1;
   note_left_out(Role::warmup);
   save();
 }
@@ -209,9 +209,9 @@ std::optional<Nanoseconds> RunLog::timeout(const Arm& arm) const {
   if (const auto seconds = experiment_.parameters.timeout_seconds) {
     return static_cast<Nanoseconds>(*seconds * second);
   }
-  const auto first = std::find_if(digests_.begin(), digests_.end(),
+  const auto first = std::find_if(samples_.begin(), samples_.end(),
                                   [](const Sample& run) { return run.succeeded(); });
-  if (first == digests_.end()) {
+  if (first == samples_.end()) {
     return std::nullopt;
   }
   // A stopped program may need all three signals.
@@ -244,7 +244,7 @@ void RunLog::note_first_setting() {
 
 void RunLog::note_setting_of_last_run(const Supervision& supervision) {
   Setting& setting = experiment_.setting;
-  const Sample& run = digests_.back();
+  const Sample& run = samples_.back();
   const int rank = first_profiled_rank(experiment_);
   const bool has_rank = rank < std::ssize(run.ranks);
   const Setting& loaded = (has_rank ? run.ranks[rank] : run).loaded_versions;

@@ -34,7 +34,7 @@ class RunLog {
   void finish(StopReason reason);
 
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
-  [[nodiscard]] const std::vector<Sample>& samples() const { return digests_; }
+  [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
   [[nodiscard]] std::filesystem::path last_run_folder() const;
   [[nodiscard]] Nanoseconds elapsed() const;
   /// What the last --prepare command took.
@@ -44,8 +44,8 @@ class RunLog {
   [[nodiscard]] std::optional<Nanoseconds> timeout(const Arm& arm) const;
   [[nodiscard]] RunEntry next_entry(const Arm& arm, int round) const;
   Supervision carry_out(const RunEntry& entry, const std::function<void()>& on_sample);
-  Supervision supervise_routine(const Arm& arm, Launch launch, Course course,
-                                const std::function<void()>& on_sample);
+  Supervision supervise_with_hooks(const Arm& arm, Launch launch, RunOptions options,
+                                   const std::function<void()>& on_sample);
   void note_rank_count(int count);
   void start_watching_gpus();
   void note_first_setting();
@@ -59,7 +59,7 @@ class RunLog {
   Injector injector_;
   Nanoseconds began_;
   Nanoseconds preparation_time_ = 0;
-  std::vector<Sample> digests_;
+  std::vector<Sample> samples_;
   std::optional<GpuMonitor> monitor_;
 };
 

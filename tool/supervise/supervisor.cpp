@@ -23,16 +23,16 @@ constexpr Nanoseconds idle_per_unit_of_cpu_time = 100;
 
 class Supervisor {
  public:
-  Supervisor(const Launch& launch, const Course& course, SignalWatch& signals)
-      : course_(course),
+  Supervisor(const Launch& launch, const RunOptions& options, SignalWatch& signals)
+      : options_(options),
         signals_(signals),
-        tree_(launch, signals, course.on_sample),
-        deadline_(course.timeout ? tree_.started() + *course.timeout : never) {}
+        tree_(launch, signals, options.on_sample),
+        deadline_(options.timeout ? tree_.started() + *options.timeout : never) {}
 
   Supervision watch() && {
     try {
-      if (course_.window) {
-        follow(*course_.window);
+      if (options_.window) {
+        follow(*options_.window);
       }
       if (!failure_) {
         await_end();
@@ -46,8 +46,8 @@ class Supervisor {
 
  private:
   bool is_called_off() {
-    if (!called_off_ && course_.called_off) {
-      called_off_ = course_.called_off();
+    if (!called_off_ && options_.called_off) {
+      called_off_ = options_.called_off();
     }
     if (!called_off_ && signals_.interrupted()) {
       called_off_ = Ending::interrupted;
@@ -68,7 +68,7 @@ class Supervisor {
   /// A server may put itself into the background.
   [[nodiscard]] bool is_over() const {
     const auto& root = tree_.root_exit();
-    return root && (!course_.window->client || !root->succeeded() || tree_.has_ended());
+    return root && (!options_.window->client || !root->succeeded() || tree_.has_ended());
   }
 
   /// A failure of the program's own says more than `ending` would.
@@ -79,7 +79,7 @@ class Supervisor {
   void follow(const WindowPlan& plan) {
     std::optional<Nanoseconds> begin;
     await([&] { return (begin = begin ? begin : plan.begin(tree_)) || is_over(); },
-          plan.must_begin && !course_.timeout ? within(longest_open_wait) : deadline_);
+          plan.must_begin && !options_.timeout ? within(longest_open_wait) : deadline_);
     if (begin && plan.client) {
       drive_with(*plan.client);
     } else if (begin) {
@@ -127,7 +127,7 @@ class Supervisor {
   void stop_after(Window window) {
     measured_ = window;
     stopped_ = true;
-    const WindowPlan& plan = *course_.window;
+    const WindowPlan& plan = *options_.window;
     if (plan.ask_to_stop) {
       plan.ask_to_stop();
       return;
@@ -141,7 +141,7 @@ class Supervisor {
         kill(static_cast<pid_t>(pid),
              signal == SIGINT && ignores_signal(pid, SIGINT) ? SIGTERM : signal);
       }
-      if (await([&] { return still_running(program).empty(); }, within(course_.grace)) ||
+      if (await([&] { return still_running(program).empty(); }, within(options_.grace)) ||
           is_called_off()) {
         return;
       }
@@ -152,7 +152,7 @@ class Supervisor {
   Pids program_processes() {
     tree_.sample();
     const Pids found =
-        course_.program_processes ? course_.program_processes(tree_.supervision()) : Pids{};
+        options_.program_processes ? options_.program_processes(tree_.supervision()) : Pids{};
     const auto& all = tree_.sampler().running();
     return found.empty() ? Pids(all.begin(), all.end()) : found;
   }
@@ -172,7 +172,7 @@ class Supervisor {
   void await_end() {
     const Condition root_has_ended = [this] { return tree_.root_exit().has_value(); };
     const Condition all_have_ended = [this] { return tree_.has_ended(); };
-    if (!await(root_has_ended, deadline_) && course_.timeout_may_stretch && !is_called_off()) {
+    if (!await(root_has_ended, deadline_) && options_.timeout_may_stretch && !is_called_off()) {
       if (Pids program = program_processes(); still_running(program).empty()) {
         await_profiler(root_has_ended);
       }
@@ -181,10 +181,10 @@ class Supervisor {
       failure_ = Exit{Ending::timed_out};
       return;
     }
-    const Nanoseconds patience = std::min(course_.grace, patience_with_stragglers);
-    if (!await(all_have_ended, clock_now() + patience) && course_.program_processes &&
+    const Nanoseconds patience = std::min(options_.grace, patience_with_stragglers);
+    if (!await(all_have_ended, clock_now() + patience) && options_.program_processes &&
         !is_called_off()) {
-      Pids program = course_.program_processes(tree_.supervision());
+      Pids program = options_.program_processes(tree_.supervision());
       await_profiler(
           [&] { return still_running(program).size() == tree_.sampler().running().size(); });
     }
@@ -192,15 +192,15 @@ class Supervisor {
 
   /// Waits for as long as anything computes or writes.
   void await_profiler(const Condition& done) {
-    const Nanoseconds limit = course_.timeout && !course_.timeout_may_stretch
+    const Nanoseconds limit = options_.timeout && !options_.timeout_may_stretch
                                   ? deadline_
                                   : clock_now() + longest_open_wait;
     for (Consumption before = consumption_of(tree_.sampler().running());
-         !await(done, std::min(limit, clock_now() + course_.grace));) {
+         !await(done, std::min(limit, clock_now() + options_.grace));) {
       const Consumption now = consumption_of(tree_.sampler().running());
       const bool is_idle =
           now.bytes_written == before.bytes_written && !now.waits_for_disk &&
-          std::abs(now.cpu_time - before.cpu_time) < course_.grace / idle_per_unit_of_cpu_time;
+          std::abs(now.cpu_time - before.cpu_time) < options_.grace / idle_per_unit_of_cpu_time;
       if (is_called_off() || clock_now() >= limit) {
         failure_ = Exit{Ending::timed_out};
       }
@@ -212,8 +212,8 @@ class Supervisor {
   }
 
   void end_by_force(Ending ending) {
-    if (course_.before_forced_end) {
-      course_.before_forced_end(tree_, ending);
+    if (options_.before_forced_end) {
+      options_.before_forced_end(tree_, ending);
     }
     tree_.end_everything();
   }
@@ -235,14 +235,14 @@ class Supervisor {
     if (stopped_) {
       result.ending = Ending::stopped;
     }
-    if (course_.ends_leftovers) {
+    if (options_.ends_leftovers) {
       result.leftovers_ended = tree_.sampler().running().size();
       tree_.end_everything();
     }
     return result;
   }
 
-  const Course& course_;
+  const RunOptions& options_;
   SignalWatch& signals_;
   ProcessTree tree_;
   Nanoseconds deadline_;
@@ -254,8 +254,8 @@ class Supervisor {
 
 }  // namespace
 
-Supervision supervise(const Launch& launch, const Course& course, SignalWatch& signals) {
-  return Supervisor(launch, course, signals).watch();
+Supervision supervise(const Launch& launch, const RunOptions& options, SignalWatch& signals) {
+  return Supervisor(launch, options, signals).watch();
 }
 
 }  // namespace cuperturb

@@ -28,7 +28,7 @@ struct WindowPlan {
 };
 
 /// How a run is to go. Every function but `on_sample` may be left empty.
-struct Course {
+struct RunOptions {
   std::optional<Nanoseconds> timeout{};
   /// A profiler that is still at work when the program has ended may outlast the timeout.
   bool timeout_may_stretch = false;
@@ -49,11 +49,11 @@ struct Course {
 
 /// On a timeout or an interrupt it ends the command and all its descendants. Throws InputError if
 /// the command cannot be started.
-Supervision supervise(const Launch& launch, const Course& course, SignalWatch& signals);
+Supervision supervise(const Launch& launch, const RunOptions& options, SignalWatch& signals);
 
 inline Supervision supervise(const Launch& launch, std::optional<Nanoseconds> timeout,
                              SignalWatch& signals) {
-  return supervise(launch, Course{.timeout = timeout}, signals);
+  return supervise(launch, RunOptions{.timeout = timeout}, signals);
 }
 
 }  // namespace cuperturb

@@ -15,12 +15,12 @@
 namespace cuperturb {
 namespace {
 
-struct Showing {
+struct Demo {
   const char* workload;  ///< Also the name of its recording.
   Arguments profilers;
 };
 
-std::array<Showing, 2> gpu_showings() {
+std::array<Demo, 2> gpu_demos() {
   return {{{"concurrent-kernels", {"cupti-serial", "cupti"}}, {"copy-overlap", {"legacy"}}}};
 }
 
@@ -48,8 +48,8 @@ ExitStatus run_live(const Arguments& profilers, const Arguments& command,
   return run_command(arguments);
 }
 
-void show_recording(const Showing& showing) {
-  const Report report = analyze(installation::recordings() / showing.workload);
+void show_recording(const Demo& demo) {
+  const Report report = analyze(installation::recordings() / demo.workload);
   const ExperimentSummary& experiment = report.experiment.value();
   Arguments profilers;
   for (const ProfilerSummary& profiler : experiment.profilers) {
@@ -63,7 +63,7 @@ void show_recording(const Showing& showing) {
 
 std::string why_not_live() {
   if (!std::filesystem::exists(installation::recorder()) ||
-      !std::filesystem::exists(installation::workload(gpu_showings().front().workload))) {
+      !std::filesystem::exists(installation::workload(gpu_demos().front().workload))) {
     return "this cuperturb was built without the CUDA Toolkit";
   }
   return probe_driver().problem;
@@ -89,11 +89,11 @@ ExitStatus demo_command(const Arguments& arguments) {
         "{}",
         paragraph("", 0, "The GPU experiments below are recordings, because " + obstacle + "."));
   }
-  for (const Showing& showing : gpu_showings()) {
+  for (const Demo& demo : gpu_demos()) {
     if (!obstacle.empty()) {
-      show_recording(showing);
-    } else if (run_live(showing.profilers, {installation::workload(showing.workload)},
-                        folder / showing.workload) == ExitStatus::interrupted) {
+      show_recording(demo);
+    } else if (run_live(demo.profilers, {installation::workload(demo.workload)},
+                        folder / demo.workload) == ExitStatus::interrupted) {
       return ExitStatus::interrupted;
     }
   }

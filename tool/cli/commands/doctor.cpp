@@ -24,7 +24,7 @@ using State = Check::State;
 constexpr const char* trial_workload = "concurrent-kernels";
 constexpr const char* needs_toolkit = "Build cuperturb where the CUDA Toolkit is installed.";
 
-Sample try_out(const Arguments& command, bool with_recorder, SignalWatch& signals) {
+Sample run_trial(const Arguments& command, bool with_recorder, SignalWatch& signals) {
   constexpr Nanoseconds patience = 60 * second;
   const TemporaryFolder folder;
   const Injector injector;
@@ -44,7 +44,7 @@ Check check_witness(SignalWatch& signals) {
     return {"witness", State::problem, installation::witness().string() + " is missing.",
             "Move the whole install tree, not the program alone."};
   }
-  if (!try_out({installation::program(), "--version"}, false, signals).witness_complete) {
+  if (!run_trial({installation::program(), "--version"}, false, signals).witness_complete) {
     return {"witness", State::problem, "It does not load, or cannot write its trace.",
             "Keep cuperturb on a file system that allows execution, and results on one that "
             "allows shared mappings."};
@@ -115,7 +115,7 @@ Check check_recorder(const DriverProbe& driver, SignalWatch& signals) {
       !std::filesystem::exists(installation::witness())) {
     return {"recorder", State::note, "Installed, but not tried: that needs a GPU and a workload."};
   }
-  const Sample run = try_out({workload}, true, signals);
+  const Sample run = run_trial({workload}, true, signals);
   const LaunchCounts& launches = run.gpu.kernel_launches;
   if (!run.succeeded() || launches.recorded == 0 || launches.recorded != launches.witnessed) {
     return {"recorder", State::problem,

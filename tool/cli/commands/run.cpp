@@ -8,8 +8,8 @@
 #include "analysis/stats/stopping.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/experiment_options.hpp"
+#include "tool/cli/hook_options.hpp"
 #include "tool/cli/rank_options.hpp"
-#include "tool/cli/routine_options.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/experiment/explain/explainer.hpp"
 #include "tool/experiment/output_folder.hpp"
@@ -52,7 +52,7 @@ Syntax run_syntax() {
        fail_on_option()},
       true,
       "resume"};
-  append(syntax.options, routine_options());
+  append(syntax.options, hook_options());
   append(syntax.options, rank_options());
   return syntax;
 }
@@ -72,7 +72,7 @@ Experiment requested_experiment(const CommandLine& line) {
   } else if (line.has("slow-run")) {
     throw InputError("--slow-run applies only with --quick");
   }
-  experiment.hooks = requested_routine(line);
+  experiment.hooks = requested_hooks(line);
   experiment.ranks = requested_ranks(line);
   // Under a launcher it may exist on other nodes only.
   if (!experiment.ranks.exist()) {

@@ -60,16 +60,16 @@ std::vector<std::string> starting_options(const Experiment& experiment) {
   return words;
 }
 
-class Laboratory {
+class TrialRunner {
  public:
-  Laboratory(std::filesystem::path folder, const std::vector<std::string>& launcher)
+  TrialRunner(std::filesystem::path folder, const std::vector<std::string>& launcher)
       : folder_(std::move(folder)), original_(read_experiment(folder_)) {
     original_.ranks.launcher = launcher;
   }
 
   [[nodiscard]] const Experiment& original() const { return original_; }
 
-  TrialResult try_out(const Setup& setup, FindingKind kind, bool thorough) {
+  TrialResult run_trial(const Setup& setup, FindingKind kind, bool thorough) {
     TrialResult result{.folder = next_folder()};
     try {
       const Experiment trial = plan(setup, !thorough && shows_in_one_pair(kind));
@@ -134,11 +134,11 @@ class Laboratory {
 
 bool explain_findings(const std::filesystem::path& folder,
                       const std::vector<std::string>& launcher) {
-  Laboratory laboratory(folder, launcher);
+  TrialRunner trials(folder, launcher);
   const Report report = analyze(folder);
   std::vector<Explanation> explanations;
   bool finished = true;
-  for (const Profiler& profiler : laboratory.original().profilers) {
+  for (const Profiler& profiler : trials.original().profilers) {
     const Finding* const finding = finished ? gravest_finding(report, profiler.name) : nullptr;
     if (finding == nullptr) {
       continue;
@@ -150,7 +150,7 @@ bool explain_findings(const std::filesystem::path& folder,
       search_conditions(
           setup, conditions,
           [&](const Setup& changed, bool thorough) {
-            return laboratory.try_out(changed, finding->kind, thorough);
+            return trials.run_trial(changed, finding->kind, thorough);
           },
           explanation);
     } catch (const TrialInterrupted&) {

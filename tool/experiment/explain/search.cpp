@@ -2,13 +2,13 @@
 
 namespace cuperturb {
 
-void search_conditions(Setup setup, const std::vector<Condition>& conditions, const TryOut& try_out,
-                       Explanation& explanation) {
+void search_conditions(Setup setup, const std::vector<Condition>& conditions,
+                       const RunTrial& run_trial, Explanation& explanation) {
   for (const Condition& condition : conditions) {
     Setup lifted = setup;
     condition.lift(lifted);
     const auto attempt = [&](bool thorough) {
-      TrialResult result = try_out(lifted, thorough);
+      TrialResult result = run_trial(lifted, thorough);
       explanation.trials.push_back({condition.change, result.status, result.folder});
       return result;
     };

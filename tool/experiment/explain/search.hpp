@@ -16,11 +16,11 @@ struct TrialResult {
 };
 
 /// Runs an experiment. Unless it is to be `thorough`, a single pair of runs may do.
-using TryOut = std::function<TrialResult(const Setup&, bool thorough)>;
+using RunTrial = std::function<TrialResult(const Setup&, bool thorough)>;
 
 /// Lifts one condition at a time, and keeps it lifted if the finding stays. `explanation` is filled
-/// in as it goes, so that it is of use if `try_out` throws.
-void search_conditions(Setup setup, const std::vector<Condition>& conditions, const TryOut& try_out,
-                       Explanation& explanation);
+/// in as it goes, so that it is of use if `run_trial` throws.
+void search_conditions(Setup setup, const std::vector<Condition>& conditions,
+                       const RunTrial& run_trial, Explanation& explanation);
 
 }  // namespace cuperturb

@@ -5,11 +5,11 @@
 #include "analysis/measure/rank_digest.hpp"
 #include "analysis/model/names.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
-#include "tool/experiment/course.hpp"
 #include "tool/experiment/injection.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/ranks/launchers.hpp"
 #include "tool/experiment/ranks/mailbox.hpp"
+#include "tool/experiment/run_options.hpp"
 #include "tool/supervise/proc_files.hpp"
 
 namespace cuperturb {
@@ -76,16 +76,16 @@ class Agent {
   }
 
   Supervision supervise_program(SignalWatch& signals) {
-    Course course = course_for(own_, entry_.arm, folder_);
-    course.called_off = [this] { return called_off(false); };
-    if (course.window) {
-      follow_cues(*course.window);
+    RunOptions options = run_options_for(own_, entry_.arm, folder_);
+    options.called_off = [this] { return called_off(false); };
+    if (options.window) {
+      follow_cues(*options.window);
     }
     try {
       const Injector injector;
       Launch launch = injector.launch_for(own_, entry_.arm, folder_);
       launch.keeps_input = true;
-      return supervise(launch, course, signals);
+      return supervise(launch, options, signals);
     } catch (const InputError& problem) {
       // The program or the profiler may be missing on this node alone.
       save_file(folder_ / stderr_file_name, problem.what() + std::string("\n"));
@@ -100,7 +100,7 @@ class Agent {
   void follow_cues(WindowPlan& plan) {
     using OptionalTime = std::optional<Nanoseconds>;
     plan.must_begin = false;
-    plan.overrun = course_for(whole_, entry_.arm, folder_).window->overrun;
+    plan.overrun = run_options_for(whole_, entry_.arm, folder_).window->overrun;
     plan.begin = [this, start = program_start_watch(own_, entry_.arm, folder_),
                   has_started = false](const ProcessTree& tree) mutable {
       if (!has_started && start(tree)) {

@@ -5,8 +5,8 @@
 #include "analysis/model/append.hpp"
 #include "analysis/model/names.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
-#include "tool/experiment/course.hpp"
 #include "tool/experiment/ranks/launchers.hpp"
+#include "tool/experiment/run_options.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/supervise/proc_files.hpp"
 #include "tool/supervise/ready_watch.hpp"
@@ -48,19 +48,19 @@ Launch LaunchedRun::launch() const {
   return launch;
 }
 
-Course LaunchedRun::course() {
-  Course course{.ends_leftovers = true,
-                .window = course_for(experiment_, {Role::baseline}, folder_).window};
-  if (course.window) {
-    coordinate(*course.window);
+RunOptions LaunchedRun::run_options() {
+  RunOptions options{.ends_leftovers = true,
+                     .window = run_options_for(experiment_, {Role::baseline}, folder_).window};
+  if (options.window) {
+    coordinate(*options.window);
   }
   // Signals reach this node only, and a launcher that gets one may leave the ranks no time.
-  course.before_forced_end = [this](ProcessTree& tree, Ending ending) {
+  options.before_forced_end = [this](ProcessTree& tree, Ending ending) {
     outbox_.post(to_agent::abort, ending_names.of(ending));
     aborted_ = true;
     tree.watch_until(clock_now() + patience_with_agents, [this] { return agents_are_done(); });
   };
-  return course;
+  return options;
 }
 
 /// The window begins once every agent has noted that on its own clock.

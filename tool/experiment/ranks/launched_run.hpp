@@ -20,7 +20,7 @@ class LaunchedRun {
   /// The launcher with the agent as its program, and nothing injected.
   [[nodiscard]] Launch launch() const;
   /// It refers to this object, and sets no timeout.
-  [[nodiscard]] Course course();
+  [[nodiscard]] RunOptions run_options();
 
   /// Once the launcher has ended: lets the agents finish, and returns how many ranks there were
   /// meant to be. That is zero if no agent started.

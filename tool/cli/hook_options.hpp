@@ -8,9 +8,9 @@
 
 namespace cuperturb {
 
-std::vector<Option> routine_options();
+std::vector<Option> hook_options();
 
 /// Throws InputError.
-Hooks requested_routine(const CommandLine& line);
+Hooks requested_hooks(const CommandLine& line);
 
 }  // namespace cuperturb

@@ -3,7 +3,7 @@
 
 namespace cuperturb::testing {
 
-BOOST_FIXTURE_TEST_SUITE(routine, Workspace)
+BOOST_FIXTURE_TEST_SUITE(hooks, Workspace)
 
 BOOST_AUTO_TEST_CASE(prepare_comes_before_every_run_with_nothing_injected) {
   const Answer answer = ask({"run", "--runs", "2", "-o", "out", "-p", "PROFILED=1", "--prepare",
@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(every_run_reads_the_input_which_prepare_may_create) {
   BOOST_TEST(read(folders_of(*this, "profiled").back() + "/stdout") == "needle\n");
 }
 
-BOOST_AUTO_TEST_CASE(bad_routines_are_refused_before_anything_runs) {
+BOOST_AUTO_TEST_CASE(bad_hooks_are_refused_before_anything_runs) {
   const std::vector<std::pair<Words, std::string>> mistakes{
       {{"--input", "absent"}, "cannot open absent"},
       {{"--input", "."}, "is not a file that each run can read anew"},

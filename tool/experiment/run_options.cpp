@@ -1,4 +1,4 @@
-#include "tool/experiment/course.hpp"
+#include "tool/experiment/run_options.hpp"
 
 #include <algorithm>
 
@@ -90,14 +90,14 @@ std::function<OptionalTime(const ProcessTree&)> program_start_watch(
   };
 }
 
-Course course_for(const Experiment& experiment, const Arm& arm,
-                  const std::filesystem::path& folder) {
+RunOptions run_options_for(const Experiment& experiment, const Arm& arm,
+                           const std::filesystem::path& folder) {
   const Hooks& hooks = experiment.hooks;
-  Course course{.timeout_may_stretch = !experiment.parameters.timeout_seconds,
-                .grace = static_cast<Nanoseconds>(hooks.grace_seconds * second),
-                .ends_leftovers = true};
+  RunOptions options{.timeout_may_stretch = !experiment.parameters.timeout_seconds,
+                     .grace = static_cast<Nanoseconds>(hooks.grace_seconds * second),
+                     .ends_leftovers = true};
   if (has_prefix(experiment, arm)) {
-    course.program_processes = [&experiment, folder](const Supervision& supervision) {
+    options.program_processes = [&experiment, folder](const Supervision& supervision) {
       const Run run = run_so_far(supervision, folder);
       const Program program = find_program(run, experiment.command);
       std::set<std::uint32_t> pids;
@@ -111,14 +111,14 @@ Course course_for(const Experiment& experiment, const Arm& arm,
     };
   }
   if (hooks.stop_after_seconds || !hooks.ready.empty()) {
-    course.window = window_plan_for(experiment, arm, folder);
+    options.window = window_plan_for(experiment, arm, folder);
   }
-  return course;
+  return options;
 }
 
-void add_load_client(Course& course, const Hooks& hooks, const std::filesystem::path& folder) {
-  if (course.window && !hooks.load.empty()) {
-    course.window->client = shell_launch(hooks.load, folder / load_client_folder_name);
+void add_load_client(RunOptions& options, const Hooks& hooks, const std::filesystem::path& folder) {
+  if (options.window && !hooks.load.empty()) {
+    options.window->client = shell_launch(hooks.load, folder / load_client_folder_name);
   }
 }
 
@@ -129,7 +129,7 @@ void prepare_run(const Hooks& hooks, const std::filesystem::path& folder, Signal
   }
   // What it leaves running, such as a database, is meant to be there during the run.
   const Supervision done = supervise(shell_launch(hooks.prepare, folder / prepare_folder_name),
-                                     Course{.grace = 0, .on_sample = on_sample}, signals);
+                                     RunOptions{.grace = 0, .on_sample = on_sample}, signals);
   if (signals.interrupted()) {
     throw Interrupted{};
   }

@@ -1,4 +1,4 @@
-#include "tool/cli/routine_options.hpp"
+#include "tool/cli/hook_options.hpp"
 
 #include <fmt/core.h>
 
@@ -18,7 +18,7 @@ std::string text_unless_blank(const CommandLine& line, const char* name, const c
 
 }  // namespace
 
-std::vector<Option> routine_options() {
+std::vector<Option> hook_options() {
   return {
       {"prepare", "CMD", "a shell command to run before each run, untimed"},
       {"input", "FILE", "the standard input of every run"},
@@ -28,7 +28,7 @@ std::vector<Option> routine_options() {
       {"grace", "S", "how long a stopped program may take before the next signal (10)"}};
 }
 
-Hooks requested_routine(const CommandLine& line) {
+Hooks requested_hooks(const CommandLine& line) {
   Hooks hooks{text_unless_blank(line, "prepare", "a command"),
               text_unless_blank(line, "input", "a file"), line.positive_number("stop-after"),
               text_unless_blank(line, "ready", "a regular expression"),

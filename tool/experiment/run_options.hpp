@@ -10,15 +10,15 @@
 namespace cuperturb {
 
 /// For a run of `arm` that writes into `folder`. It refers to `experiment`, and sets no timeout.
-Course course_for(const Experiment& experiment, const Arm& arm,
-                  const std::filesystem::path& folder);
+RunOptions run_options_for(const Experiment& experiment, const Arm& arm,
+                           const std::filesystem::path& folder);
 
 /// Gives the moment at which the program began, which under a profiler can be long after the run.
 std::function<std::optional<Nanoseconds>(const ProcessTree&)> program_start_watch(
     const Experiment& experiment, const Arm& arm, const std::filesystem::path& folder);
 
 /// Adds the --load client, if there is one.
-void add_load_client(Course& course, const Hooks& hooks, const std::filesystem::path& folder);
+void add_load_client(RunOptions& options, const Hooks& hooks, const std::filesystem::path& folder);
 
 /// Runs the --prepare command, if there is one. Throws InputError if it fails, or Interrupted.
 void prepare_run(const Hooks& hooks, const std::filesystem::path& folder, SignalWatch& signals,
