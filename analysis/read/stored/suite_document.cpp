@@ -1,41 +1,30 @@
-#include "analysis/read/stored/json_fields.hpp"
+#include "analysis/read/stored/json_document.hpp"
 #include "analysis/read/stored/suite_folder.hpp"
 
 namespace cuperturb {
 namespace storage {
-namespace {
 
-Json store_suite_entry(const SuiteEntry& entry) {
-  return {{"folder", entry.folder},
-          {"workloads", store_each(entry.workloads, store_text)},
-          {"failure", store_text(entry.failure)}};
+static void describe(Document& document, SuiteEntry& entry) {
+  document.folder_field("folder", entry.folder);
+  document.field("workloads", entry.workloads);
+  document.field("failure", entry.failure);
 }
 
-SuiteEntry load_suite_entry(const Json& stored) {
-  return {load_folder_name(stored.at("folder")), load_each(stored.at("workloads"), load_text),
-          load_text(stored.at("failure"))};
+static void describe(Document& document, Suite& suite) {
+  document.format_version("suite", suite_format_version);
+  document.field("profilers", suite.profilers);
+  document.field("experiments", suite.entries);
+  document.field("seconds", suite.seconds);
 }
 
-Suite load_suite(const Json& stored) {
-  require_format(stored, "suite", suite_format_version);
-  return {load_each(stored.at("profilers"), load_text),
-          load_each(stored.at("experiments"), load_suite_entry), stored.at("seconds")};
-}
-
-}  // namespace
 }  // namespace storage
 
 std::string suite_document(const Suite& suite) {
-  const storage::Json document{
-      {"format_version", suite_format_version},
-      {"profilers", storage::store_each(suite.profilers, storage::store_text)},
-      {"experiments", storage::store_each(suite.entries, storage::store_suite_entry)},
-      {"seconds", suite.seconds}};
-  return document.dump(2) + "\n";
+  return storage::stored(suite).dump(2) + "\n";
 }
 
 Suite read_suite(const std::filesystem::path& folder) {
-  return storage::load_document(folder / suite_file_name, storage::load_suite);
+  return storage::read_document<Suite>(folder / suite_file_name);
 }
 
 }  // namespace cuperturb
