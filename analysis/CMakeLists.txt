@@ -1,7 +1,7 @@
 cuperturb_add_folder(model)
 cuperturb_add_folder(read USES model
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json simdjson::simdjson SQLite::SQLite3
-            ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
+            PCRE2::PCRE2 ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
 cuperturb_add_folder(replay USES model measure LIBRARIES Boost::headers)
 cuperturb_add_folder(measure USES model replay report LIBRARIES Boost::headers Threads::Threads)
 cuperturb_add_folder(stats USES model LIBRARIES Boost::headers)

@@ -9,7 +9,7 @@ find_package(fmt 8 CONFIG REQUIRED)
 find_package(nlohmann_json 3.10 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-# SQLite and zlib are linked statically too, where their archives are installed.
+# SQLite, zlib and PCRE2 are linked statically too, where their archives are installed.
 find_library(CUPERTURB_SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
 find_library(CUPERTURB_ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 set(SQLite3_LIBRARY "${CUPERTURB_SQLITE_LIBRARY}")
@@ -17,6 +17,11 @@ set(ZLIB_LIBRARY "${CUPERTURB_ZLIB_LIBRARY}")
 set(ZLIB_LIBRARY_RELEASE "${CUPERTURB_ZLIB_LIBRARY}")  # In the cache, it would win.
 find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(CUPERTURB_PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8 REQUIRED)
+find_path(CUPERTURB_PCRE2_INCLUDE_DIR pcre2.h REQUIRED)
+add_library(PCRE2::PCRE2 UNKNOWN IMPORTED)
+set_target_properties(PCRE2::PCRE2 PROPERTIES IMPORTED_LOCATION "${CUPERTURB_PCRE2_LIBRARY}"
+  INTERFACE_INCLUDE_DIRECTORIES "${CUPERTURB_PCRE2_INCLUDE_DIR}")
 
 # Its version file accepts only the minor version that is asked for.
 find_package(simdjson CONFIG REQUIRED)

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034 # used by the scripts that source this
 build_packages='g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev
-  nlohmann-json3-dev libsimdjson-dev libsqlite3-dev zlib1g-dev'
+  nlohmann-json3-dev libpcre2-dev libsimdjson-dev libsqlite3-dev zlib1g-dev'
 # shellcheck disable=SC2034
 test_packages='libboost-test-dev python3 python3-jsonschema cmark-gfm openmpi-bin mpich iproute2'
 

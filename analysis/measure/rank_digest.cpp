@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/measure/printed_metrics.hpp"
+#include "analysis/read/printed_metrics.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
 
 namespace cuperturb {

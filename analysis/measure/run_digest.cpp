@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "analysis/measure/last_call.hpp"
-#include "analysis/measure/printed_metrics.hpp"
 #include "analysis/measure/rank_digest.hpp"
 #include "analysis/measure/run_slice.hpp"
 #include "analysis/measure/trace_health.hpp"
 #include "analysis/model/append.hpp"
+#include "analysis/read/printed_metrics.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/wording.hpp"
+#include "analysis/stats/decision.hpp"
 
 namespace cuperturb {
 namespace {
@@ -241,9 +242,10 @@ Sample measure_stored_run(const std::filesystem::path& experiment_folder,
   Sample digest = measure_run(run, experiment.command, profiler_window);
   digest.arm = entry.arm;
   digest.round = entry.round;
-  digest.metrics = read_metrics(folder, experiment.parameters.metrics);
-  if (const auto& measured = run.supervision.measured;
-      measured && !experiment.hooks.load.empty()) {
+  for (const auto& values : read_metrics(folder, experiment.parameters.metrics)) {
+    digest.metrics.push_back(values.empty() ? std::nullopt : std::optional(median(values)));
+  }
+  if (const auto& measured = run.supervision.measured; measured && !experiment.hooks.load.empty()) {
     digest.load_ns = static_cast<double>(measured->end - measured->begin);
   }
   if (!experiment.parts.empty()) {

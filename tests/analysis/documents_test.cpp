@@ -1,5 +1,6 @@
 // experiment.json and supervision.json.
 #include <boost/algorithm/string.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 #include "analysis/read/stored/experiment_folder.hpp"
 #include "tests/analysis/refusal.hpp"
@@ -84,17 +85,19 @@ BOOST_FIXTURE_TEST_CASE(an_editors_bom_line_ends_and_new_keys_change_nothing, St
   };
   const std::string plan = experiment_document(experiment);
   BOOST_TEST(experiment_document(load_experiment(resaved(plan))) == plan);
+  std::string utf16 = "\xFF\xFE";
+  for (const char16_t unit : boost::locale::conv::utf_to_utf<char16_t>(plan)) {
+    utf16 += {static_cast<char>(unit), static_cast<char>(unit >> 8U)};
+  }
+  BOOST_TEST(experiment_document(load_experiment(utf16)) == plan);
   const std::string seen = supervision_document(supervision);
   BOOST_TEST(supervision_document(load_supervision(resaved(seen))) == seen);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_file_that_is_no_json_is_refused_with_the_cause, Stored) {
-  using namespace std::string_literals;
   BOOST_TEST(is_refused([&] { read_experiment(folder.path()); }, "No such file"));
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", ".json is empty"},
-           {"\xFF\xFE{\0}\0"s, "UTF-16"},
-           {"\xFE\xFF\0{\0}"s, "UTF-16"},
            {"{\n\"a\": 1,\n}", "line 3"},
            {"{\"a\": [1, ", "end of input"},
            {"```json\n{}\n```", "line 1"},
@@ -108,7 +111,8 @@ BOOST_FIXTURE_TEST_CASE(a_file_that_is_no_json_is_refused_with_the_cause, Stored
 BOOST_FIXTURE_TEST_CASE(a_wrong_field_is_refused_with_the_cause, Stored) {
   BOOST_TEST(is_refused(editing_experiment("\"seed\"", "\"sead\""), "'seed' not found"));
   BOOST_TEST(is_refused(editing_experiment("2.5", "\"2.5\""), "must be number, but is string"));
-  BOOST_TEST(is_refused(editing_experiment("2.5", "null"), "must be number, but is null"));
+  BOOST_TEST(is_refused(editing_experiment("2.5", "null"),
+                        "but is null (at /parameters/threshold_percent)"));
   BOOST_TEST(is_refused(editing_experiment("2.5", "0"), "above zero"));
   BOOST_TEST(is_refused(editing_experiment("\"profiled\"", "\"PROFILED\""),
                         "\"PROFILED\" is not one of warmup, baseline, profiled"));

@@ -1,4 +1,4 @@
-#include "analysis/measure/printed_metrics.hpp"
+#include "analysis/read/printed_metrics.hpp"
 
 #include "analysis/read/stored/experiment_folder.hpp"
 #include "tests/analysis/refusal.hpp"
@@ -8,13 +8,21 @@ BOOST_AUTO_TEST_SUITE(printed_metrics)
 
 constexpr double unread = -1000;
 
-double read_from(const std::string& out, const std::string& pattern = "^step: (.*)$",
-                 const std::string& err = "") {
+using Values = std::vector<double>;
+
+Values all_read_from(const std::string& out, const std::string& pattern = "^step: (.*)$",
+                     const std::string& err = "") {
   const ScratchFolder folder;
   write_file(folder / stdout_file_name, out);
   write_file(folder / stderr_file_name, err);
   const std::vector<Metric> metrics{{"step", pattern}};
-  return read_metrics(folder.path(), metrics).at(0).value_or(unread);
+  return read_metrics(folder.path(), metrics).at(0);
+}
+
+double read_from(const std::string& out, const std::string& pattern = "^step: (.*)$") {
+  const Values values = all_read_from(out, pattern);
+  BOOST_TEST(values.size() <= 1U);
+  return values.empty() ? unread : values.front();
 }
 
 BOOST_AUTO_TEST_CASE(a_definition_has_a_name_a_direction_and_a_group) {
@@ -29,17 +37,18 @@ BOOST_AUTO_TEST_CASE(a_definition_has_a_name_a_direction_and_a_group) {
   BOOST_TEST(is_refused([] { parse_metric("step=([0-9]"); }, "not a regular expression"));
 }
 
-BOOST_AUTO_TEST_CASE(repeated_matches_on_both_streams_give_their_median) {
-  BOOST_TEST(read_from("step: 900\nstep: 2\n", "step: (.*)", "step: 3\n") == 3);
+BOOST_AUTO_TEST_CASE(repeated_matches_on_both_streams_come_in_the_order_printed) {
+  BOOST_TEST(all_read_from("step: 900\nstep: 2\n", "step: (.*)", "step: 3\n") ==
+             (Values{900, 2, 3}));
+  BOOST_TEST(all_read_from("step: 1\rstep: 2.5\rstep: 9\r") == (Values{1, 2.5, 9}));
   BOOST_TEST(read_from("") == unread);
 }
 
 BOOST_AUTO_TEST_CASE(line_ends_marks_and_binary_noise_change_nothing) {
   using namespace std::string_literals;
   for (const std::string& out :
-       {"step: 2.5"s, "step: 2.5\r\n"s, "\xEF\xBB\xBFstep: 2.5\n"s,
-        "step: 1\rstep: 2.5\rstep: 9\r"s, "\0\xFF\xFE\nstep: 2.5\n"s, "step:  2.5 \t\n"s,
-        "\x1B[1mstep:\x1B[0m \x1B[1;32m2.5\x1B[m\n"s}) {
+       {"step: 2.5"s, "step: 2.5\r\n"s, "\xEF\xBB\xBFstep: 2.5\n"s, "\0\xFF\xFE\nstep: 2.5\n"s,
+        "step:  2.5 \t\n"s, "\x1B[1mstep:\x1B[0m \x1B[1;32m2.5\x1B[m\n"s}) {
     BOOST_TEST(read_from(out) == 2.5, out);
   }
 }
@@ -62,7 +71,7 @@ BOOST_AUTO_TEST_CASE(numbers_are_read_as_programs_print_them) {
 }
 
 BOOST_AUTO_TEST_CASE(one_plain_decimal_comma_settles_the_others) {
-  BOOST_TEST(read_from("step: 0,875\nstep: 1,125\nstep: 1,250\n") == 1.125);
+  BOOST_TEST(all_read_from("step: 0,875\nstep: 1,125\n") == (Values{0.875, 1.125}));
 }
 
 BOOST_AUTO_TEST_CASE(what_is_not_one_number_is_not_read_in_part) {
@@ -77,6 +86,21 @@ BOOST_AUTO_TEST_CASE(a_number_in_a_very_long_line_is_never_read_in_part) {
     BOOST_TEST(read_from(std::string(before, '.') + " step: 123456", "step: ([0-9]+)") == 123456);
   }
   BOOST_TEST(read_from(std::string(200'000, 'x') + "\nstep: 1\n", "^(?:x*y|step: (.*))") == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_match_may_be_as_long_as_its_line) {
+  BOOST_TEST(read_from("begin " + std::string(200'000, 'x') + " 7", "^begin .* ([0-9])$") == 7);
+}
+
+BOOST_AUTO_TEST_CASE(patterns_are_ecmascript) {
+  BOOST_TEST(read_from("3 s, 4 ms", R"((\d+)(?= ms))") == 4);
+  BOOST_TEST(read_from("1=2 5=5", R"((\d)=\1)") == 5);
+  BOOST_TEST(read_from("A:6", R"(\u0041[^]([[:digit:]]))") == 6);
+}
+
+BOOST_AUTO_TEST_CASE(a_pattern_that_backtracks_without_end_is_refused) {
+  BOOST_TEST(is_refused([] { read_from(std::string(60, '1') + "x ms", R"(((\d+)+) ms)"); },
+                        R"(metric 'step': '((\d+)+) ms' backtracks too much)"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -4,11 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "analysis/read/logs/cuda_profile.hpp"
-#include "analysis/read/logs/simple_streams.hpp"
-#include "analysis/read/logs/text.hpp"
 #include "analysis/read/native/native_trace.hpp"
-#include "analysis/read/profiles/import_trace.hpp"
+#include "analysis/read/readers.hpp"
 #include "analysis/study/upgrade/policy.hpp"
 #include "cuperturb/error.hpp"
 
@@ -62,21 +59,19 @@ bool check_trace(const std::optional<ImportedTrace>& trace) {
   return true;
 }
 
-bool read_cuda_profile(std::string_view bytes) {
-  return check_trace(parse_cuda_profile(decoded_text(std::string(bytes)), origin));
-}
-
-bool read_simple_streams(std::string_view bytes) {
-  return check_trace(parse_simple_streams(decoded_text(std::string(bytes)), origin));
+template <const Reader& Format>
+bool read_log(std::string_view bytes) {
+  Input input({.origin = origin, .bytes = bytes});
+  return check_trace(Format.read(input));
 }
 
 bool read_kineto(std::string_view bytes) {
   // Small enough for a fuzzer's inputs to pass them.
-  return check_trace(import_trace_bytes(bytes, origin,
-                                        {.nesting = 32,
-                                         .record_bytes = 4096,
-                                         .decompressed_bytes = mebibyte,
-                                         .database_bytes_in_memory = mebibyte}));
+  const ImportLimits limits{.nesting = 32,
+                            .record_bytes = 4096,
+                            .decompressed_bytes = mebibyte,
+                            .bytes_in_memory = mebibyte};
+  return check_trace(read_trace_file({.origin = origin, .bytes = bytes, .limits = limits}));
 }
 
 bool read_native(std::string_view bytes) {
@@ -104,11 +99,11 @@ bool unless_refused(std::string_view bytes) {
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string, FuzzTarget> targets{
-      {"cuda-profile", unless_refused<read_cuda_profile>},
+      {"cuda-profile", unless_refused<read_log<cuda_profile_reader>>},
       {"kineto", unless_refused<read_kineto>},
       {"native", unless_refused<read_native>},
       {"policy", unless_refused<read_policy>},
-      {"simple-streams", unless_refused<read_simple_streams>}};
+      {"simple-streams", unless_refused<read_log<simple_streams_reader>>}};
   return targets;
 }
 

@@ -6,6 +6,7 @@
 
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/profiles/import_trace.hpp"
+#include "analysis/read/readers.hpp"
 #include "tests/analysis/refusal.hpp"
 #include "tests/import/made_up_trace.hpp"
 #include "tests/import/writers.hpp"

@@ -56,8 +56,11 @@ BOOST_AUTO_TEST_CASE(damage_is_not_passed_over) {
 BOOST_AUTO_TEST_CASE(each_limit_lets_through_what_is_within_it) {
   const auto check = [](const std::string& within, const std::string& beyond,
                         const ImportLimits& limits, const std::string& words) {
-    BOOST_TEST(import_trace_bytes(within, "within", limits).processes.size() == 1U);
-    BOOST_TEST(is_refused([&] { return import_trace_bytes(beyond, "beyond", limits); }, words));
+    const auto read = [&limits](const std::string& bytes) {
+      return read_trace_file({.origin = "limited", .bytes = bytes, .limits = limits});
+    };
+    BOOST_TEST(read(within).processes.size() == 1U);
+    BOOST_TEST(is_refused([&] { return read(beyond); }, words));
   };
   const auto nested = [](std::size_t levels) {
     return trace_of(
@@ -87,7 +90,7 @@ BOOST_AUTO_TEST_CASE(each_limit_lets_through_what_is_within_it) {
 
   write_nsys(file, made_up_timeline(1));
   const std::string database = read_file(file);
-  check(database, database + " ", {.database_bytes_in_memory = database.size()}, "above the limit");
+  check(database, database + " ", {.bytes_in_memory = database.size()}, "above the limit");
   run_sql(file, "update StringIds set value = hex(zeroblob(1 << 20))");
   check(database, read_file(file), small, "a value longer than the limit");
 }

@@ -47,7 +47,9 @@ BOOST_AUTO_TEST_CASE(json_cut_anywhere_gives_exactly_its_whole_events) {
   }
   for (std::size_t length = 1; length < text.size(); ++length) {
     BOOST_TEST_INFO_SCOPE("cut at " << length);
-    const auto read = [&] { return import_trace_bytes(text.substr(0, length), "cut"); };
+    const auto read = [&] {
+      return read_trace_file({.origin = "cut", .bytes = text.substr(0, length)});
+    };
     const auto whole =
         std::upper_bound(ends_of_work.begin(), ends_of_work.end(), length) - ends_of_work.begin();
     if (whole == 0) {

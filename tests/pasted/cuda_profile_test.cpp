@@ -170,16 +170,15 @@ BOOST_AUTO_TEST_CASE(other_text_is_not_claimed) {
        {"", "hello\n", "name,height,weight\nann,1.70,60.5\nbob,1,8;2\ncy,\"1,6\",3\n",
         "method=[ GET ] status=[ 200 ]\n", "The method and its gputime are below.\n",
         "kernel: 5.15\n", R"({"name": "memcpyHtoD", "dur": 5})"}) {
-    BOOST_TEST(!parse_pasted_text(text, "other").has_value(), text);
+    BOOST_CHECK_THROW(read_pasted(text), NotATrace);
   }
 }
 
 BOOST_AUTO_TEST_CASE(limits_are_stated_when_passed) {
   const std::string long_line(longest_pasted_line + 1, 'x');
   BOOST_TEST(refuses(plain_table + long_line, "line 10: longer than the limit of 1 MiB"));
-  BOOST_TEST(!parse_pasted_text(long_line, "other").has_value());
-  BOOST_TEST(is_refused([] { parse_pasted_text(std::string(largest_pasted_text + 1, ' '), "big"); },
-                        "limit of 256 MiB"));
+  BOOST_TEST(refuses(long_line, "is a text file, but no trace"));
+  BOOST_TEST(refuses(std::string(largest_pasted_text + 1, ' '), "limit of 256 MiB"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "analysis/read/file_content.hpp"
-#include "analysis/read/logs/pasted_text.hpp"
+#include "analysis/read/readers.hpp"
 #include "tests/analysis/refusal.hpp"
 
 namespace cuperturb::testing {
@@ -17,9 +17,7 @@ inline std::string historic(const std::string& name) {
 }
 
 inline ImportedTrace read_pasted(const std::string& text) {
-  const auto trace = parse_pasted_text(text, "pasted");
-  BOOST_TEST_REQUIRE(trace.has_value(), "not recognized: " << text);
-  return *trace;
+  return read_trace_file({.origin = "pasted", .bytes = text});
 }
 
 inline Timeline timeline_in(const std::string& text) {
@@ -27,7 +25,7 @@ inline Timeline timeline_in(const std::string& text) {
 }
 
 inline auto refuses(const std::string& text, const std::string& words) {
-  return is_refused([&] { parse_pasted_text(text, "pasted"); }, words);
+  return is_refused([&] { read_pasted(text); }, words);
 }
 
 inline bool warns(const ImportedTrace& trace, const std::string& words) {

@@ -17,12 +17,12 @@ BOOST_AUTO_TEST_CASE(utf16_becomes_utf8_beyond_ascii_too) {
 BOOST_AUTO_TEST_CASE(a_character_cut_in_two_is_dropped) {
   BOOST_TEST(decoded_text("\xFF\xFEx\0y"s) == "x");
   BOOST_TEST(decoded_text("\xFF\xFEx\0\x3D\xD8"s) == "x");
+  BOOST_TEST(decoded_text("\xFF\xFEx\0\x3D\xD8y\0"s) == "xy");
 }
 
 BOOST_AUTO_TEST_CASE(other_bytes_stay_as_they_are) {
   for (const std::string& bytes :
        {""s, "x"s, "caf\xE9"s, std::string(100, '\0'), "SQLite format 3\0\x10\0\1\1\0\x40"s}) {
-    BOOST_TEST(!is_utf16(bytes));
     BOOST_TEST(decoded_text(bytes) == bytes);
   }
 }

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/measure/printed_metrics.hpp"
 #include "analysis/model/names.hpp"
+#include "analysis/read/printed_metrics.hpp"
 
 namespace cuperturb {
 namespace {

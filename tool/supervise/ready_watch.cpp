@@ -1,32 +1,12 @@
 #include "tool/supervise/ready_watch.hpp"
 
-#include <fmt/core.h>
-
 #include <fstream>
-#include <regex>
+#include <utility>
 
+#include "analysis/read/printed_metrics.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
-#include "cuperturb/error.hpp"
 
 namespace cuperturb {
-
-struct ReadyWatch::Pattern {
-  std::regex wanted;
-  std::regex colour{"\x1B\\[[0-9;]{0,32}[mK]"};
-
-  [[nodiscard]] bool is_in(const std::string& line) const {
-    return !line.empty() && std::regex_search(std::regex_replace(line, colour, ""), wanted);
-  }
-};
-
-ReadyWatch::ReadyWatch(const std::string& pattern) {
-  try {
-    pattern_ = std::make_shared<Pattern>(Pattern{std::regex(pattern)});
-  } catch (const std::regex_error& problem) {
-    throw InputError(
-        fmt::format("--ready: '{}' is not a regular expression: {}", pattern, problem.what()));
-  }
-}
 
 bool ReadyWatch::finds_match_in(const std::filesystem::path& folder) {
   return finds_match_in_file(folder / stdout_file_name) ||
@@ -34,8 +14,9 @@ bool ReadyWatch::finds_match_in(const std::filesystem::path& folder) {
 }
 
 bool ReadyWatch::finds_match_in_file(const std::filesystem::path& file) {
-  // std::regex recurses once for each character, so a longer line could exhaust the stack.
-  constexpr std::size_t longest_piece = 4096;
+  const auto matches = [this](const std::string& text) {
+    return !text.empty() && pattern_.is_in(without_colours(text));
+  };
   auto& [offset, line] = positions_[file];
   const std::streamoff offset_before = offset;
   std::error_code ignored;
@@ -45,18 +26,13 @@ bool ReadyWatch::finds_match_in_file(const std::filesystem::path& file) {
   stream.seekg(offset);
   for (char letter = 0; offset < size && stream.get(letter);) {
     ++offset;
-    const bool ends_line = letter == '\n' || letter == '\r';
-    if (!ends_line) {
+    if (letter != '\n' && letter != '\r') {
       line += letter;
-    }
-    if (ends_line || line.size() == longest_piece) {
-      if (pattern_->is_in(line)) {
-        return true;
-      }
-      line.erase(0, ends_line ? line.size() : longest_piece / 2);
+    } else if (matches(std::exchange(line, {}))) {
+      return true;
     }
   }
-  return offset != offset_before && pattern_->is_in(line);
+  return offset != offset_before && matches(line);
 }
 
 }  // namespace cuperturb

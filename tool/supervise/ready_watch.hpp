@@ -2,8 +2,9 @@
 
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <string>
+
+#include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 
@@ -11,14 +12,14 @@ namespace cuperturb {
 class ReadyWatch {
  public:
   /// Throws InputError if `pattern` is no regular expression.
-  explicit ReadyWatch(const std::string& pattern);
+  explicit ReadyWatch(const std::string& pattern) : pattern_(pattern, "--ready") {}
 
   /// Whether what the output files in `folder` have gained completes a match within one line. The
-  /// line need not have ended, since a prompt never does.
+  /// line need not have ended, since a prompt never does. Throws InputError if the pattern
+  /// backtracks without end.
   bool finds_match_in(const std::filesystem::path& folder);
 
  private:
-  struct Pattern;
   struct Position {
     std::streamoff offset = 0;
     std::string open_line;
@@ -26,7 +27,7 @@ class ReadyWatch {
 
   bool finds_match_in_file(const std::filesystem::path& file);
 
-  std::shared_ptr<const Pattern> pattern_;
+  Regex pattern_;
   std::map<std::filesystem::path, Position> positions_;
 };
 

@@ -1,5 +1,5 @@
-#include "analysis/read/logs/cuda_profile.hpp"
-
+// The log of the command-line profiler that CUDA_PROFILE=1 switched on. It gives only a call's
+// duration, so all begin at zero. Without GPU timestamps the operations are laid end to end.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "analysis/read/logs/pasted_lines.hpp"
-#include "analysis/read/logs/profile_pairs.hpp"
-#include "analysis/read/logs/profile_table.hpp"
-#include "cuperturb/error.hpp"
+#include "analysis/read/logs/profile_log.hpp"
+#include "analysis/read/readers.hpp"
+#include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 namespace {
@@ -17,31 +17,20 @@ namespace {
 /// What the lines that begin with '#' say.
 struct ProfileHeading {
   void read(const TextLine& line, const ProfileLog& log) {
-    if (const auto text = setting_in(line.text, "CUDA_PROFILE_LOG_VERSION")) {
+    static const Regex log_version(R"(^[^#]*#\s*CUDA_PROFILE_LOG_VERSION\s+([0-9.]*))");
+    static const Regex named_device(R"(^[^#]*#\s*CUDA_DEVICE\s+(\d*)([^,;"#`]*))");
+    if (const Match stated = log_version.search(line.text); !stated.empty()) {
       if (first_line) {
         log.refuse(line.number, fmt::format("a second log begins here, after that of line {}. "
                                             "Save each in its own file",
                                             *first_line));
       }
       first_line = line.number;
-      version = text->substr(0, text->find_first_not_of("0123456789."));
-    } else if (const auto named = setting_in(line.text, "CUDA_DEVICE")) {
-      const char* const end = named->data() + named->size();
-      gpu = trimmed({std::from_chars(named->data(), end, device).ptr, end});
+      version = stated[1];
+    } else if (const Match named = named_device.search(line.text); !named.empty()) {
+      std::from_chars(named[1].data(), named[1].data() + named[1].size(), device);
+      gpu = trimmed(named[2]);
     }
-  }
-
-  static std::optional<std::string_view> setting_in(std::string_view line, std::string_view name) {
-    const std::size_t mark = line.find('#');
-    if (mark == std::string_view::npos) {
-      return std::nullopt;
-    }
-    line = trimmed(line.substr(mark + 1));
-    if (!line.starts_with(name) || line.find_first_of(" \t") != name.size()) {
-      return std::nullopt;
-    }
-    line.remove_prefix(name.size());
-    return trimmed(line.substr(0, line.find_first_of(",;\"#`")));
   }
 
   std::optional<std::size_t> first_line;
@@ -180,28 +169,18 @@ void warn_of_losses(ProfileLog& log) {
   }
 }
 
-}  // namespace
-
-std::optional<ImportedTrace> parse_cuda_profile(std::string_view text, const std::string& origin) {
+std::optional<ImportedTrace> read_cuda_profile(Input& input) {
+  const std::string& origin = input.origin;
   ProfileLog log{origin};
   ProfileHeading heading;
-  ProfilePairs pairs(log);
-  const auto long_line = for_each_pasted_line(text, [&](const TextLine& line) {
+  bool has_simple_streams = false;
+  const auto long_line = for_each_pasted_line(input, [&](const TextLine& line) {
     heading.read(line, log);
-    pairs.read(line);
+    has_simple_streams |= line.text.find("non-streamed:") != std::string_view::npos;
   });
-  pairs.finish();
-  if (!pairs.saw_a_record()) {
-    auto layout = layout_in(text);
-    if (!heading.first_line && !(layout && layout->is_certain)) {
-      return std::nullopt;
-    }
-    if (layout) {
-      log = ProfileLog{origin};
-      ProfileTable table(log, std::move(*layout));
-      for_each_pasted_line(text, [&table](const TextLine& line) { table.read(line); });
-      table.finish();
-    }
+  if (!read_profile_pairs(input, log) &&
+      !read_profile_table(input, log, heading.first_line.has_value())) {
+    return std::nullopt;
   }
   refuse_long_line(long_line, origin);
   leave_out_short_records(log);
@@ -213,14 +192,24 @@ std::optional<ImportedTrace> parse_cuda_profile(std::string_view text, const std
              : "that lists no kernel and no copy"));
   }
   warn_of_losses(log);
-  ImportedTrace trace{.format = "cuda-profile",
+  ImportedTrace trace{.format = {},
                       .tool_version = heading.version,
                       .gpu = heading.gpu,
                       .is_incomplete = log.cut_line || !log.damaged_lines.empty(),
                       .remarks = counter_remarks(log)};
   trace.processes.push_back({.timeline = timeline_of(log, heading)});
   trace.warnings = std::move(log.warnings);
+  if (has_simple_streams) {
+    trace.warnings.push_back(
+        origin +
+        " also holds the output of simpleStreams, which is read only from a file of its own.");
+  }
   return trace;
 }
+
+}  // namespace
+
+constexpr Reader cuda_profile_reader{"cuda-profile", "CUDA_PROFILE logs", "env CUDA_PROFILE=1",
+                                     may_be_pasted,  read_cuda_profile,   false};
 
 }  // namespace cuperturb

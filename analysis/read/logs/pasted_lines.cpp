@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 
-#include "cuperturb/error.hpp"
+#include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 namespace {
@@ -34,32 +33,15 @@ TextLine without_quotation_marks(TextLine line) {
   return line;
 }
 
-/// Empty unless `whole` is digits, alone or in groups of three.
-std::string ungrouped(std::string_view whole, char decimal_mark) {
-  const std::size_t first = whole.find_first_not_of("0123456789");
-  if (first == std::string_view::npos) {
-    return std::string(whole);
-  }
-  const char separator = whole[first];
-  const bool is_other_mark = decimal_mark != '\0' && separator == (decimal_mark == '.' ? ',' : '.');
-  if (first == 0 || first > 3 || (whole.size() - first) % 4 != 0 ||
-      !(separator == ' ' || separator == '\'' || is_other_mark)) {
-    return {};
-  }
-  std::string digits(whole.substr(0, first));
-  for (std::size_t group = first; group < whole.size(); group += 4) {
-    if (whole[group] != separator) {
-      return {};
-    }
-    digits += whole.substr(group + 1, 3);
-  }
-  return digits;
-}
-
 }  // namespace
 
-std::optional<std::size_t> for_each_pasted_line(std::string_view text,
+std::optional<std::size_t> for_each_pasted_line(Input& input,
                                                 const std::function<void(const TextLine&)>& visit) {
+  const std::string_view text = input.peek(largest_pasted_text + 1);
+  if (text.size() > largest_pasted_text) {
+    input.refuse(fmt::format("is larger than the limit of {} MiB for a log in text",
+                             largest_pasted_text / mebibyte));
+  }
   std::optional<std::size_t> long_line;
   for_each_line(text, [&](const TextLine& line) {
     if (line.text.size() > longest_pasted_line) {
@@ -74,23 +56,22 @@ std::optional<std::size_t> for_each_pasted_line(std::string_view text,
 void refuse_long_line(std::optional<std::size_t> line, const std::string& origin) {
   if (line) {
     throw InputError(fmt::format("{}, line {}: longer than the limit of {} MiB for a line", origin,
-                                 *line, longest_pasted_line >> 20U));
+                                 *line, longest_pasted_line / mebibyte));
   }
 }
 
 std::optional<WrittenNumber> written_number(std::string_view text) {
-  WrittenNumber number;
-  const std::size_t mark = text.find_last_of(".,");
-  std::string fraction;
-  if (mark != std::string_view::npos) {
-    number.decimal_mark = text[mark];
-    fraction = "." + std::string(text.substr(mark + 1));
-    number.decimals = std::min(fraction.find_first_of("eE"), fraction.size()) - 1;
-  }
-  const std::string plain = ungrouped(text.substr(0, mark), number.decimal_mark) + fraction;
-  if (plain.empty() || !is_digit(plain.front()) || fraction == ".") {
+  static const Regex form(
+      R"(^(\d+|\d{1,3}(?:([ '])\d{3}(?:\2\d{3})*|(?:\.\d{3})+(?=,)|(?:,\d{3})+(?=\.))))"
+      R"((?:([.,])(?!$)((\d*)(?:[eE][-+]?\d+)?))?$)");
+  const Match parts = text.empty() ? Match() : form.search(text);
+  if (parts.empty()) {
     return std::nullopt;
   }
+  std::string plain(parts[1]);
+  std::erase_if(plain, [](char character) { return !is_digit(character); });
+  plain.append(".").append(parts[4]);
+  WrittenNumber number{0, parts[3].empty() ? '\0' : parts[3].front(), parts[5].size()};
   const char* const end = plain.data() + plain.size();
   const auto [stop, error] = std::from_chars(plain.data(), end, number.value);
   return error == std::errc{} && stop == end ? std::optional(number) : std::nullopt;

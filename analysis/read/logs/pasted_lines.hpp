@@ -7,16 +7,23 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/read/input.hpp"
 #include "analysis/read/logs/text.hpp"
 
 namespace cuperturb {
 
-inline constexpr std::size_t longest_pasted_line = std::size_t{1} << 20U;
+inline constexpr std::size_t largest_pasted_text = 256 * mebibyte;
+inline constexpr std::size_t longest_pasted_line = mebibyte;
+
+/// Anything may stand around a log, so only a binary file is ruled out by its beginning.
+[[nodiscard]] inline bool may_be_pasted(std::string_view first_bytes) {
+  return first_bytes.find('\0') >= first_bytes.size() / 2;
+}
 
 /// Like for_each_line(), without the marks that forums and mail put around a quotation. Lines past
 /// the limit are passed over, since the text may be of some other kind; the number of the first is
-/// returned, for refuse_long_line().
-std::optional<std::size_t> for_each_pasted_line(std::string_view text,
+/// returned, for refuse_long_line(). Takes nothing from the input.
+std::optional<std::size_t> for_each_pasted_line(Input& input,
                                                 const std::function<void(const TextLine&)>& visit);
 
 /// Throws InputError if there was such a line.

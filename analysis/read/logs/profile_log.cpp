@@ -7,7 +7,8 @@
 #include <cmath>
 
 #include "analysis/read/logs/pasted_lines.hpp"
-#include "cuperturb/error.hpp"
+#include "analysis/read/profiles/records.hpp"
+#include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 namespace {
@@ -42,9 +43,8 @@ void note_decimal_mark(ProfileLog& log, std::size_t line, std::string_view text,
 std::optional<Nanoseconds> logged_time(ProfileLog& log, std::size_t line, std::string_view text) {
   const auto number = written_number(text);
   if (!number) {
-    const auto count = [text](char mark) { return std::count(text.begin(), text.end(), mark); };
-    if (text.find_first_not_of("0123456789.,") == std::string_view::npos &&
-        std::max(count('.'), count(',')) > 1) {
+    static const Regex only_grouped(R"(^(?=[0-9.,]+$).*?([.,]).*\1)");
+    if (only_grouped.is_in(text)) {
       log.refuse(line, fmt::format("the time '{:.40}' has no decimal mark that can be trusted; a "
                                    "spreadsheet seems to have taken it for a thousands separator. "
                                    "Use the log as the profiler wrote it",
@@ -92,7 +92,7 @@ void describe_kernel(Operation& kernel, const ProfileFields& fields) {
   for (const char* const key : {"dynsmemperblock", "stasmemperblock"}) {
     shared_bytes += whole_number<std::uint16_t>(field_of(fields, key)).value_or(0);
   }
-  kernel.shared_memory_kib = static_cast<std::uint16_t>((shared_bytes + 1023) / 1024);
+  kernel.shared_memory_kib = kib_rounded_up(shared_bytes);
 }
 
 /// From "memcpyHtoD" and the like, where A is an array on the device. The `memtransferdir` column
@@ -143,15 +143,12 @@ std::string_view field_of(const ProfileFields& fields, std::string_view key) {
 
 OperationKind kind_of_method(std::string_view method) {
   // The rest of the name tells the profiler's own from a kernel called memcpy_rows or memset_all.
-  const auto is_own = [method](std::string_view stem) {
-    return method.starts_with(stem) &&
-           (method.size() == stem.size() || is_digit(method[stem.size()]) ||
-            method.substr(stem.size() + 1).starts_with("to"));
-  };
-  if (is_own("memcpy") || is_own("memcopy") || method.starts_with("memcpyPeer")) {
-    return OperationKind::copy;
+  static const Regex own(R"(^mem(cpy|copy|set)($|\d|.to)|^memcpyPeer)");
+  const Match name = method.starts_with("mem") ? own.search(method) : Match();
+  if (name.empty()) {
+    return OperationKind::kernel;
   }
-  return is_own("memset") ? OperationKind::memset : OperationKind::kernel;
+  return name[1] == "set" ? OperationKind::memset : OperationKind::copy;
 }
 
 void ProfileLog::add(std::size_t line, const ProfileFields& fields) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/model/timeline.hpp"
+#include "analysis/read/input.hpp"
 
 namespace cuperturb {
 
@@ -51,5 +52,10 @@ struct ProfileLog {
   /// The first line whose times or occupancy have each decimal mark.
   std::map<char, std::size_t> decimal_marks{};
 };
+
+/// Adds the records in the form "key=[ value ]". Returns whether there was one.
+bool read_profile_pairs(Input& input, ProfileLog& log);
+/// Replaces the log by the rows of the CSV form. Returns whether the text is known to be a log.
+bool read_profile_table(Input& input, ProfileLog& log, bool has_heading);
 
 }  // namespace cuperturb

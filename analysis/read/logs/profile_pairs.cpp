@@ -1,9 +1,10 @@
-#include "analysis/read/logs/profile_pairs.hpp"
-
+// The "key=[ value ]" form of a CUDA_PROFILE log. Mail wraps long lines and web pages join them, so
+// records are told apart by their keys and not by line breaks.
 #include <algorithm>
 #include <utility>
 
 #include "analysis/read/logs/pasted_lines.hpp"
+#include "analysis/read/logs/profile_log.hpp"
 
 namespace cuperturb {
 namespace {
@@ -21,86 +22,107 @@ std::string_view last_word_of(std::string_view text) {
   return text.substr(static_cast<std::size_t>(text.rend() - before));
 }
 
-}  // namespace
+class ProfilePairs {
+ public:
+  explicit ProfilePairs(ProfileLog& log) : log_(log) {}
 
-void ProfilePairs::read(const TextLine& line) {
-  std::string text(line.text);
-  const bool is_the_value =
-      open_pair_.ends_with('[') && text.find_first_of(" []") == std::string::npos;
-  const bool continues = !open_pair_.empty() && (is_the_value || text.find(']') < text.find('['));
-  if (continues) {
-    text.insert(0, std::exchange(open_pair_, "") + " ");
-  } else if (text.find(pair_opening) == std::string::npos) {
-    const auto begins = [&text](std::string_view key) { return key.starts_with(text); };
-    if (!line.is_ended && (begins("method=") || begins("timestamp=") ||
-                           begins("gpustarttimestamp=") || begins("gpuendtimestamp="))) {
-      log_.cut_line = line.number;
-    }
-    return;
-  }
-  if (!std::exchange(open_pair_, "").empty()) {
-    log_.leave_out(open_line_);
-  }
-
-  std::string_view rest = text;
-  for (std::size_t at = 0; (at = rest.find(pair_opening)) != std::string_view::npos;) {
-    const std::string_view key = last_word_of(rest.substr(0, at));
-    rest.remove_prefix(at + pair_opening.size());
-    const std::size_t bracket = rest.find_first_of("[]");
-    if (bracket == std::string_view::npos) {
-      open_pair_ = std::string(key).append(pair_opening).append(rest);
-      open_line_ = line.number;
+  void read(const TextLine& line) {
+    std::string text(line.text);
+    const bool is_the_value =
+        open_pair_.ends_with('[') && text.find_first_of(" []") == std::string::npos;
+    const bool continues = !open_pair_.empty() && (is_the_value || text.find(']') < text.find('['));
+    if (continues) {
+      text.insert(0, std::exchange(open_pair_, "") + " ");
+    } else if (text.find(pair_opening) == std::string::npos) {
+      const auto begins = [&text](std::string_view key) { return key.starts_with(text); };
+      if (!line.is_ended && (begins("method=") || begins("timestamp=") ||
+                             begins("gpustarttimestamp=") || begins("gpuendtimestamp="))) {
+        log_.cut_line = line.number;
+      }
       return;
     }
-    if (rest[bracket] == ']') {
-      take(line.number, lower_case(key), trimmed(rest.substr(0, bracket)));
-      rest.remove_prefix(bracket + 1);
+    if (!std::exchange(open_pair_, "").empty()) {
+      log_.leave_out(open_line_);
+    }
+
+    std::string_view rest = text;
+    for (std::size_t at = 0; (at = rest.find(pair_opening)) != std::string_view::npos;) {
+      const std::string_view key = last_word_of(rest.substr(0, at));
+      rest.remove_prefix(at + pair_opening.size());
+      const std::size_t bracket = rest.find_first_of("[]");
+      if (bracket == std::string_view::npos) {
+        open_pair_ = std::string(key).append(pair_opening).append(rest);
+        open_line_ = line.number;
+        return;
+      }
+      if (rest[bracket] == ']') {
+        take(line.number, lower_case(key), trimmed(rest.substr(0, bracket)));
+        rest.remove_prefix(bracket + 1);
+      }
+    }
+    // The beginning of a key, and nothing after it.
+    rest = trimmed(rest);
+    const std::string_view unfinished = rest.substr(0, rest.size() - (rest.ends_with('=') ? 1 : 0));
+    if (!line.is_ended && !unfinished.empty() && last_word_of(unfinished) == unfinished) {
+      open_pair_ = rest;
+      open_line_ = line.number;
     }
   }
-  // The beginning of a key, and nothing after it.
-  rest = trimmed(rest);
-  const std::string_view unfinished = rest.substr(0, rest.size() - (rest.ends_with('=') ? 1 : 0));
-  if (!line.is_ended && !unfinished.empty() && last_word_of(unfinished) == unfinished) {
-    open_pair_ = rest;
-    open_line_ = line.number;
-  }
-}
 
-void ProfilePairs::finish() {
-  if (!open_pair_.empty()) {
-    const std::string key = lower_case(open_pair_.substr(0, open_pair_.find('=')));
-    if (fields_.contains("method") && (leads_a_record(key) || open_line_ != first_line_)) {
+  /// Returns whether there was a record.
+  bool finish() {
+    if (!open_pair_.empty()) {
+      const std::string key = lower_case(open_pair_.substr(0, open_pair_.find('=')));
+      if (fields_.contains("method") && (leads_a_record(key) || open_line_ != first_line_)) {
+        end_record();
+      }
+      saw_a_record_ |=
+          fields_.contains("method") && (key == "gputime" || fields_.contains("gputime"));
+      fields_.clear();
+      log_.cut_line = open_line_;
+    }
+    end_record();
+    return saw_a_record_;
+  }
+
+ private:
+  void take(std::size_t line, std::string key, std::string_view value) {
+    const auto is_past_the_lead = [this] {
+      return fields_.contains("method") ||
+             std::any_of(fields_.begin(), fields_.end(),
+                         [](const auto& field) { return !leads_a_record(field.first); });
+    };
+    if (fields_.contains(key) || (leads_a_record(key) && is_past_the_lead())) {
       end_record();
     }
-    saw_a_record_ |=
-        fields_.contains("method") && (key == "gputime" || fields_.contains("gputime"));
+    if (fields_.empty()) {
+      first_line_ = line;
+    }
+    fields_.emplace(std::move(key), value);
+  }
+
+  void end_record() {
+    if (fields_.contains("method") || fields_.contains("gputime") || fields_.contains("cputime")) {
+      saw_a_record_ |= fields_.contains("method") && fields_.contains("gputime");
+      log_.add(first_line_, fields_);
+    }
     fields_.clear();
-    log_.cut_line = open_line_;
   }
-  end_record();
-}
 
-void ProfilePairs::take(std::size_t line, std::string key, std::string_view value) {
-  const auto is_past_the_lead = [this] {
-    return fields_.contains("method") ||
-           std::any_of(fields_.begin(), fields_.end(),
-                       [](const auto& field) { return !leads_a_record(field.first); });
-  };
-  if (fields_.contains(key) || (leads_a_record(key) && is_past_the_lead())) {
-    end_record();
-  }
-  if (fields_.empty()) {
-    first_line_ = line;
-  }
-  fields_.emplace(std::move(key), value);
-}
+  ProfileLog& log_;
+  ProfileFields fields_;
+  std::size_t first_line_ = 0;  ///< Of the record in `fields_`.
+  std::string open_pair_;       ///< What the line before left unclosed.
+  std::size_t open_line_ = 0;
+  bool saw_a_record_ = false;
+};
 
-void ProfilePairs::end_record() {
-  if (fields_.contains("method") || fields_.contains("gputime") || fields_.contains("cputime")) {
-    saw_a_record_ |= fields_.contains("method") && fields_.contains("gputime");
-    log_.add(first_line_, fields_);
-  }
-  fields_.clear();
+}  // namespace
+
+bool read_profile_pairs(Input& input, ProfileLog& log) {
+  ProfilePairs pairs(log);
+  for_each_pasted_line(input, [&pairs](const TextLine& line) { pairs.read(line); });
+  return pairs.finish();
 }
 
 }  // namespace cuperturb

@@ -1,5 +1,4 @@
-#include "analysis/read/logs/simple_streams.hpp"
-
+// What the CUDA SDK's simpleStreams sample prints.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,7 +8,8 @@
 #include <vector>
 
 #include "analysis/read/logs/pasted_lines.hpp"
-#include "cuperturb/error.hpp"
+#include "analysis/read/readers.hpp"
+#include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 namespace {
@@ -18,7 +18,7 @@ struct PrintedTime {
   WrittenNumber milliseconds;
   std::size_t line = 0;
   int streams = 0;
-  std::optional<double> expected_ms{};
+  std::optional<WrittenNumber> expected{};
   bool ends_the_text = false;
   bool lacks_its_bracket = false;
 
@@ -30,48 +30,35 @@ struct PrintedFigure {
   std::vector<PrintedTime> times{};
 };
 
-/// Takes the time with which `text` begins, if a blank, a bracket or nothing follows it.
-std::optional<WrittenNumber> take_time(std::string_view& text) {
+std::optional<WrittenNumber> printed_milliseconds(std::string_view word) {
   constexpr double longest_ms = 86'400e3;
-  text = trimmed(text);
-  const std::string_view word = text.substr(0, text.find_first_of(" (", 1));
-  text = trimmed(text.substr(word.size()));
   const auto number = written_number(word.substr(0, word.rfind("ms")));
   return number && number->value <= longest_ms ? number : std::nullopt;
 }
 
-int stream_count_before(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(' ') + 1);
-  text.remove_prefix(text.find_last_not_of("0123456789") + 1);
-  int count = 0;
-  std::from_chars(text.data(), text.data() + text.size(), count);
-  return count;
-}
-
 /// A web page may have joined the lines, so a label can be anywhere in one.
-void collect_times(const TextLine& line, PrintedFigure& figure) {
-  const std::string_view text = line.text;
-  for (std::size_t at = text.find(figure.label); at != std::string_view::npos;
-       at = text.find(figure.label, at + 1)) {
-    constexpr std::size_t reach = 160;
-    std::string_view rest = text.substr(at + figure.label.size(), reach);
-    const bool is_streamed = figure.label == "streams:";
-    const std::size_t lead = std::min(at, reach);
-    const int streams = is_streamed ? stream_count_before(text.substr(at - lead, lead)) : 0;
-    const auto time = take_time(rest);
-    if (!time || (is_streamed && streams == 0) || (at > 0 && is_word_character(text[at - 1]))) {
+void collect_times(const TextLine& line, std::initializer_list<PrintedFigure*> figures) {
+  static const Regex labelled(R"((?:(?<!\d)(\d+) +)?\b(memcopy:|kernel:|non-streamed:|streams:))"
+                              R"((?= *([^ (]{1,160}) *(.{0,160})))");
+  static const Regex expectation(R"(^\( *([^ (]+) +expected)");
+  for (const Match& match : labelled.all_in(line.text)) {
+    const auto time = printed_milliseconds(match[3]);
+    const std::string_view rest = match[4];
+    int streams = 0;
+    if (match[2] == "streams:") {
+      std::from_chars(match[1].data(), match[1].data() + match[1].size(), streams);
+    }
+    if (!time || (match[2] == "streams:" && streams == 0)) {
       continue;
     }
     PrintedTime printed{*time, line.number, streams};
     printed.ends_the_text = !line.is_ended && rest.empty();
-    if (rest.starts_with('(')) {
-      printed.lacks_its_bracket = !line.is_ended && rest.find(')') == std::string_view::npos;
-      rest.remove_prefix(1);
-      if (const auto expected = take_time(rest); expected && rest.starts_with("expected")) {
-        printed.expected_ms = expected->value;
-      }
+    printed.lacks_its_bracket =
+        !line.is_ended && rest.starts_with('(') && rest.find(')') == std::string_view::npos;
+    if (const Match expected = expectation.search(rest); !expected.empty()) {
+      printed.expected = printed_milliseconds(expected[1]);
     }
-    figure.times.push_back(printed);
+    (*std::ranges::find(figures, match[2], &PrintedFigure::label))->times.push_back(printed);
   }
 }
 
@@ -92,9 +79,7 @@ struct PrintedRun {
     std::string spaced(line.text);
     std::replace(spaced.begin(), spaced.end(), '\t', ' ');
     line.text = spaced;
-    for (PrintedFigure* figure : {&copy, &kernel, &in_turn, &streamed}) {
-      collect_times(line, *figure);
-    }
+    collect_times(line, {&copy, &kernel, &in_turn, &streamed});
     for (std::size_t rank = 0; rank < gpu_rank; ++rank) {
       const GpuLabel& label = gpu_labels.at(rank);
       if (const std::size_t at = line.text.find(label.before); at != std::string_view::npos) {
@@ -165,12 +150,10 @@ void warn_of_unfit_parts(ImportedTrace& trace, const std::string& origin) {
   }
 }
 
-}  // namespace
-
-std::optional<ImportedTrace> parse_simple_streams(std::string_view text,
-                                                  const std::string& origin) {
+std::optional<ImportedTrace> read_simple_streams(Input& input) {
+  const std::string& origin = input.origin;
   PrintedRun run;
-  const auto long_line = for_each_pasted_line(text, [&](const TextLine& line) { run.read(line); });
+  const auto long_line = for_each_pasted_line(input, [&](const TextLine& line) { run.read(line); });
   if (run.copy.times.empty() && run.in_turn.times.empty()) {
     return std::nullopt;
   }
@@ -186,11 +169,11 @@ std::optional<ImportedTrace> parse_simple_streams(std::string_view text,
                     streamed.line));
   }
 
-  ImportedTrace trace{.format = "simple-streams", .gpu = run.gpu};
+  ImportedTrace trace{.format = {}, .gpu = run.gpu};
   trace.overlap_test = OverlapTest{copy.nanoseconds(), kernel.nanoseconds(), in_turn.nanoseconds(),
                                    streamed.nanoseconds(), streamed.streams};
-  if (streamed.expected_ms) {
-    trace.overlap_test->expected_ns = std::round(*streamed.expected_ms * millisecond);
+  if (streamed.expected) {
+    trace.overlap_test->expected_ns = std::round(streamed.expected->value * millisecond);
   }
   if (streamed.lacks_its_bracket) {
     trace.warnings.push_back(
@@ -203,5 +186,10 @@ std::optional<ImportedTrace> parse_simple_streams(std::string_view text,
   warn_of_unfit_parts(trace, origin);
   return trace;
 }
+
+}  // namespace
+
+constexpr Reader simple_streams_reader{"simple-streams", "the output of simpleStreams", "",
+                                       may_be_pasted,    read_simple_streams,           false};
 
 }  // namespace cuperturb

@@ -10,8 +10,12 @@ namespace cuperturb {
 
 inline constexpr std::string_view utf8_byte_order_mark = "\xEF\xBB\xBF";
 
-/// Whether a file that begins so is UTF-16, with a byte-order mark or without.
-[[nodiscard]] bool is_utf16(std::string_view first_bytes);
+/// iconv's name for the UTF-16 that begins so, with a byte-order mark or with ASCII. Otherwise
+/// null.
+[[nodiscard]] const char* utf16_encoding(std::string_view first_bytes);
+
+/// Converts all but a last character that is not whole yet, which stays in `bytes`.
+[[nodiscard]] std::string take_as_utf8(std::string& bytes, const char* encoding);
 
 /// The same text in UTF-8, without a byte-order mark. Anything but UTF-16 is otherwise left as it
 /// is. The bytes may be the beginning of a file: a character cut in two is dropped.

@@ -1,82 +1,60 @@
 #include "analysis/read/profiles/api_names.hpp"
 
-#include <array>
+#include <algorithm>
+#include <vector>
 
 namespace cuperturb {
 namespace {
 
 struct ApiFamily {
-  std::string_view beginning;  ///< Of the name, after "cuda", "cu" or "hip".
   ApiMeaning meaning;
+  std::vector<std::string_view> beginnings;  ///< Of the name, after "cuda", "cu" or "hip".
 };
 
-// The first row that fits holds.
-constexpr auto api_families = std::to_array<ApiFamily>({
-    {"LaunchHostFunc", {CallKind::host_function}},
-    {"Launch", {CallKind::kernel_launch}},
-    {"ExtLaunch", {CallKind::kernel_launch}},
-    {"ExtModuleLaunch", {CallKind::kernel_launch}},
-    {"ModuleLaunch", {CallKind::kernel_launch}},
-    {"GraphLaunch", {CallKind::graph_launch}},
-    {"Memcpy", {CallKind::copy, format::call_synchronous}},
-    {"MemPrefetch", {CallKind::copy}},
-    {"MemDiscardAndPrefetch", {CallKind::copy}},
-    {"MemBatchDecompress", {CallKind::copy}},
-    {"Memset", {CallKind::memset, format::call_synchronous}},
-    {"StreamAddCallback", {CallKind::host_function}},
-    {"StreamWaitValue", {CallKind::host_function}},
-    {"StreamWriteValue", {CallKind::host_function}},
-    {"StreamBatchMemOp", {CallKind::host_function}},
-    {"SignalExternalSemaphores", {CallKind::host_function}},
-    {"WaitExternalSemaphores", {CallKind::host_function}},
-    {"DeviceSynchronize", {CallKind::context_wait}},
-    {"ThreadSynchronize", {CallKind::context_wait}},
-    {"CtxSynchronize", {CallKind::context_wait}},
-    {"StreamSynchronize", {CallKind::stream_wait}},
-    {"StreamQuery", {CallKind::stream_wait, format::call_query}},
-    {"EventSynchronize", {CallKind::event_wait}},
-    {"EventQuery", {CallKind::event_wait, format::call_query}},
-    {"EventRecord", {CallKind::event_record}},
-    {"StreamWaitEvent", {CallKind::stream_wait_event}},
-    {"StreamBeginCapture", {.capture = CaptureEdge::begin}},
-    {"StreamEndCapture", {.capture = CaptureEdge::end}},
-    {"StreamCreate", {CallKind::stream_create}},
-    {"GreenCtxStreamCreate", {CallKind::stream_create}},
-    {"Malloc", {CallKind::allocate}},
-    {"HostAlloc", {CallKind::allocate}},
-    {"HostMalloc", {CallKind::allocate}},
-    {"HostRegister", {CallKind::allocate}},
-    {"MemAlloc", {CallKind::allocate}},
-    {"MemHostAlloc", {CallKind::allocate}},
-    {"MemHostRegister", {CallKind::allocate}},
-    {"MemCreate", {CallKind::allocate}},
-    {"MemMap", {CallKind::allocate}},
-    {"ArrayCreate", {CallKind::allocate}},
-    {"Array3DCreate", {CallKind::allocate}},
-    {"MipmappedArrayCreate", {CallKind::allocate}},
-    {"Free", {CallKind::release}},
-    {"HostFree", {CallKind::release}},
-    {"HostUnregister", {CallKind::release}},
-    {"MemFree", {CallKind::release}},
-    {"MemHostUnregister", {CallKind::release}},
-    {"MemRelease", {CallKind::release}},
-    {"MemUnmap", {CallKind::release}},
-    {"ArrayDestroy", {CallKind::release}},
-    {"MipmappedArrayDestroy", {CallKind::release}},
-    {"ModuleLoad", {CallKind::module_load}},
-    {"LibraryLoad", {CallKind::module_load}},
-    {"FuncLoad", {CallKind::module_load}},
-    {"Init", {CallKind::initialize}},
-    {"CtxCreate", {CallKind::initialize}},
-    {"CtxDestroy", {CallKind::initialize}},
-    {"DevicePrimaryCtxRetain", {CallKind::initialize}},
-    {"DevicePrimaryCtxRelease", {CallKind::initialize}},
-    {"DevicePrimaryCtxReset", {CallKind::initialize}},
-    {"DeviceReset", {CallKind::initialize}},
-    {"ThreadExit", {CallKind::initialize}},
-    {"ProfilerStart", {CallKind::profiler_start}},
-    {"ProfilerStop", {CallKind::profiler_stop}},
-});
+ApiMeaning meaning_of_function(std::string_view function) {
+  // The first row that fits holds.
+  static const std::vector<ApiFamily> families{
+      {{CallKind::host_function}, {"LaunchHostFunc"}},
+      {{CallKind::kernel_launch}, {"Launch", "ExtLaunch", "ExtModuleLaunch", "ModuleLaunch"}},
+      {{CallKind::graph_launch}, {"GraphLaunch"}},
+      {{CallKind::copy, format::call_synchronous}, {"Memcpy"}},
+      {{CallKind::copy}, {"MemPrefetch", "MemDiscardAndPrefetch", "MemBatchDecompress"}},
+      {{CallKind::memset, format::call_synchronous}, {"Memset"}},
+      {{CallKind::host_function},
+       {"StreamAddCallback", "StreamWaitValue", "StreamWriteValue", "StreamBatchMemOp",
+        "SignalExternalSemaphores", "WaitExternalSemaphores"}},
+      {{CallKind::context_wait}, {"DeviceSynchronize", "ThreadSynchronize", "CtxSynchronize"}},
+      {{CallKind::stream_wait}, {"StreamSynchronize"}},
+      {{CallKind::stream_wait, format::call_query}, {"StreamQuery"}},
+      {{CallKind::event_wait}, {"EventSynchronize"}},
+      {{CallKind::event_wait, format::call_query}, {"EventQuery"}},
+      {{CallKind::event_record}, {"EventRecord"}},
+      {{CallKind::stream_wait_event}, {"StreamWaitEvent"}},
+      {{.capture = CaptureEdge::begin}, {"StreamBeginCapture"}},
+      {{.capture = CaptureEdge::end}, {"StreamEndCapture"}},
+      {{CallKind::stream_create}, {"StreamCreate", "GreenCtxStreamCreate"}},
+      {{CallKind::allocate},
+       {"Malloc", "HostAlloc", "HostMalloc", "HostRegister", "MemAlloc", "MemHostAlloc",
+        "MemHostRegister", "MemCreate", "MemMap", "ArrayCreate", "Array3DCreate",
+        "MipmappedArrayCreate"}},
+      {{CallKind::release},
+       {"Free", "HostFree", "HostUnregister", "MemFree", "MemHostUnregister", "MemRelease",
+        "MemUnmap", "ArrayDestroy", "MipmappedArrayDestroy"}},
+      {{CallKind::module_load}, {"ModuleLoad", "LibraryLoad", "FuncLoad"}},
+      {{CallKind::initialize},
+       {"Init", "CtxCreate", "CtxDestroy", "DevicePrimaryCtxRetain", "DevicePrimaryCtxRelease",
+        "DevicePrimaryCtxReset", "DeviceReset", "ThreadExit"}},
+      {{CallKind::profiler_start}, {"ProfilerStart"}},
+      {{CallKind::profiler_stop}, {"ProfilerStop"}},
+  };
+  for (const auto& [meaning, beginnings] : families) {
+    if (std::ranges::any_of(beginnings,
+                            [function](auto each) { return function.starts_with(each); })) {
+      return meaning;
+    }
+  }
+  return {.is_bystander = true};
+}
 
 }  // namespace
 
@@ -89,13 +67,7 @@ ApiMeaning api_meaning(std::string_view name) {
     if (!name.starts_with(library)) {
       continue;
     }
-    ApiMeaning meaning{.is_bystander = true};
-    for (const ApiFamily& family : api_families) {
-      if (name.substr(library.size()).starts_with(family.beginning)) {
-        meaning = family.meaning;
-        break;
-      }
-    }
+    ApiMeaning meaning = meaning_of_function(name.substr(library.size()));
     if (name.find("Async") != std::string_view::npos) {
       meaning.flags = 0;
     }

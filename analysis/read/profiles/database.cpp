@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/endian/conversion.hpp>
 #include <exception>
-#include <utility>
 
 #include "analysis/read/file_content.hpp"
-#include "cuperturb/error.hpp"
+#include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 namespace {
@@ -30,14 +30,6 @@ void visit_row(sqlite3_context* context, int /*count*/, sqlite3_value** values) 
   }
 }
 
-std::vector<std::string_view> parts_between(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t begin = 0; begin < text.size(); begin += parts.back().size() + 1) {
-    parts.push_back(text.substr(begin, text.find(separator, begin) - begin));
-  }
-  return parts;
-}
-
 /// An immutable database gets no lock, journal or shared-memory file.
 std::string immutable_uri(const std::filesystem::path& file) {
   std::string uri = "file://";
@@ -52,53 +44,64 @@ std::uint64_t declared_size(std::string_view header) {
   if (header.size() < sqlite_header_bytes) {
     return sqlite_header_bytes;
   }
-  const auto field = [header](std::size_t offset, std::size_t bytes) {
-    std::uint64_t value = 0;
-    for (const char byte : header.substr(offset, bytes)) {
-      value = value << 8U | static_cast<unsigned char>(byte);
+  const auto* fields = reinterpret_cast<const unsigned char*>(header.data());
+  const std::uint64_t page_size = boost::endian::load_big_u16(fields + 16);
+  const std::uint64_t pages = boost::endian::load_big_u32(fields + 28);
+  const bool page_count_is_current = header.substr(24, 4) == header.substr(92, 4);
+  return page_count_is_current ? (page_size == 1 ? 65536 : page_size) * pages : 0;
+}
+
+/// SQLite's journal or log holds a change that has not reached the database, or only in part.
+void refuse_unfinished_database(const Input& input) {
+  for (const char* suffix : {"-wal", "-journal"}) {
+    std::error_code absent;
+    const std::filesystem::path journal = std::filesystem::canonical(input.path, absent) += suffix;
+    // A journal that is done with may be kept, with its header zeroed.
+    if (std::filesystem::is_regular_file(journal, absent) && read_file(journal, 1)[0] != '\0') {
+      input.refuse(fmt::format(
+          "is an SQLite database that is still being written, or whose writer was killed: {} "
+          "holds unfinished changes. Let the writer finish, or open it once with sqlite3",
+          journal.filename().string()));
     }
-    return value;
-  };
-  const std::uint64_t page_bytes = field(16, 2) == 1 ? 65536 : field(16, 2);
-  const bool page_count_is_current = field(24, 4) == field(92, 4);
-  return page_count_is_current ? page_bytes * field(28, 4) : 0;
+  }
 }
 
 }  // namespace
 
-std::string_view Row::text(int column) const {
-  const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(values_[column]));
-  return text == nullptr ? std::string_view() : text;
-}
-
-std::string_view Row::bytes(int column) const {
-  const auto* bytes = static_cast<const char*>(sqlite3_value_blob(values_[column]));
-  return {bytes, static_cast<std::size_t>(sqlite3_value_bytes(values_[column]))};
-}
-
-Database::Database(DatabaseSource source) : source_(std::move(source)) {
-  const bool is_file = !source_.file.empty();
-  const std::uint64_t declared =
-      declared_size(is_file ? read_file(source_.file, sqlite_header_bytes) : source_.bytes);
-  size_ = is_file ? std::filesystem::file_size(source_.file) : source_.bytes.size();
-  if (size_ < declared) {
-    throw InputError(fmt::format(
-        "{} is an SQLite database that is cut off after {} of {} bytes; copy or export it again",
-        source_.origin, size_, declared));
+Database::Database(Input& input) : input_(input) {
+  const bool is_file = input.is_plain_file();
+  const std::size_t limit = input.limits.bytes_in_memory;
+  const std::string_view held = input.peek(is_file ? sqlite_header_bytes : limit + 1);
+  size_ = is_file ? std::filesystem::file_size(input.path) : held.size();
+  if (is_file) {
+    refuse_unfinished_database(input);
+  } else if (size_ > limit) {
+    input.refuse(
+        fmt::format("is an SQLite database above the limit of {} bytes for one that is "
+                    "compressed or piped; save it as a plain file",
+                    limit));
+  }
+  if (size_ < declared_size(held)) {
+    input.refuse(fmt::format(
+        "is an SQLite database that is cut off after {} of {} bytes; copy or export it again",
+        size_, declared_size(held)));
   }
 
   sqlite3* connection = nullptr;
   const int status =
-      sqlite3_open_v2(is_file ? immutable_uri(source_.file).c_str() : ":memory:", &connection,
+      sqlite3_open_v2(is_file ? immutable_uri(input.path).c_str() : ":memory:", &connection,
                       SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
   connection_.reset(connection);
   check(status);
   if (!is_file) {
-    auto* bytes = reinterpret_cast<unsigned char*>(const_cast<char*>(source_.bytes.data()));
+    auto* bytes = reinterpret_cast<unsigned char*>(const_cast<char*>(held.data()));
+    // SQLite refuses a database in memory whose header asks for a write-ahead log.
+    constexpr std::size_t format_versions = 18;
+    bytes[format_versions] = bytes[format_versions + 1] = 1;
     const auto size = static_cast<sqlite3_int64>(size_);
     check(sqlite3_deserialize(connection, "main", bytes, size, size, SQLITE_DESERIALIZE_READONLY));
   }
-  sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, static_cast<int>(source_.limits.record_bytes));
+  sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, static_cast<int>(input.limits.record_bytes));
   // Views and virtual tables have no root page. They would run code of the file's choosing.
   run("select visit(name) from sqlite_master where type = 'table' and rootpage > 0",
       [this](const Row& row) { tables_.emplace_back(row.text(0)); });
@@ -109,12 +112,10 @@ bool Database::has(std::string_view table) const {
 }
 
 bool Database::has(std::string_view table, std::string_view column) const {
-  bool found = false;
-  if (has(table)) {
-    run(fmt::format("select visit(name) from pragma_table_info('{}')", table),
-        [&](const Row& row) { found |= row.text(0) == column; });
-  }
-  return found;
+  return has(table) &&
+         sqlite3_table_column_metadata(connection_.get(), nullptr, std::string(table).c_str(),
+                                       std::string(column).c_str(), nullptr, nullptr, nullptr,
+                                       nullptr, nullptr) == SQLITE_OK;
 }
 
 std::size_t Database::most_rows_in(std::string_view table) const {
@@ -132,14 +133,22 @@ void Database::for_each_row(std::string_view table, std::string_view columns, in
   if (!has(table)) {
     return;
   }
+  static const Regex column(R"(\S+)");
+  static const Regex spelling(R"(\w+)");
   std::vector<std::string> expressions;
-  for (const std::string_view names : parts_between(columns, ' ')) {
-    expressions.push_back(expression_for(table, names));
-    if (expressions.back() == "null" && std::ssize(expressions) <= required) {
-      throw InputError(
-          fmt::format("{} is no export that can be read: its table {} has no column {}",
-                      source_.origin, table, names));
+  for (const Match& spellings : column.all_in(columns)) {
+    std::string expression = "null";
+    for (const Match& name : spelling.all_in(spellings[0])) {
+      if (has(table, name[0])) {
+        expression = expression == "null" ? fmt::format("[{}]", name[0])
+                                          : fmt::format("coalesce({}, [{}])", expression, name[0]);
+      }
     }
+    if (expression == "null" && std::ssize(expressions) < required) {
+      input_.refuse(fmt::format("is no export that can be read: its table {} has no column {}",
+                                table, spellings[0]));
+    }
+    expressions.push_back(expression);
   }
   run(fmt::format("select visit({}) from {}", fmt::join(expressions, ","), table), visit);
 }
@@ -152,16 +161,6 @@ std::string Database::look_up(std::string_view table, std::string_view column, s
         [&text](const Row& row) { text = row.text(0); });
   }
   return text;
-}
-
-std::string Database::expression_for(std::string_view table, std::string_view names) const {
-  std::vector<std::string_view> present = parts_between(names, '|');
-  std::erase_if(present, [&](std::string_view name) { return !has(table, name); });
-  if (present.empty()) {
-    return "null";
-  }
-  return fmt::format(fmt::runtime(present.size() == 1 ? "[{}]" : "coalesce([{}])"),
-                     fmt::join(present, "],["));
 }
 
 // Rows reach the visitor through an aggregate function, which is a third faster than stepping.
@@ -181,12 +180,12 @@ void Database::run(const std::string& query, const std::function<void(const Row&
 
 void Database::check(int status) const {
   if (status == SQLITE_TOOBIG) {
-    throw InputError(fmt::format("{} holds a value longer than the limit of {} bytes",
-                                 source_.origin, source_.limits.record_bytes));
+    input_.refuse(
+        fmt::format("holds a value longer than the limit of {} bytes", input_.limits.record_bytes));
   }
   if (status != SQLITE_OK) {
-    throw InputError(fmt::format("{} is an SQLite database that cannot be read: {}", source_.origin,
-                                 sqlite3_errmsg(connection_.get())));
+    input_.refuse(fmt::format("is an SQLite database that cannot be read: {}",
+                              sqlite3_errmsg(connection_.get())));
   }
 }
 

@@ -5,25 +5,19 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "analysis/read/profiles/limits.hpp"
+#include "analysis/read/input.hpp"
 
 namespace cuperturb {
 
-inline constexpr std::string_view sqlite_magic{"SQLite format 3\0", 16};
-
-struct DatabaseSource {
-  std::string origin;            ///< Names it in messages.
-  std::filesystem::path file{};  ///< Empty if `bytes` holds the database.
-  std::string_view bytes{};
-  ImportLimits limits{};
-};
+[[nodiscard]] inline bool is_sqlite(std::string_view first_bytes) {
+  return first_bytes.starts_with(std::string_view("SQLite format 3\0", 16));
+}
 
 /// The values of one row, in the order asked for. A null reads as zero, or as empty.
 class Row {
@@ -43,8 +37,13 @@ class Row {
   [[nodiscard]] bool is_null(int column) const {
     return sqlite3_value_type(values_[column]) == SQLITE_NULL;
   }
-  [[nodiscard]] std::string_view text(int column) const;
-  [[nodiscard]] std::string_view bytes(int column) const;
+  [[nodiscard]] std::string_view text(int column) const {
+    return bytes(column).substr(0, bytes(column).find('\0'));
+  }
+  [[nodiscard]] std::string_view bytes(int column) const {
+    const auto* first = static_cast<const char*>(sqlite3_value_blob(values_[column]));
+    return {first, static_cast<std::size_t>(sqlite3_value_bytes(values_[column]))};
+  }
   /// The columns from this one on.
   [[nodiscard]] Row from(int column) const { return Row(values_ + column); }
 
@@ -56,9 +55,9 @@ class Row {
 /// method throws InputError if the database is damaged.
 class Database {
  public:
-  explicit Database(DatabaseSource source);
+  /// Takes nothing from the input, which must outlive it.
+  explicit Database(Input& input);
 
-  [[nodiscard]] const DatabaseSource& source() const { return source_; }
   [[nodiscard]] const std::vector<std::string>& tables() const { return tables_; }
   [[nodiscard]] bool has(std::string_view table) const;
   [[nodiscard]] bool has(std::string_view table, std::string_view column) const;
@@ -77,10 +76,9 @@ class Database {
 
  private:
   void run(const std::string& query, const std::function<void(const Row&)>& visit) const;
-  [[nodiscard]] std::string expression_for(std::string_view table, std::string_view names) const;
   void check(int status) const;
 
-  DatabaseSource source_;
+  const Input& input_;
   std::uint64_t size_ = 0;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
   std::vector<std::string> tables_;

@@ -1,12 +1,9 @@
-// Reads the traces of other tools. The reader is chosen by a file's content, never by its name.
+// Reads a trace of another tool, or joins a folder of them.
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <string_view>
 
 #include "analysis/model/imported_trace.hpp"
-#include "analysis/read/profiles/limits.hpp"
 #include "cuperturb/analyze.hpp"
 
 namespace cuperturb {
@@ -17,11 +14,8 @@ namespace cuperturb {
 /// Reads a file, a pipe, or a folder with a trace for each rank. Throws InputError, saying what the
 /// input is, if that is no trace with GPU work.
 ///
+/// Several windows of one process, as a profiler's schedule leaves them, become one timeline.
 /// Times are positive. They are the file's own, unless its clock counts from long ago.
 ImportedTrace import_trace(const std::filesystem::path& path, const NsysExporter& exporter = {});
-
-/// The same for a file's bytes; `origin` names them in messages.
-ImportedTrace import_trace_bytes(std::string_view bytes, const std::string& origin,
-                                 const ImportLimits& limits = {});
 
 }  // namespace cuperturb

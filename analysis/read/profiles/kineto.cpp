@@ -1,20 +1,19 @@
-#include "analysis/read/profiles/kineto.hpp"
-
-#include <fmt/format.h>
+// The JSON of PyTorch's profiler, Kineto, from 2021 on. Times are counted from 1970.
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <future>
-#include <mutex>
 #include <set>
 #include <thread>
 #include <utility>
 
 #include "analysis/read/profiles/callback_ids.hpp"
-#include "analysis/read/profiles/kineto_json.hpp"
-#include "analysis/read/profiles/not_a_trace.hpp"
+#include "analysis/read/profiles/decimal.hpp"
+#include "analysis/read/profiles/lenient_json.hpp"
 #include "analysis/read/profiles/records.hpp"
-#include "analysis/read/profiles/time_shift.hpp"
+#include "analysis/read/readers.hpp"
+#include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 namespace {
@@ -39,11 +38,83 @@ CopyDirection direction_in_name(std::string_view name) {
                              : direction_of_copy_kind(kind - kinds.begin() + 1);
 }
 
-CallKind wait_named(std::string_view name) {
-  // In the order of CUPTI's types of synchronization.
-  constexpr std::array types{"Event Sync", "Stream Wait Event", "Stream Sync", "Context Sync"};
-  return kind_of_wait_type(std::find(types.begin(), types.end(), name) - types.begin() + 1);
+std::uint64_t amount_in(std::string_view token) {
+  return std::max<std::int64_t>(scaled_decimal(token, 0).value_or(0), 0);
 }
+
+/// In 2021 a thread is "24572" and a stream "stream 7".
+std::optional<std::uint32_t> id_in(std::string_view token) {
+  const auto number = scaled_decimal(token.substr(token.starts_with("stream ") ? 7 : 0), 0);
+  return number && *number != -1 ? std::optional(static_cast<std::uint32_t>(*number))
+                                 : std::nullopt;
+}
+
+/// The fields that matter here, as they are written; empty where the event lacks one.
+struct KinetoEvent {
+  std::string_view name, pid, tid, ts, dur;
+  std::string_view correlation, callback_id, device, stream, bytes, registers, shared_bytes;
+  std::string_view awaited_event, awaited_stream, awaited_correlation;
+  std::uint64_t blocks = 0;
+  std::uint64_t threads_per_block = 0;
+
+  bool read_field(const char* key, JsonValue& value) {
+    if (spells(key, "args")) {
+      bool is_json = true;
+      const auto read = [&](const char* inner_key, JsonValue& inner) {
+        return is_json = read_argument(inner_key, inner);
+      };
+      return for_each_field(value, read) && is_json;
+    }
+    if (spells(key, "name")) {
+      name = text_of(value);
+    }
+    keep(key, value, {{"pid", &pid}, {"tid", &tid}, {"ts", &ts}, {"dur", &dur}});
+    return true;
+  }
+
+  bool read_argument(const char* key, JsonValue& value) {
+    if (spells(key, "grid") || spells(key, "block")) {
+      std::uint64_t& product = spells(key, "grid") ? blocks : threads_per_block;
+      return for_each_element(value,
+                              [&product, so_far = std::uint64_t{1}](JsonValue& each) mutable {
+                                product = so_far *= amount_in(token_of(each));
+                                return true;
+                              });
+    }
+    keep(key, value,
+         {{"correlation", &correlation},
+          {"cbid", &callback_id},
+          {"device", &device},
+          {"stream", &stream},
+          {"bytes", &bytes},
+          {"registers per thread", &registers},
+          {"shared memory", &shared_bytes},
+          {"wait_on_cuda_event_id", &awaited_event},
+          {"wait_on_stream", &awaited_stream},
+          {"wait_on_cuda_event_record_corr_id", &awaited_correlation}});
+    return true;
+  }
+
+  static void keep(const char* key, JsonValue& value,
+                   std::initializer_list<std::pair<std::string_view, std::string_view*>> fields) {
+    for (const auto& [known, field] : fields) {
+      if (spells(key, known)) {
+        *field = token_of(value);
+      }
+    }
+  }
+
+  /// The records take an end before the beginning for a time that is unknown.
+  [[nodiscard]] Window times() const {
+    constexpr int places_to_nanoseconds = 3;
+    const Nanoseconds begin =
+        scaled_decimal(ts, places_to_nanoseconds).value_or(latest_kineto_time);
+    const Nanoseconds length = scaled_decimal(dur, places_to_nanoseconds).value_or(-1);
+    const bool is_timed = begin >= -latest_kineto_time && begin < latest_kineto_time &&
+                          length >= 0 && length < latest_kineto_time;
+    return is_timed ? Window{begin, begin + length} : Window{1, 0};
+  }
+};
 
 /// The events that one thread has read, or all.
 struct KinetoEvents {
@@ -54,57 +125,28 @@ struct KinetoEvents {
   bool tells_streams = true;
   bool tells_memory_kinds = true;
 
-  void add(const KinetoEvent& event) {
-    if (event.category == KinetoCategory::other) {
-      return;
-    }
-    is_from_pytorch = true;
-    const bool is_timed = event.begin && event.duration && *event.begin >= -latest_kineto_time &&
-                          *event.begin < latest_kineto_time && *event.duration >= 0 &&
-                          *event.duration < latest_kineto_time;
-    // The records take an end before the beginning for what it is.
-    const CallTimes times =
-        is_timed ? CallTimes{*event.begin, *event.begin + *event.duration} : CallTimes{1, 0};
-    const auto span = [&] {
-      return NamedSpan{times.begin, times.end, event.tid.value_or(0),
-                       records.timeline.names.intern(event.name)};
-    };
-    switch (event.category) {
-      case KinetoCategory::kernel:
-        return add_operation(event, times, OperationKind::kernel);
-      case KinetoCategory::copy:
-        return add_operation(event, times, OperationKind::copy);
-      case KinetoCategory::memset:
-        return add_operation(event, times, OperationKind::memset);
-      case KinetoCategory::call:
-        return add_call(event, times);
-      case KinetoCategory::wait:
-        return add_wait(event, times);
-      case KinetoCategory::annotation:
-        return records.add_range(span());
-      case KinetoCategory::overhead:
-        return records.add_overhead(span());
-      case KinetoCategory::framework:
-      case KinetoCategory::other:
-        return;
-    }
-  }
+  void read(LenientParser& parser, std::span<char> text);
 
-  void add_operation(const KinetoEvent& event, CallTimes times, OperationKind kind) {
-    tells_streams &= event.stream || event.tid;
-    Operation operation{.start = times.begin,
-                        .end = times.end,
-                        .amount = event.bytes,
-                        .stream = event.stream.value_or(event.tid.value_or(0)),
-                        .correlation = event.correlation,
-                        .device = static_cast<std::uint8_t>(event.device.value_or(event.pid)),
-                        .kind = kind};
-    if (kind == OperationKind::kernel) {
+  template <OperationKind Kind>
+  void add_operation(const KinetoEvent& event) {
+    const Window times = event.times();
+    const auto stream = id_in(event.stream);
+    const auto device = id_in(event.device);
+    tells_streams &= stream || id_in(event.tid);
+    Operation operation{
+        .start = times.begin,
+        .end = times.end,
+        .amount = amount_in(event.bytes),
+        .stream = stream ? *stream : id_in(event.tid).value_or(0),
+        .correlation = id_in(event.correlation).value_or(0),
+        .device = static_cast<std::uint8_t>(device ? *device : id_in(event.pid).value_or(0)),
+        .kind = Kind};
+    if (Kind == OperationKind::kernel) {
       operation.name = records.timeline.names.intern(event.name);
       operation.amount = format::launch_shape(event.blocks, event.threads_per_block);
-      operation.registers_per_thread = static_cast<std::uint16_t>(event.registers_per_thread);
-      operation.shared_memory_kib = kib_rounded_up(event.shared_bytes);
-    } else if (kind == OperationKind::copy) {
+      operation.registers_per_thread = static_cast<std::uint16_t>(amount_in(event.registers));
+      operation.shared_memory_kib = kib_rounded_up(amount_in(event.shared_bytes));
+    } else if (Kind == OperationKind::copy) {
       operation.direction = direction_in_name(event.name);
       operation.pageable = mentions(event.name, "Pageable");
       // AMD's traces say "Host".
@@ -113,27 +155,37 @@ struct KinetoEvents {
     records.add(operation);
   }
 
-  void add_call(const KinetoEvent& event, CallTimes times) {
-    calling_pids.insert(event.pid);
+  void add_call(const KinetoEvent& event) {
+    calling_pids.insert(id_in(event.pid).value_or(0));
     // Kineto's name for a function that is newer than itself.
-    const bool is_unnamed = event.name == "INVALID";
-    const Api api =
-        records.api_named(is_unnamed ? runtime_function(event.callback_id) : event.name);
-    records.add_call(api, times, event.tid.value_or(0), event.correlation, false);
+    const Api api = event.name == "INVALID"
+                        ? records.api_named(runtime_function(id_in(event.callback_id).value_or(0)))
+                        : records.api_named(event.name);
+    records.add_call(api, event.times(), id_in(event.tid).value_or(0),
+                     id_in(event.correlation).value_or(0), false);
   }
 
-  void add_wait(const KinetoEvent& event, CallTimes times) {
-    const std::uint32_t subject = event.awaited_event ? subject_of_event(*event.awaited_event) : 0;
-    records.add_wait({.begin = times.begin,
-                      .end = times.end,
-                      .stream = stream_or_zero(event.stream.value_or(0)),
-                      .subject = subject,
-                      .correlation = event.correlation,
-                      .kind = wait_named(event.name)});
-    if (event.awaited_correlation != 0) {
-      records.links.push_back({event.awaited_correlation, event.awaited_stream, subject});
+  void add_wait(const KinetoEvent& event) {
+    // In the order of CUPTI's types of synchronization.
+    constexpr std::array types{"Event Sync", "Stream Wait Event", "Stream Sync", "Context Sync"};
+    const auto awaited = id_in(event.awaited_event);
+    const CallLink link{id_in(event.correlation).value_or(0),
+                        stream_or_zero(id_in(event.stream).value_or(0)),
+                        awaited ? subject_of_event(*awaited) : 0};
+    records.add_wait(event.times(), link,
+                     std::find(types.begin(), types.end(), event.name) - types.begin() + 1);
+    if (const auto recording = id_in(event.awaited_correlation).value_or(0); recording != 0) {
+      records.links.push_back({recording, id_in(event.awaited_stream).value_or(0), link.subject});
     }
   }
+
+  NamedSpan span_of(const KinetoEvent& event) {
+    const Window times = event.times();
+    return {times.begin, times.end, id_in(event.tid).value_or(0),
+            records.timeline.names.intern(event.name)};
+  }
+  void add_annotation(const KinetoEvent& event) { records.add_range(span_of(event)); }
+  void add_overhead(const KinetoEvent& event) { records.add_overhead(span_of(event)); }
 
   void absorb(KinetoEvents other) {
     records.absorb(std::move(other.records));
@@ -145,131 +197,197 @@ struct KinetoEvents {
   }
 };
 
-/// Threads take turns at the splitter, and parse what they have got side by side.
-class KinetoReading {
- public:
-  explicit KinetoReading(JsonSplitter& splitter) : splitter_(splitter) {}
+struct KinetoCategory {
+  std::string_view name;
+  /// Null for PyTorch's own work on the CPU.
+  void (KinetoEvents::*add)(const KinetoEvent&) = nullptr;
+};
 
-  KinetoEvents read_all() {
-    KinetoEvents all = read(1);
-    std::vector<std::future<KinetoEvents>> helpers;
-    if (!splitter_.has_ended()) {
-      helpers.resize(std::clamp(std::thread::hardware_concurrency(), 1U, most_parsing_threads) - 1);
+// The capitalized ones are from 2021.
+constexpr auto kineto_categories = std::to_array<KinetoCategory>({
+    {"cpu_op"},
+    {"cuda_runtime", &KinetoEvents::add_call},
+    {"kernel", &KinetoEvents::add_operation<OperationKind::kernel>},
+    {"python_function"},
+    {"cuda_driver", &KinetoEvents::add_call},
+    {"gpu_memcpy", &KinetoEvents::add_operation<OperationKind::copy>},
+    {"gpu_memset", &KinetoEvents::add_operation<OperationKind::memset>},
+    {"cuda_sync", &KinetoEvents::add_wait},
+    {"user_annotation", &KinetoEvents::add_annotation},
+    {"overhead", &KinetoEvents::add_overhead},
+    {"Operator"},
+    {"Runtime", &KinetoEvents::add_call},
+    {"Kernel", &KinetoEvents::add_operation<OperationKind::kernel>},
+    {"Memcpy", &KinetoEvents::add_operation<OperationKind::copy>},
+    {"Memset", &KinetoEvents::add_operation<OperationKind::memset>},
+});
+
+/// Stops as soon as the event turns out to be of no use, as most are.
+void KinetoEvents::read(LenientParser& parser, std::span<char> text) {
+  KinetoEvent event;
+  const auto* category = kineto_categories.end();
+  bool is_json = true;
+  bool is_span = false;
+  const auto read_field = [&](const char* key, JsonValue& value) {
+    if (spells(key, "ph")) {
+      return is_span = token_of(value) == "X";
     }
-    for (std::future<KinetoEvents>& helper : helpers) {
-      helper = std::async([this] { return read(all_batches); });
+    if (spells(key, "cat")) {
+      category = std::ranges::find(kineto_categories, token_of(value), &KinetoCategory::name);
+      return category != kineto_categories.end() && category->add != nullptr;
     }
-    all.absorb(read(all_batches));
-    for (std::future<KinetoEvents>& helper : helpers) {
-      all.absorb(helper.get());
+    return is_json = event.read_field(key, value);
+  };
+  if (!parser.read_fields(text, read_field) || !is_json) {
+    ++unreadable;
+  } else if (category != kineto_categories.end()) {
+    is_from_pytorch |= is_span || category->add == nullptr;
+    if (is_span && category->add != nullptr) {
+      (this->*category->add)(event);
     }
-    return all;
   }
+}
 
- private:
-  static constexpr std::size_t all_batches = ~std::size_t{0};
-
-  KinetoEvents read(std::size_t batches) {
+/// Threads take turns at the splitter, and parse what they have got side by side.
+KinetoEvents read_all_events(JsonSplitter& splitter) {
+  const auto read_batches = [&splitter] {
     KinetoEvents events;
-    KinetoParser parser;
-    for (EventBatch batch; batches > 0 && take(batch); --batches) {
-      for (const EventBatch::Extent extent : batch.events) {
-        if (const auto event = parser.event(batch, extent)) {
-          events.add(*event);
-        } else {
-          ++events.unreadable;
-        }
+    LenientParser parser;
+    for (EventBatch batch; splitter.next(batch);) {
+      for (const std::span<char> text : batch.events) {
+        events.read(parser, text);
       }
     }
     return events;
+  };
+  std::vector<std::future<KinetoEvents>> others(
+      std::clamp(std::thread::hardware_concurrency(), 1U, most_parsing_threads) - 1);
+  std::ranges::generate(others, [&] { return std::async(read_batches); });
+  KinetoEvents all = read_batches();
+  for (std::future<KinetoEvents>& other : others) {
+    all.absorb(other.get());
   }
+  return all;
+}
 
-  bool take(EventBatch& batch) {
-    const std::lock_guard turn(mutex_);
-    // It stays set if the splitter throws, and so stops the other threads.
-    if (std::exchange(has_failed_, true)) {
-      return false;
+bool read_device(JsonValue& properties, std::vector<Device>& devices) {
+  Device& device = devices.emplace_back();
+  return for_each_field(properties, [&device](const char* key, JsonValue& value) {
+    constexpr std::uint32_t threads_per_warp = 32;
+    const std::uint32_t number = id_in(token_of(value)).value_or(0);
+    if (spells(key, "id")) {
+      device.id = number;
+    } else if (spells(key, "name")) {
+      device.name = text_of(value);
+    } else if (spells(key, "numSms") || spells(key, "multiProcessorCount")) {
+      device.multiprocessors = number;
+    } else if (spells(key, "maxThreadsPerMultiprocessor") ||
+               spells(key, "maxThreadsPerMultiProcessor")) {
+      device.warps_per_multiprocessor = number / threads_per_warp;
+    } else if (spells(key, "regsPerMultiprocessor")) {
+      device.registers_per_multiprocessor = number;
+    } else if (spells(key, "sharedMemPerMultiprocessor")) {
+      device.shared_bytes_per_multiprocessor = number;
     }
-    const bool has_events = splitter_.next(batch);
-    has_failed_ = false;
-    return has_events;
-  }
+    return true;
+  });
+}
 
-  JsonSplitter& splitter_;
-  std::mutex mutex_;
-  bool has_failed_ = false;
-};
+/// Reads as much as it can of what stands around the events.
+void read_kineto_header(std::string text, ImportedProcess& process) {
+  const std::size_t size = text.size();
+  text.resize(size + json_padding);
+  const auto read_rank = [&process](const char* key, JsonValue& value) {
+    if (spells(key, "rank")) {
+      process.rank = id_in(token_of(value));
+    }
+    return true;
+  };
+  std::uint64_t base_time = 0;
+  LenientParser().read_fields({text.data(), size}, [&](const char* key, JsonValue& value) {
+    if (spells(key, "deviceProperties") || spells(key, "computeProperties")) {
+      return for_each_element(
+          value, [&](JsonValue& device) { return read_device(device, process.timeline.devices); });
+    }
+    if (spells(key, "baseTimeNanoseconds")) {
+      base_time = amount_in(token_of(value));
+    }
+    return !spells(key, "distributedInfo") || for_each_field(value, read_rank);
+  });
+  keep_used_devices(process.timeline);
+  if (std::cmp_less(base_time, latest_kineto_time)) {
+    shift_times(process.timeline, static_cast<Nanoseconds>(base_time));
+  }
+}
 
 [[noreturn]] void refuse_without_gpu_work(const KinetoEvents& events, const JsonSplitter& splitter,
-                                          const std::string& origin) {
-  if (splitter.is_cut_off()) {
-    throw InputError(origin + " is a JSON trace that is cut off before its first GPU work");
+                                          const Input& input) {
+  if (splitter.is_cut_off) {
+    input.refuse("is a JSON trace that is cut off before its first GPU work");
   }
   if (events.unreadable > 0) {
-    throw InputError(
-        fmt::format("{} is damaged: no GPU work can be read, and {} of its events are "
-                    "not valid JSON",
-                    origin, events.unreadable));
+    input.refuse(
+        fmt::format("is damaged: no GPU work can be read, and {} of its events are not valid JSON",
+                    events.unreadable));
   }
-  if (events.is_from_pytorch || mentions(splitter.surroundings(), "\"schemaVersion\"")) {
-    throw InputError(origin +
-                     " is a PyTorch profiler trace with no GPU work, only the CPU's: the program "
-                     "used no GPU, or it was recorded without ProfilerActivity.CUDA");
+  if (events.is_from_pytorch || mentions(splitter.surroundings, "\"schemaVersion\"")) {
+    input.refuse(
+        "is a PyTorch profiler trace with no GPU work, only the CPU's: the program used no GPU, or "
+        "it was recorded without ProfilerActivity.CUDA");
   }
-  throw NotATrace(origin +
+  throw NotATrace(input.origin +
                   " is a JSON file, but no trace of PyTorch's profiler: none of its entries is a "
                   "kernel, a copy or a CUDA call");
 }
 
-void warn_of_losses(ImportedTrace& trace, const KinetoEvents& events, const JsonSplitter& splitter,
-                    const std::string& origin) {
+/// Pasted text can begin with a bracket too, as in "[user@host]$".
+bool is_json_text(std::string_view first_bytes) {
+  static const Regex beginning(R"(^\s*(\{\s*(["}]|$)|\[\s*([{[\]"]|$)))");
+  return beginning.is_in(first_bytes);
+}
+
+std::optional<ImportedTrace> read_kineto(Input& input) {
+  JsonSplitter splitter(input);
+  KinetoEvents events = read_all_events(splitter);
+  if (!events.records.has_gpu_work()) {
+    refuse_without_gpu_work(events, splitter, input);
+  }
+  ImportedTrace trace;
   const auto warn_if = [&](bool is_lost, const std::string& what) {
     if (is_lost) {
       trace.is_incomplete = true;
-      trace.warnings.push_back(origin + what);
+      trace.warnings.push_back(input.origin + what);
     }
   };
-  warn_if(splitter.is_cut_off(), " is cut off. Only its whole events are counted.");
+  warn_if(splitter.is_cut_off, " is cut off. Only its whole events are counted.");
   warn_if(events.unreadable > 0,
           fmt::format(" has events that are not valid JSON: {} left out.", events.unreadable));
-  warn_if(splitter.has_sequel(), " goes on after the end of its trace. The rest is left out.");
-  warn_if(mentions(splitter.surroundings(), "Exceeded max GPU buffer count"),
+  warn_if(splitter.has_sequel, " goes on after the end of its trace. The rest is left out.");
+  warn_if(mentions(splitter.surroundings, "Exceeded max GPU buffer count"),
           " lacks the end of its GPU work: the profiler's buffers were full.");
-}
-
-}  // namespace
-
-ImportedTrace read_kineto(ByteStream& text, const std::string& origin, const ImportLimits& limits) {
-  JsonSplitter splitter(text, origin, limits);
-  KinetoEvents events = KinetoReading(splitter).read_all();
-  if (!events.records.has_gpu_work()) {
-    refuse_without_gpu_work(events, splitter, origin);
-  }
-  ImportedTrace trace{.format = "kineto"};
-  warn_of_losses(trace, events, splitter, origin);
   const bool is_merged = events.calling_pids.size() > 1;
   if (is_merged) {
     events.records.timeline.calls.clear();
     events.records.timeline.waits.clear();
     trace.warnings.push_back(
-        origin +
+        input.origin +
         " holds several processes, and its GPU work does not say whose it is. Their calls are left "
         "out. A folder with a trace for each rank tells more.");
   }
 
-  KinetoHeader header = KinetoParser().header(splitter.surroundings());
-  Timeline timeline = std::move(events.records).finish();
-  timeline.can_tell.streams = events.tells_streams;
-  timeline.can_tell.memory_kinds = events.tells_memory_kinds;
-  timeline.can_tell.correlation &= !is_merged;
-  timeline.devices = std::move(header.devices);
-  keep_used_devices(timeline);
-  shift_times(timeline, header.base_time < latest_kineto_time ? header.base_time : 0);
-  trace.processes.push_back(
-      {.pid = events.calling_pids.size() == 1 ? *events.calling_pids.begin() : 0,
-       .rank = header.rank,
-       .timeline = std::move(timeline)});
+  ImportedProcess& process = trace.processes.emplace_back();
+  process.pid = events.calling_pids.size() == 1 ? *events.calling_pids.begin() : 0;
+  process.timeline = std::move(events.records).finish();
+  process.timeline.can_tell.streams = events.tells_streams;
+  process.timeline.can_tell.memory_kinds = events.tells_memory_kinds;
+  process.timeline.can_tell.correlation &= !is_merged;
+  read_kineto_header(std::move(splitter.surroundings), process);
   return trace;
 }
+
+}  // namespace
+
+constexpr Reader kineto_reader{"kineto", "PyTorch profiler JSON", "torch", is_json_text,
+                               read_kineto};
 
 }  // namespace cuperturb

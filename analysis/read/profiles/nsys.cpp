@@ -1,207 +1,241 @@
-#include "analysis/read/profiles/nsys.hpp"
+// The SQLite export of Nsight Systems, from version 2022 on, and its report through nsys. An
+// export's environment and its list of processes are never read.
+#include <fmt/core.h>
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <future>
+#include <map>
 #include <utility>
 
-#include "analysis/read/profiles/cupti_rows.hpp"
-#include "analysis/read/profiles/stored_names.hpp"
-#include "cuperturb/error.hpp"
+#include "analysis/read/profiles/cupti_tables.hpp"
+#include "analysis/read/readers.hpp"
 
 namespace cuperturb {
 namespace {
 
-constexpr std::string_view nsys_kernels = "CUPTI_ACTIVITY_KIND_KERNEL";
-constexpr std::string_view nsys_copies = "CUPTI_ACTIVITY_KIND_MEMCPY";
-constexpr std::string_view nsys_memsets = "CUPTI_ACTIVITY_KIND_MEMSET";
-constexpr std::string_view nsys_graphs = "CUPTI_ACTIVITY_KIND_GRAPH_TRACE";
-constexpr std::string_view nsys_calls = "CUPTI_ACTIVITY_KIND_RUNTIME";
+constexpr std::string_view nsys_report_magic = "NVIDIA Tegra Profiler Report";
+constexpr CuptiDialect nsys_dialect{"StringIds", "id"};
 
-/// Collects some of an export's tables, on one thread.
-class NsysTables {
- public:
-  explicit NsysTables(const DatabaseSource& source) : database_(source), strings_(source) {}
+void read_nsys_gpu_side(CuptiTables& tables) {
+  tables.read_kernels(cupti_kernels);
+  tables.read_copies(cupti_copies);
+  tables.read_memsets_events_and_waits();
+  tables.read_operations(cupti_graphs, OperationKind::graph, "graphExecId|graphId",
+                         [](const Row& own, ProcessRecords& owner, const Operation& graph) {
+                           owner.links.push_back({graph.correlation, graph.stream, own.amount(0)});
+                         });
+}
 
-  Records read_gpu_side() && {
-    records_.expect(database_.most_rows_in(nsys_kernels) + database_.most_rows_in(nsys_copies) +
-                        database_.most_rows_in(nsys_memsets) + database_.most_rows_in(nsys_graphs),
-                    0);
-    read_kernels();
-    read_copies_and_memsets();
-    read_graphs();
-    read_events_and_waits();
-    return std::move(records_);
-  }
+void read_nsys_calls(CuptiTables& tables) {
+  // The other classes repeat a call, to hang its backtrace on.
+  constexpr std::int64_t last_class_of_calls = 1;
+  std::map<std::pair<std::uint32_t, std::int64_t>, Api> apis;
+  const auto add_call = [&](const Row& row) {
+    if (row[5] <= last_class_of_calls) {
+      const std::uint64_t thread = row.amount(3);
+      ProcessRecords& owner = tables.process(thread);
+      const auto [api, is_new] = apis.try_emplace({pid_in(thread), row[2]});
+      if (is_new) {
+        api->second = owner.api_named(tables.stored_string(row[2]));
+      }
+      owner.add_call(api->second, {row[0], row[1]}, thread_in(thread), row.id(4), row[6] != 0);
+    }
+  };
+  tables.database.for_each_row(
+      cupti_calls, "start end nameId globalTid correlationId eventClass returnValue", 3, add_call);
+}
 
-  Records read_host_side() && {
-    records_.expect(0, database_.most_rows_in(nsys_calls));
-    read_calls();
-    read_ranges();
-    read_overheads("CUPTI_ACTIVITY_KIND_OVERHEAD");
-    read_overheads("PROFILER_OVERHEAD");
-    return std::move(records_);
-  }
-
- private:
-  [[nodiscard]] StoredNames stored_names() const {
-    return StoredNames(
-        [this](std::int64_t id) { return strings_.look_up("StringIds", "value", "id", id); });
-  }
-
-  template <typename Describe>
-  void read_operations(std::string_view table, OperationKind kind, std::string_view own_columns,
-                       Describe describe) {
-    const std::string columns = fmt::format(
-        "start end deviceId streamId correlationId globalPid graphNodeId {}", own_columns);
-    database_.for_each_row(table, columns, 4, [&](const Row& row) {
-      ProcessRecords& process = records_.of(pid_in(row.amount(5)));
-      Operation operation{.start = row[0],
-                          .end = row[1],
-                          .stream = row.id(3),
-                          .correlation = row.id(4),
-                          .device = static_cast<std::uint8_t>(row[2]),
-                          .kind = kind,
-                          .in_graph = row[6] != 0};
-      describe(row.from(7), process, operation);
-      process.add(operation);
+void read_nsys_spans(CuptiTables& tables) {
+  constexpr std::int64_t mark = 34;
+  constexpr std::int64_t push_and_pop = 59;
+  constexpr std::int64_t start_and_end = 60;
+  const auto add_range = [&](const Row& row) {
+    const bool is_mark = row[2] == mark;
+    if (is_mark || row[2] == push_and_pop || row[2] == start_and_end) {
+      auto& owner = tables.process(row.amount(3));
+      const NameId name =
+          row.is_null(5) ? owner.timeline.names.intern(row.text(4)) : tables.name(owner, row[5]);
+      const Nanoseconds end = is_mark || row.is_null(1) ? row[0] : row[1];
+      owner.add_range({row[0], end, thread_in(row.amount(3)), name}, is_mark || !row.is_null(1));
+    }
+  };
+  tables.database.for_each_row("NVTX_EVENTS", "start end eventType globalTid text textId", 0,
+                               add_range);
+  for (const char* table : {cupti_overheads, "PROFILER_OVERHEAD"}) {
+    tables.database.for_each_row(table, "start end globalTid nameId", 0, [&](const Row& row) {
+      auto& owner = tables.process(row.amount(2));
+      owner.add_overhead({row[0], row[1], thread_in(row.amount(2)), tables.name(owner, row[3])});
     });
   }
+}
 
-  void read_kernels() {
-    StoredNames names = stored_names();
-    read_operations(nsys_kernels, OperationKind::kernel,
-                    fmt::format("mangledName|demangledName|shortName {}", kernel_size_columns),
-                    [&names](const Row& own, ProcessRecords& process, Operation& kernel) {
-                      kernel.name = names.name(process, own[0]);
-                      read_kernel_size(own.from(1), kernel);
-                    });
+/// Some versions write 525.105.17 as 52510517.
+std::string dotted_driver_version(std::string version) {
+  constexpr std::size_t major_digits = 3;
+  constexpr std::size_t patch_digits = 2;
+  if (version.size() <= major_digits || version.find('.') != std::string::npos) {
+    return version;
   }
-
-  void read_copies_and_memsets() {
-    read_operations(nsys_copies, OperationKind::copy, "bytes copyKind srcKind dstKind",
-                    [](const Row& own, ProcessRecords& /*process*/, Operation& copy) {
-                      const auto is_pageable = [&own](int column) {
-                        return !own.is_null(column) && own[column] == 0;
-                      };
-                      copy.amount = own.amount(0);
-                      copy.direction = direction_of_copy_kind(own[1]);
-                      // Managed memory moves on a page fault, with no call that could block.
-                      constexpr std::int64_t first_migration = 11;
-                      copy.pageable =
-                          own[1] < first_migration && (is_pageable(2) || is_pageable(3));
-                    });
-    read_operations(nsys_memsets, OperationKind::memset, "bytes",
-                    [](const Row& own, ProcessRecords& /*process*/, Operation& memset) {
-                      memset.amount = own.amount(0);
-                    });
+  if (version.size() >= major_digits + 2 * patch_digits) {
+    version.insert(version.size() - patch_digits, ".");
   }
+  return version.insert(major_digits, ".");
+}
 
-  void read_graphs() {
-    read_operations(nsys_graphs, OperationKind::graph, "graphExecId|graphId",
-                    [](const Row& own, ProcessRecords& process, const Operation& graph) {
-                      process.links.push_back({graph.correlation, graph.stream, own.amount(0)});
-                    });
+std::string value_named(const Database& database, std::string_view table, std::string_view name) {
+  std::string value;
+  database.for_each_row(table, "name value", 0, [&](const Row& row) {
+    if (row.text(0) == name) {
+      value = row.text(1);
+    }
+  });
+  return value;
+}
+
+Timeline* timeline_of(ImportedTrace& trace, std::uint32_t pid) {
+  const auto found = std::ranges::find(trace.processes, pid, &ImportedProcess::pid);
+  return found == trace.processes.end() ? nullptr : &found->timeline;
+}
+
+void read_stream_kinds(const Database& database, ImportedTrace& trace) {
+  database.for_each_row("TARGET_INFO_CUDA_STREAM", "processId streamId flag", 0,
+                        [&trace](const Row& row) {
+                          if (Timeline* timeline = timeline_of(trace, row.id(0))) {
+                            note_stream_flag(*timeline, row.id(1), row[2]);
+                          }
+                        });
+  const auto note_default_stream = [&trace](const Row& row) {
+    Timeline* timeline = timeline_of(trace, row.id(0));
+    if (timeline != nullptr && !row.is_null(1)) {
+      timeline->stream_kinds[row.id(1)] = StreamKind::legacy_default;
+    }
+  };
+  database.for_each_row("TARGET_INFO_CUDA_NULL_STREAM", "processId streamId", 0,
+                        note_default_stream);
+  database.for_each_row("TARGET_INFO_CUDA_CONTEXT_INFO", "processId nullStreamId", 0,
+                        note_default_stream);
+}
+
+void read_gpus(const Database& database, ImportedTrace& trace) {
+  std::map<std::uint32_t, Device> gpus;
+  database.for_each_row(
+      "TARGET_INFO_GPU",
+      "id name smCount maxWarpsPerSm maxBlocksPerSm maxRegistersPerSm maxShmemPerSm asyncEngines",
+      0, [&gpus](const Row& row) { gpus[row.id(0)] = device_in(row, row.text(1)); });
+
+  // Which GPU of the machine a process means by a device number. They differ when each rank has
+  // its own CUDA_VISIBLE_DEVICES.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> meant;
+  std::map<std::uint32_t, std::uint32_t> gpu_of_device;
+  std::map<std::uint32_t, std::uint32_t> device_of_gpu;
+  bool renumbers = false;
+  database.for_each_row("TARGET_INFO_CUDA_DEVICE", "pid cudaId gpuId", 0, [&](const Row& row) {
+    if (!row.is_null(1) && !row.is_null(2)) {
+      meant[{row.id(0), row.id(1)}] = row.id(2);
+      renumbers |= gpu_of_device.try_emplace(row.id(1), row.id(2)).first->second != row.id(2) ||
+                   device_of_gpu.try_emplace(row.id(2), row.id(1)).first->second != row.id(1);
+    }
+  });
+
+  for (ImportedProcess& process : trace.processes) {
+    const auto gpu_meant_by = [&](std::uint32_t device) {
+      return meant.try_emplace({process.pid, device}, device).first->second;
+    };
+    for (const std::uint8_t device : devices_used_in(process.timeline)) {
+      if (const auto gpu = gpus.find(gpu_meant_by(device)); gpu != gpus.end()) {
+        process.timeline.devices.emplace_back(gpu->second).id = renumbers ? gpu->first : device;
+      }
+    }
+    if (renumbers) {
+      for (Operation& operation : process.timeline.operations) {
+        operation.device = static_cast<std::uint8_t>(gpu_meant_by(operation.device));
+      }
+    }
   }
+}
 
-  void read_events_and_waits() {
-    database_.for_each_row(
-        "CUPTI_ACTIVITY_KIND_CUDA_EVENT", "globalPid correlationId streamId eventId", 0,
-        [this](const Row& row) {
-          records_.of(pid_in(row.amount(0))).links.push_back(event_record_in(row.from(1)));
-        });
-    database_.for_each_row("CUPTI_ACTIVITY_KIND_SYNCHRONIZATION",
-                           "globalPid start end correlationId streamId eventId syncType", 0,
-                           [this](const Row& row) {
-                             records_.of(pid_in(row.amount(0))).add_wait(wait_in(row.from(1)));
-                           });
+/// nsys also says so of many traces that lack nothing, so it does not make a trace incomplete.
+void pass_on_doubt(const Database& database, ImportedTrace& trace, const std::string& origin) {
+  constexpr std::string_view doubt = "Not all CUDA events might have been collected";
+  bool is_in_doubt = false;
+  database.for_each_row("DIAGNOSTIC_EVENT", "text globalPid", 0, [&](const Row& row) {
+    is_in_doubt |=
+        row.text(0).starts_with(doubt) && timeline_of(trace, pid_in(row.amount(1))) != nullptr;
+  });
+  if (is_in_doubt) {
+    trace.warnings.push_back("Nsight Systems noted in " + origin + ": \"" + std::string(doubt) +
+                             ".\"");
   }
+}
 
-  void read_calls() {
-    // The other classes repeat a call, to hang its backtrace on.
-    constexpr std::int64_t last_class_of_calls = 1;
-    StoredNames names = stored_names();
-    database_.for_each_row(nsys_calls,
-                           "start end nameId globalTid correlationId eventClass returnValue", 3,
-                           [&](const Row& row) {
-                             if (row[5] <= last_class_of_calls) {
-                               const std::uint64_t thread = row.amount(3);
-                               ProcessRecords& process = records_.of(pid_in(thread));
-                               process.add_call(names.api(process, row[2]), {row[0], row[1]},
-                                                thread_in(thread), row.id(4), row[6] != 0);
-                             }
-                           });
+std::optional<ImportedTrace> read_nsys_export(Input& input) {
+  CuptiTables host(input, nsys_dialect);
+  const Database& database = host.database;
+  const char* metadata = database.has("META_DATA_EXPORT") ? "META_DATA_EXPORT" : "EXPORT_META_DATA";
+  if (!database.has("StringIds") && !database.has(metadata)) {
+    return std::nullopt;
   }
+  CuptiTables gpu(input, nsys_dialect);
+  auto gpu_side = std::async([&gpu] { read_nsys_gpu_side(gpu); });
+  read_nsys_calls(host);
+  read_nsys_spans(host);
+  gpu_side.get();
 
-  void read_ranges() {
-    constexpr std::int64_t mark = 34;
-    constexpr std::int64_t push_and_pop = 59;
-    constexpr std::int64_t start_and_end = 60;
-    StoredNames names = stored_names();
-    database_.for_each_row(
-        "NVTX_EVENTS", "start end eventType globalTid text textId", 0, [&](const Row& row) {
-          const bool is_mark = row[2] == mark;
-          if (!is_mark && row[2] != push_and_pop && row[2] != start_and_end) {
-            return;
-          }
-          ProcessRecords& process = records_.of(pid_in(row.amount(3)));
-          const NamedSpan range{row[0], is_mark || row.is_null(1) ? row[0] : row[1],
-                                thread_in(row.amount(3)),
-                                row.is_null(5) ? process.timeline.names.intern(row.text(4))
-                                               : names.name(process, row[5])};
-          process.add_range(range, is_mark || !row.is_null(1));
-        });
+  ImportedTrace trace;
+  for (auto& [pid, work] : gpu.processes) {
+    if (work.has_gpu_work()) {
+      ProcessRecords& records = host.processes[pid];
+      records.absorb(std::move(work));
+      trace.processes.push_back({.pid = pid, .timeline = std::move(records).finish()});
+      trace.processes.back().timeline.can_tell.memory_kinds =
+          !database.has(cupti_copies) || database.has(cupti_copies, "srcKind");
+    }
   }
-
-  void read_overheads(std::string_view table) {
-    StoredNames names = stored_names();
-    database_.for_each_row(table, "start end globalTid nameId", 0, [&](const Row& row) {
-      ProcessRecords& process = records_.of(pid_in(row.amount(2)));
-      process.add_overhead({row[0], row[1], thread_in(row.amount(2)), names.name(process, row[3])});
-    });
+  if (trace.processes.empty()) {
+    input.refuse(database.most_rows_in(cupti_calls) > 0
+                     ? "is an Nsight Systems export with CUDA calls but no GPU work: the program "
+                       "launched none, or it ended before nsys could collect the records"
+                     : "is an Nsight Systems export with no CUDA activity, only the CPU's: the "
+                       "program used no GPU, or it was recorded without --trace=cuda");
   }
+  trace.tool_version = value_named(database, metadata, "EXPORT_PRODUCT_VERSION");
+  trace.driver =
+      dotted_driver_version(value_named(database, "TARGET_INFO_SYSTEM_ENV", "NvDriverVersion"));
+  read_stream_kinds(database, trace);
+  read_gpus(database, trace);
+  pass_on_doubt(database, trace, input.origin);
+  return trace;
+}
 
-  Database database_;
-  Database strings_;  // Names are looked up while `database_` is in the midst of a table.
-  Records records_;
-};
+bool may_be_from_nsys(std::string_view first_bytes) {
+  return is_sqlite(first_bytes) || first_bytes.starts_with(nsys_report_magic);
+}
 
-std::string lack_of_gpu_work(const Database& database) {
-  const std::string what = database.source().origin + " is an Nsight Systems export with ";
-  if (database.most_rows_in(nsys_calls) > 0) {
-    return what +
-           "CUDA calls but no GPU work: the program launched none, or it ended before nsys could "
-           "collect the records";
+std::optional<ImportedTrace> read_nsys(Input& input) {
+  if (input.peek(nsys_report_magic.size()) != nsys_report_magic) {
+    return read_nsys_export(input);
   }
-  return what +
-         "no CUDA activity, only the CPU's: the program used no GPU, or it was recorded without "
-         "--trace=cuda";
+  if (!input.is_plain_file()) {
+    input.refuse(
+        "is an Nsight Systems report, which nsys exports only from a plain file; save it as one");
+  }
+  std::optional<ImportedTrace> trace;
+  const auto read = [&](const std::filesystem::path& file) {
+    Input exported({.origin = input.origin, .path = file, .limits = input.limits});
+    trace = read_nsys_export(exported);
+  };
+  if (!input.exporter || !input.exporter(input.path, read)) {
+    input.refuse(fmt::format(
+        "is an Nsight Systems report, which only nsys can read, and that is not installed. "
+        "Export it where nsys is, and give the .sqlite file: nsys export --type sqlite '{}'",
+        input.path.filename().string()));
+  }
+  return trace;
 }
 
 }  // namespace
 
-bool is_nsys_export(const Database& database) {
-  return database.has("StringIds") || database.has("META_DATA_EXPORT") ||
-         database.has("EXPORT_META_DATA");
-}
-
-ImportedTrace read_nsys_export(const Database& database) {
-  const DatabaseSource& source = database.source();
-  auto gpu_side = std::async([&source] { return NsysTables(source).read_gpu_side(); });
-  Records records = NsysTables(source).read_host_side();
-  records.absorb(gpu_side.get());
-
-  ImportedTrace trace{.format = "nsys", .processes = std::move(records).finish()};
-  if (trace.processes.empty()) {
-    throw InputError(lack_of_gpu_work(database));
-  }
-  const bool tells_memory_kinds =
-      !database.has(nsys_copies) || database.has(nsys_copies, "srcKind");
-  for (ImportedProcess& process : trace.processes) {
-    process.timeline.can_tell.memory_kinds = tells_memory_kinds;
-  }
-  read_nsys_setting(database, trace);
-  return trace;
-}
+constexpr Reader nsys_reader{"nsys", "Nsight Systems SQLite, .nsys-rep", "nsys", may_be_from_nsys,
+                             read_nsys};
 
 }  // namespace cuperturb

@@ -129,7 +129,7 @@ void ProcessRecords::add(const Operation& operation) {
   }
 }
 
-void ProcessRecords::add_call(const Api& api, CallTimes times, std::uint32_t thread,
+void ProcessRecords::add_call(const Api& api, Window times, std::uint32_t thread,
                               std::uint32_t correlation, bool failed) {
   const ApiMeaning& meaning = api.meaning;
   if (!is_possible_span(times.begin, times.end) ||
@@ -147,10 +147,17 @@ void ProcessRecords::add_call(const Api& api, CallTimes times, std::uint32_t thr
   });
 }
 
-void ProcessRecords::add_wait(const HostCall& wait) {
-  if (wait.kind != CallKind::other && is_possible_span(wait.begin, wait.end)) {
-    timeline.waits.push_back(wait);
-    links.push_back({wait.correlation, static_cast<std::uint32_t>(wait.stream), wait.subject});
+void ProcessRecords::add_wait(Window times, const CallLink& awaited, std::int64_t type) {
+  constexpr std::array kinds{CallKind::event_wait, CallKind::stream_wait_event,
+                             CallKind::stream_wait, CallKind::context_wait};
+  if (type >= 1 && type <= std::ssize(kinds) && is_possible_span(times.begin, times.end)) {
+    timeline.waits.push_back({.begin = times.begin,
+                              .end = times.end,
+                              .stream = awaited.stream,
+                              .subject = awaited.subject,
+                              .correlation = awaited.correlation,
+                              .kind = kinds.at(type - 1)});
+    links.push_back(awaited);
   }
 }
 
@@ -208,60 +215,35 @@ Timeline ProcessRecords::finish() && {
   return std::move(timeline);
 }
 
-ProcessRecords& Records::of(std::uint32_t pid) {
-  if (last_ == nullptr || pid != last_pid_) {
-    last_ = &processes_[pid];
-    last_pid_ = pid;
-    Timeline& timeline = last_->timeline;
-    timeline.operations.reserve(std::exchange(expected_operations_, 0));
-    timeline.calls.reserve(std::exchange(expected_calls_, 0));
-  }
-  return *last_;
-}
-
-void Records::expect(std::size_t operations, std::size_t calls) {
-  expected_operations_ = operations;
-  expected_calls_ = calls;
-  last_ = nullptr;
-}
-
-void Records::absorb(Records&& other) {
-  for (auto& [pid, process] : other.processes_) {
-    of(pid).absorb(std::move(process));
-  }
-}
-
-std::vector<ImportedProcess> Records::finish() && {
-  std::vector<ImportedProcess> processes;
-  for (auto& [pid, process] : processes_) {
-    if (process.has_gpu_work()) {
-      processes.push_back({.pid = pid, .timeline = std::move(process).finish()});
+void shift_times(Timeline& timeline, Nanoseconds shift) {
+  const auto shift_all = [shift](auto& list, auto begin) {
+    for (auto& item : list) {
+      item.*begin += shift;
+      item.end += shift;
     }
-  }
-  return processes;
+  };
+  shift_all(timeline.operations, &Operation::start);
+  shift_all(timeline.calls, &HostCall::begin);
+  shift_all(timeline.waits, &HostCall::begin);
+  shift_all(timeline.ranges, &NamedSpan::begin);
+  shift_all(timeline.overheads, &NamedSpan::begin);
 }
 
-std::vector<std::uint8_t> devices_used_in(const Timeline& timeline) {
-  std::vector<std::uint8_t> devices;
+std::set<std::uint8_t> devices_used_in(const Timeline& timeline) {
+  std::set<std::uint8_t> devices;
   for (const Operation& operation : timeline.operations) {
-    if (std::find(devices.begin(), devices.end(), operation.device) == devices.end()) {
-      devices.push_back(operation.device);
-    }
+    devices.insert(operation.device);
   }
-  std::sort(devices.begin(), devices.end());
   return devices;
 }
 
 void keep_used_devices(Timeline& timeline) {
-  std::vector<Device> used;
+  const std::vector<Device> all = std::exchange(timeline.devices, {});
   for (const std::uint8_t id : devices_used_in(timeline)) {
-    const auto device = std::find_if(timeline.devices.begin(), timeline.devices.end(),
-                                     [id](const Device& each) { return each.id == id; });
-    if (device != timeline.devices.end()) {
-      used.push_back(*device);
+    if (const auto device = std::ranges::find(all, id, &Device::id); device != all.end()) {
+      timeline.devices.push_back(*device);
     }
   }
-  timeline.devices = std::move(used);
 }
 
 CopyDirection direction_of_copy_kind(std::int64_t kind) {
@@ -270,20 +252,6 @@ CopyDirection direction_of_copy_kind(std::int64_t kind) {
                                   on_device, on_device, on_device, on_device, on_host,
                                   peer,      to_device, to_host,   peer};
   return kind >= 0 && kind < std::ssize(directions) ? directions.at(kind) : unknown;
-}
-
-CallKind kind_of_wait_type(std::int64_t type) {
-  constexpr std::array kinds{CallKind::other, CallKind::event_wait, CallKind::stream_wait_event,
-                             CallKind::stream_wait, CallKind::context_wait};
-  return type >= 0 && type < std::ssize(kinds) ? kinds.at(type) : CallKind::other;
-}
-
-void note_stream_flag(Timeline& timeline, std::uint32_t stream, std::int64_t flag) {
-  constexpr std::array kinds{StreamKind::blocking, StreamKind::non_blocking,
-                             StreamKind::legacy_default};
-  if (flag >= 1 && flag <= std::ssize(kinds)) {
-    timeline.stream_kinds[stream] = kinds.at(flag - 1);
-  }
 }
 
 std::uint16_t kib_rounded_up(std::uint64_t bytes) {

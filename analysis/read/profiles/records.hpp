@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -33,11 +33,6 @@ struct Api {
   ApiMeaning meaning{};
 };
 
-struct CallTimes {
-  Nanoseconds begin = 0;
-  Nanoseconds end = 0;
-};
-
 /// The records of one process.
 struct ProcessRecords {
   Timeline timeline;
@@ -52,10 +47,10 @@ struct ProcessRecords {
   /// One with impossible times is only counted.
   void add(const Operation& operation);
   /// Leaves out a brief call that neither submits, waits nor allocates, as the witness does.
-  void add_call(const Api& api, CallTimes times, std::uint32_t thread, std::uint32_t correlation,
+  void add_call(const Api& api, Window times, std::uint32_t thread, std::uint32_t correlation,
                 bool failed);
-  /// A wait as the GPU tracer saw it, with its event as the `subject`.
-  void add_wait(const HostCall& wait);
+  /// As the GPU tracer saw it, with CUPTI's CUpti_ActivitySynchronizationType.
+  void add_wait(Window times, const CallLink& awaited, std::int64_t type);
   /// A range that was never ended lasts to the end of the timeline.
   void add_range(const NamedSpan& range, bool was_ended = true);
   void add_overhead(const NamedSpan& overhead);
@@ -67,36 +62,14 @@ struct ProcessRecords {
   [[nodiscard]] Timeline finish() &&;
 };
 
-/// The records of all processes in a file.
-class Records {
- public:
-  ProcessRecords& of(std::uint32_t pid);
-  /// Makes room for so many more records in the next process that is asked for. Most files hold
-  /// one process, and growing its lists step by step would double their memory.
-  void expect(std::size_t operations, std::size_t calls);
-  void absorb(Records&& other);
+void shift_times(Timeline& timeline, Nanoseconds shift);
 
-  /// The processes that used a GPU, by their ids.
-  [[nodiscard]] std::vector<ImportedProcess> finish() &&;
-
- private:
-  std::map<std::uint32_t, ProcessRecords> processes_;
-  ProcessRecords* last_ = nullptr;
-  std::uint32_t last_pid_ = 0;
-  std::size_t expected_operations_ = 0;
-  std::size_t expected_calls_ = 0;
-};
-
-[[nodiscard]] std::vector<std::uint8_t> devices_used_in(const Timeline& timeline);
+[[nodiscard]] std::set<std::uint8_t> devices_used_in(const Timeline& timeline);
 /// Leaves in `devices` those with operations, in the order of their numbers.
 void keep_used_devices(Timeline& timeline);
 
 /// Of CUPTI's CUpti_ActivityMemcpyKind, which Nsight Systems extends.
 [[nodiscard]] CopyDirection direction_of_copy_kind(std::int64_t kind);
-/// Of CUPTI's CUpti_ActivitySynchronizationType.
-[[nodiscard]] CallKind kind_of_wait_type(std::int64_t type);
-/// Notes the stream's kind, if CUPTI's CUpti_ActivityStreamFlag tells it.
-void note_stream_flag(Timeline& timeline, std::uint32_t stream, std::int64_t flag);
 [[nodiscard]] std::uint16_t kib_rounded_up(std::uint64_t bytes);
 
 }  // namespace cuperturb

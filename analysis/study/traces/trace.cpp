@@ -1,6 +1,7 @@
 #include "analysis/study/traces/trace.hpp"
 
 #include "analysis/read/profiles/import_trace.hpp"
+#include "analysis/read/readers.hpp"
 #include "analysis/study/traces/native_source.hpp"
 
 namespace cuperturb {
@@ -41,13 +42,7 @@ std::vector<std::string> Trace::command() const {
 }
 
 std::string Trace::profiler() const {
-  if (source_.format == "cuda-profile") {
-    return "env CUDA_PROFILE=1";
-  }
-  if (source_.format == "kineto") {
-    return "torch";
-  }
-  return source_.format == "nsys" || source_.format == "nvprof" ? source_.format : "";
+  return std::string(preset_of_format(source_.format));
 }
 
 std::optional<TraceFolder> read_native_traces(const std::filesystem::path& path) {
