@@ -1,11 +1,11 @@
 // The hand-written parts, against plain versions of the same.
 #include <random>
-#include <regex>
 
+#include "analysis/read/profiles/api_names.hpp"
 #include "analysis/read/profiles/bracket_scanner.hpp"
-#include "analysis/read/profiles/callback_ids.hpp"
 #include "analysis/read/profiles/decimal.hpp"
 #include "analysis/read/profiles/sort_nearly_sorted.hpp"
+#include "analysis/read/regex.hpp"
 #include "tests/import/importing.hpp"
 
 namespace cuperturb::testing {
@@ -86,17 +86,17 @@ BOOST_AUTO_TEST_CASE(sorting_agrees_with_the_standard_library) {
 
 #ifdef CUPTI_HEADERS
 BOOST_AUTO_TEST_CASE(callback_ids_are_those_of_cupti) {
-  const std::regex entry(R"(CBID_([A-Za-z0-9]+)\w* *= *(\d+))");
+  const Regex entry(R"(CBID_([A-Za-z0-9]+)\w* *= *(\d+))");
   for (const auto& [library, function_name] :
        {std::pair("runtime", &runtime_function), std::pair("driver", &driver_function)}) {
     const std::string header =
         read_file(std::string(CUPTI_HEADERS "/cupti_") + library + "_cbid.h");
     int named = 0;
-    for (std::sregex_iterator match(header.begin(), header.end(), entry), none; match != none;
-         ++match) {
-      const std::string name = function_name(std::stoi(match->str(2)));
-      named += name == match->str(1) ? 1 : 0;
-      BOOST_TEST((name == match->str(1) || name == library + (" function " + match->str(2))), name);
+    for (const Match& match : entry.all_in(header)) {
+      const std::string number(match[2]);
+      const std::string name = function_name(std::stoi(number));
+      named += name == match[1] ? 1 : 0;
+      BOOST_TEST((name == match[1] || name == library + (" function " + number)), name);
     }
     BOOST_TEST(named > 120);
   }

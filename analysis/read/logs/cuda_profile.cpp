@@ -8,6 +8,7 @@
 
 #include "analysis/read/logs/pasted_lines.hpp"
 #include "analysis/read/logs/profile_log.hpp"
+#include "analysis/read/profiles/records.hpp"
 #include "analysis/read/readers.hpp"
 #include "analysis/read/regex.hpp"
 
@@ -59,15 +60,12 @@ std::optional<std::uint64_t> clock_origin(ProfileLog& log) {
 }
 
 HostCall call_of(const ProfileRecord& record, const Operation& operation) {
-  const bool is_copy = operation.kind == OperationKind::copy;
-  const CallKind other_kind =
-      operation.kind == OperationKind::kernel ? CallKind::kernel_launch : CallKind::memset;
   return {.end = record.call_time.value_or(0),
           .stream = operation.stream,
           .amount = operation.amount,
           .correlation = operation.correlation,
           .kernel = operation.name,
-          .kind = is_copy ? CallKind::copy : other_kind,
+          .kind = call_that_submits(operation.kind),
           .flags = record.is_synchronous ? std::uint8_t{format::call_synchronous} : std::uint8_t{}};
 }
 
@@ -150,18 +148,16 @@ void leave_out_short_records(ProfileLog& log) {
 }
 
 void warn_of_losses(ProfileLog& log) {
-  auto& lines = log.damaged_lines;
-  std::sort(lines.begin(), lines.end());
-  lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+  const auto& lines = log.damaged_lines;
   if (lines.size() == 1) {
     log.warnings.push_back(
         fmt::format("{}, line {}: the record is damaged or cut off, and is left out.", log.origin,
-                    lines.front()));
+                    *lines.begin()));
   } else if (!lines.empty()) {
     log.warnings.push_back(
         fmt::format("{}: the records on {} lines are damaged or cut off, and are left out; the "
                     "first is line {}.",
-                    log.origin, lines.size(), lines.front()));
+                    log.origin, lines.size(), *lines.begin()));
   }
   if (log.cut_line) {
     log.warnings.push_back(fmt::format("{} is cut off in line {}; the records before it are read.",
@@ -185,7 +181,7 @@ std::optional<ImportedTrace> read_cuda_profile(Input& input) {
   refuse_long_line(long_line, origin);
   leave_out_short_records(log);
   if (log.records.empty()) {
-    const auto line = log.damaged_lines.empty() ? log.cut_line : log.damaged_lines.front();
+    const auto line = log.damaged_lines.empty() ? log.cut_line : *log.damaged_lines.begin();
     throw InputError(fmt::format(
         "{} is a CUDA_PROFILE log {}", origin,
         line ? fmt::format("without one whole record: line {} is damaged or cut off", *line)

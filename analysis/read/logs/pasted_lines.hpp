@@ -1,8 +1,10 @@
 // Lines and numbers of output that was copied from a terminal, a forum or a spreadsheet.
 #pragma once
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cstddef>
 #include <functional>
+#include <locale>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,11 +45,8 @@ struct WrittenNumber {
   return '0' <= character && character <= '9';
 }
 
-[[nodiscard]] constexpr bool is_word_character(char character) {
-  return is_digit(character) || character == '_' || ('a' <= character && character <= 'z') ||
-         ('A' <= character && character <= 'Z');
+[[nodiscard]] inline std::string lower_case(std::string_view text) {
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
-
-[[nodiscard]] std::string lower_case(std::string_view text);
 
 }  // namespace cuperturb

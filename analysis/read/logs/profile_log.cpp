@@ -71,12 +71,11 @@ std::uint64_t logged_extent(const ProfileFields& fields, const std::string& key)
   }
   constexpr double most = 1e14;
   std::optional<double> product;
-  for (std::string_view rest = list; !rest.empty();) {
-    const std::string_view part = rest.substr(0, rest.find(','));
-    if (const auto factor = whole_number<std::uint32_t>(trimmed(part))) {
+  static const Regex listed("[^,]+");
+  for (const Match& part : listed.all_in(list)) {
+    if (const auto factor = whole_number<std::uint32_t>(trimmed(part[0]))) {
       product = std::min(most, product.value_or(1) * *factor);
     }
-    rest.remove_prefix(std::min(rest.size(), part.size() + 1));
   }
   return static_cast<std::uint64_t>(product.value_or(0));
 }
@@ -93,24 +92,6 @@ void describe_kernel(Operation& kernel, const ProfileFields& fields) {
     shared_bytes += whole_number<std::uint16_t>(field_of(fields, key)).value_or(0);
   }
   kernel.shared_memory_kib = kib_rounded_up(shared_bytes);
-}
-
-/// From "memcpyHtoD" and the like, where A is an array on the device. The `memtransferdir` column
-/// is not used: what its numbers mean is not documented for every release.
-CopyDirection direction_of_method(std::string_view method) {
-  const std::size_t to = method.find("to");
-  if (to == std::string_view::npos || to == 0 || to + 2 >= method.size()) {
-    return CopyDirection::unknown;
-  }
-  const char from_side = method[to - 1];
-  const char to_side = method[to + 2];
-  if (from_side == 'P') {
-    return CopyDirection::peer;
-  }
-  if (from_side == 'H') {
-    return to_side == 'H' ? CopyDirection::on_host : CopyDirection::to_device;
-  }
-  return to_side == 'H' ? CopyDirection::to_host : CopyDirection::on_device;
 }
 
 void add_counters(ProfileLog& log, std::size_t line, const ProfileFields& fields,
@@ -180,7 +161,8 @@ void ProfileLog::add(std::size_t line, const ProfileFields& fields) {
     add_counters(*this, line, fields, static_cast<double>(*gpu_time));
   } else if (operation.kind == OperationKind::copy) {
     operation.amount = whole_number<std::uint64_t>(field_of(fields, "memtransfersize")).value_or(0);
-    operation.direction = direction_of_method(method);
+    // What the numbers of `memtransferdir` mean is not documented for every release.
+    operation.direction = direction_in_name(method);
     record.is_synchronous = !lower_case(method).ends_with("async");
   }
   total_time += std::max(*gpu_time, record.call_time.value_or(0));

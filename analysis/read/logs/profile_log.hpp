@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,7 +36,7 @@ struct ProfileRecord {
 struct ProfileLog {
   /// Leaves out a record that cannot be read. Throws InputError if its numbers are ambiguous.
   void add(std::size_t line, const ProfileFields& fields);
-  void leave_out(std::size_t line) { damaged_lines.push_back(line); }
+  void leave_out(std::size_t line) { damaged_lines.insert(line); }
   [[noreturn]] void refuse(std::size_t line, const std::string& reason) const;
 
   std::string origin;
@@ -44,7 +45,7 @@ struct ProfileLog {
   std::map<std::string, double, std::less<>> counter_totals{};
   double time_with_occupancy = 0;
   double occupied_time = 0;  ///< The same, weighted by the occupancy.
-  std::vector<std::size_t> damaged_lines{};
+  std::set<std::size_t> damaged_lines{};
   std::optional<std::size_t> cut_line{};
   std::vector<std::string> warnings{};
   Nanoseconds total_time = 0;   ///< Bounded, so that no later sum overflows.

@@ -5,21 +5,15 @@
 
 #include "analysis/read/logs/pasted_lines.hpp"
 #include "analysis/read/logs/profile_log.hpp"
+#include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 namespace {
-
-constexpr std::string_view pair_opening = "=[";
 
 /// The keys that are written before all others.
 bool leads_a_record(std::string_view key) {
   return key == "method" || key == "timestamp" || key == "gpustarttimestamp" ||
          key == "gpuendtimestamp";
-}
-
-std::string_view last_word_of(std::string_view text) {
-  const auto before = std::find_if_not(text.rbegin(), text.rend(), is_word_character);
-  return text.substr(static_cast<std::size_t>(text.rend() - before));
 }
 
 class ProfilePairs {
@@ -33,7 +27,7 @@ class ProfilePairs {
     const bool continues = !open_pair_.empty() && (is_the_value || text.find(']') < text.find('['));
     if (continues) {
       text.insert(0, std::exchange(open_pair_, "") + " ");
-    } else if (text.find(pair_opening) == std::string::npos) {
+    } else if (text.find("=[") == std::string::npos) {
       const auto begins = [&text](std::string_view key) { return key.starts_with(text); };
       if (!line.is_ended && (begins("method=") || begins("timestamp=") ||
                              begins("gpustarttimestamp=") || begins("gpuendtimestamp="))) {
@@ -45,28 +39,19 @@ class ProfilePairs {
       log_.leave_out(open_line_);
     }
 
-    std::string_view rest = text;
-    for (std::size_t at = 0; (at = rest.find(pair_opening)) != std::string_view::npos;) {
-      const std::string_view key = last_word_of(rest.substr(0, at));
-      rest.remove_prefix(at + pair_opening.size());
-      const std::size_t bracket = rest.find_first_of("[]");
-      if (bracket == std::string_view::npos) {
-        open_pair_ = std::string(key).append(pair_opening).append(rest);
-        open_line_ = line.number;
-        return;
-      }
-      if (rest[bracket] == ']') {
-        take(line.number, lower_case(key), trimmed(rest.substr(0, bracket)));
-        rest.remove_prefix(bracket + 1);
+    static const Regex pair(R"((?<!\w)(\w*)=\[([^[\]]*+)(]|$))");
+    for (const Match& match : pair.all_in(text)) {
+      if (match[3].empty()) {
+        open_pair_ = match[0];
+      } else {
+        take(line.number, lower_case(match[1]), trimmed(match[2]));
       }
     }
-    // The beginning of a key, and nothing after it.
-    rest = trimmed(rest);
-    const std::string_view unfinished = rest.substr(0, rest.size() - (rest.ends_with('=') ? 1 : 0));
-    if (!line.is_ended && !unfinished.empty() && last_word_of(unfinished) == unfinished) {
-      open_pair_ = rest;
-      open_line_ = line.number;
+    static const Regex begun_key(R"(]\s*(\w+=?)$)");
+    if (const Match key = begun_key.search(text); !line.is_ended && !key.empty()) {
+      open_pair_ = key[1];
     }
+    open_line_ = line.number;
   }
 
   /// Returns whether there was a record.

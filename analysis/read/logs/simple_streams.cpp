@@ -64,15 +64,13 @@ void collect_times(const TextLine& line, std::initializer_list<PrintedFigure*> f
 
 /// The ways in which the sample has named its GPU, the most exact first: today's last one gives
 /// only the architecture.
-struct GpuLabel {
-  std::string_view before;
-  std::string_view after;
-};
-constexpr std::array<GpuLabel, 5> gpu_labels{{{"running on:", "memcopy:"},
-                                              {"Device: <", ">"},
-                                              {"Device name :", ">"},
-                                              {"Using CUDA device [0]:", ">"},
-                                              {"GPU Device 0: \"", "\""}}};
+const auto& gpu_labels() {
+  static const std::array labels{Regex("running on:(.*?)(memcopy:|$)"), Regex("Device: <([^>]*)"),
+                                 Regex("Device name :([^>]*)"),
+                                 Regex(R"(Using CUDA device \[0]:([^>]*))"),
+                                 Regex("GPU Device 0: \"([^\"]*)")};
+  return labels;
+}
 
 struct PrintedRun {
   void read(TextLine line) {
@@ -81,10 +79,8 @@ struct PrintedRun {
     line.text = spaced;
     collect_times(line, {&copy, &kernel, &in_turn, &streamed});
     for (std::size_t rank = 0; rank < gpu_rank; ++rank) {
-      const GpuLabel& label = gpu_labels.at(rank);
-      if (const std::size_t at = line.text.find(label.before); at != std::string_view::npos) {
-        const std::string_view rest = line.text.substr(at + label.before.size());
-        gpu = trimmed(rest.substr(0, rest.find(label.after)));
+      if (const Match named = gpu_labels().at(rank).search(line.text); !named.empty()) {
+        gpu = trimmed(named[1]);
         gpu_rank = rank;
       }
     }
@@ -109,7 +105,7 @@ struct PrintedRun {
   PrintedFigure in_turn{"non-streamed:"};
   PrintedFigure streamed{"streams:"};
   std::string gpu;
-  std::size_t gpu_rank = gpu_labels.size();
+  std::size_t gpu_rank = gpu_labels().size();
   bool failed = false;
 };
 

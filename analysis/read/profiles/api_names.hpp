@@ -1,7 +1,8 @@
-// What a CUDA call does, told from its name.
+// CUDA's functions: their names, and what each does.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "analysis/model/timeline.hpp"
@@ -25,5 +26,10 @@ struct ApiMeaning {
 
 /// Knows the runtime's and the driver's functions, and HIP's, which are named alike.
 [[nodiscard]] ApiMeaning api_meaning(std::string_view name);
+
+/// By CUPTI's number, which never changes: the name of a function that submits, waits or allocates;
+/// else "runtime function 10".
+[[nodiscard]] std::string runtime_function(std::uint32_t callback_id);
+[[nodiscard]] std::string driver_function(std::uint32_t callback_id);
 
 }  // namespace cuperturb

@@ -6,8 +6,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "analysis/read/profiles/per_name.hpp"
-
 namespace cuperturb {
 namespace {
 
@@ -51,20 +49,6 @@ bool leaves_an_operation(CallKind kind) {
          kind == CallKind::copy || kind == CallKind::memset;
 }
 
-CallKind call_that_submits(OperationKind kind) {
-  switch (kind) {
-    case OperationKind::kernel:
-      return CallKind::kernel_launch;
-    case OperationKind::copy:
-      return CallKind::copy;
-    case OperationKind::memset:
-      return CallKind::memset;
-    case OperationKind::graph:
-      break;
-  }
-  return CallKind::graph_launch;
-}
-
 void describe_by_work(HostCall& call, const Operation& work) {
   if (call.kind == CallKind::other) {
     call.kind = work.in_graph ? CallKind::graph_launch : call_that_submits(work.kind);
@@ -80,46 +64,27 @@ void describe_by_work(HostCall& call, const Operation& work) {
   }
 }
 
-/// Follows which threads are capturing a graph.
-class Captures {
- public:
-  explicit Captures(const NameTable& names) : meaning_of_(names, api_meaning) {}
-
-  void follow(const HostCall& call) {
-    if (call.kind != CallKind::other || call.has(format::call_nested)) {
-      return;
-    }
-    const CaptureEdge edge = meaning_of_(call.api).capture;
-    if (edge == CaptureEdge::begin && !call.has(format::call_failed)) {
-      threads_.push_back(call.thread);
-    } else if (edge == CaptureEdge::end && !threads_.empty()) {
-      // A relaxed capture may be ended by another thread.
-      const auto own = std::find(threads_.begin(), threads_.end(), call.thread);
-      threads_.erase(own == threads_.end() ? threads_.begin() : own);
-    }
+/// Keeps the list of the threads that are capturing a graph.
+void follow_captures(std::vector<std::uint32_t>& threads, const HostCall& call, CaptureEdge edge) {
+  if (edge == CaptureEdge::begin && !call.has(format::call_failed)) {
+    threads.push_back(call.thread);
+  } else if (edge == CaptureEdge::end && !threads.empty()) {
+    // A relaxed capture may be ended by another thread.
+    const auto own = std::ranges::find(threads, call.thread);
+    threads.erase(own == threads.end() ? threads.begin() : own);
   }
+}
 
-  /// For a call that left no operation.
-  [[nodiscard]] bool take(const HostCall& call) const {
-    if (threads_.empty()) {
-      return false;
-    }
-    // Other threads can launch into a capturing stream, as PyTorch's backward pass does.
-    return leaves_an_operation(call.kind) ||
-           ((call.kind == CallKind::event_record || call.kind == CallKind::stream_wait_event ||
-             call.kind == CallKind::host_function) &&
-            std::find(threads_.begin(), threads_.end(), call.thread) != threads_.end());
-  }
-
- private:
-  PerName<ApiMeaning> meaning_of_;
-  std::vector<std::uint32_t> threads_;
-};
+/// For a call that left no operation during a capture.
+bool is_captured(const HostCall& call, const std::vector<std::uint32_t>& threads) {
+  // Other threads can launch into a capturing stream, as PyTorch's backward pass does.
+  return leaves_an_operation(call.kind) ||
+         ((call.kind == CallKind::event_record || call.kind == CallKind::stream_wait_event ||
+           call.kind == CallKind::host_function) &&
+          std::ranges::count(threads, call.thread) > 0);
+}
 
 void mark_work_of_graphs(std::vector<Operation>& operations, std::vector<std::uint32_t> launches) {
-  if (launches.empty()) {
-    return;
-  }
   std::sort(launches.begin(), launches.end());
   for (Operation& operation : operations) {
     operation.in_graph |=
@@ -131,7 +96,7 @@ void mark_work_of_graphs(std::vector<Operation>& operations, std::vector<std::ui
 }  // namespace
 
 void mark_nested_calls(Timeline& timeline) {
-  PerName<ApiMeaning> meaning_of(timeline.names, api_meaning);
+  auto meaning_of = per_name(timeline.names, api_meaning);
   std::unordered_map<std::uint32_t, const HostCall*> last_runtime_calls;
   for (HostCall& call : timeline.calls) {
     const HostCall*& outer = last_runtime_calls[call.thread];
@@ -154,15 +119,18 @@ void link_calls(Timeline& timeline, std::vector<CallLink> links) {
   });
   const ByCorrelation<CallLink> link_of(links);
   const ByCorrelation<Operation> work_of(timeline.operations);
-  Captures captures(timeline.names);
+  auto meaning_of = per_name(timeline.names, api_meaning);
+  std::vector<std::uint32_t> capturing;
   std::vector<std::uint32_t> graph_launches;
   for (HostCall& call : timeline.calls) {
-    captures.follow(call);
     const bool is_nested = call.has(format::call_nested);
+    if (call.kind == CallKind::other && !is_nested) {
+      follow_captures(capturing, call, meaning_of(call.api).capture);
+    }
     const Operation* work = work_of.find(call.correlation);
     if (work != nullptr && !(is_nested && call.kind == CallKind::other)) {
       describe_by_work(call, *work);
-    } else if (captures.take(call)) {
+    } else if (!capturing.empty() && is_captured(call, capturing)) {
       call.flags |= format::call_captured;
     }
     if (const CallLink* link = link_of.find(call.correlation)) {

@@ -18,12 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Refusal {
-  fs::path file;
-  std::string reason;
-  bool is_trace = false;
-};
-
 /// In the order of their names, without hidden files or reports that have their export beside them.
 std::vector<fs::path> candidates_in(const fs::path& folder) {
   std::error_code error;
@@ -57,11 +51,9 @@ bool is_same_process(const ImportedProcess& a, const ImportedProcess& b) {
 
 /// As when a trace was unpacked beside its gzip file.
 bool is_copy_of(const ImportedProcess& a, const ImportedProcess& b) {
-  const auto outline = [](const ImportedProcess& process) {
-    return std::tuple(time_of_work(process).begin, time_of_work(process).end,
-                      process.timeline.operations.size());
-  };
-  return is_same_process(a, b) && outline(a) == outline(b);
+  return is_same_process(a, b) && a.timeline.operations.size() == b.timeline.operations.size() &&
+         time_of_work(a).begin == time_of_work(b).begin &&
+         time_of_work(a).end == time_of_work(b).end;
 }
 
 /// A process in another container can have the same id, but it counts its calls from the start.
@@ -136,13 +128,13 @@ void warn_about_ranks(ImportedTrace& trace, const fs::path& folder) {
 ImportedTrace read_rank_folder(const fs::path& folder, const NsysExporter& exporter) {
   ImportedTrace whole;
   fs::path first_trace;
-  std::vector<Refusal> refusals;
+  std::vector<std::tuple<fs::path, std::string, bool>> refusals;
   for (const fs::path& file : candidates_in(folder)) {
     ImportedTrace part;
     try {
       part = read_trace_file({.origin = file.string(), .path = file, .exporter = exporter}, true);
     } catch (const InputError& error) {
-      refusals.push_back({file, error.what(), dynamic_cast<const NotATrace*>(&error) == nullptr});
+      refusals.emplace_back(file, error.what(), dynamic_cast<const NotATrace*>(&error) == nullptr);
       continue;
     }
     first_trace = first_trace.empty() ? file : first_trace;
@@ -154,14 +146,14 @@ ImportedTrace read_rank_folder(const fs::path& folder, const NsysExporter& expor
     add_file_to(whole, std::move(part));
   }
 
-  for (const Refusal& refusal : refusals) {
-    if (first_trace.empty() && refusal.is_trace) {
-      throw InputError(refusal.reason);
+  for (const auto& [file, reason, is_trace] : refusals) {
+    if (first_trace.empty() && is_trace) {
+      throw InputError(reason);
     }
     // A rank that was killed can leave an empty file, which only its name tells from any other.
-    if (refusal.is_trace || refusal.file.extension() == first_trace.extension()) {
-      whole.is_incomplete |= refusal.is_trace;
-      whole.warnings.push_back("Left out: " + refusal.reason + ".");
+    if (is_trace || file.extension() == first_trace.extension()) {
+      whole.is_incomplete |= is_trace;
+      whole.warnings.push_back("Left out: " + reason + ".");
     }
   }
   if (first_trace.empty()) {

@@ -8,7 +8,6 @@
 #include <thread>
 #include <utility>
 
-#include "analysis/read/profiles/callback_ids.hpp"
 #include "analysis/read/profiles/decimal.hpp"
 #include "analysis/read/profiles/lenient_json.hpp"
 #include "analysis/read/profiles/records.hpp"
@@ -25,17 +24,6 @@ constexpr Nanoseconds latest_kineto_time = 4'000'000'000 * second;
 
 bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
-}
-
-/// Of "Memcpy HtoD (Pageable -> Device)".
-CopyDirection direction_in_name(std::string_view name) {
-  // In the order of CUPTI's kinds of copies.
-  constexpr std::array kinds{"HtoD", "DtoH", "HtoA", "AtoH", "AtoA",
-                             "AtoD", "DtoA", "DtoD", "HtoH", "PtoP"};
-  const auto* kind = std::find_if(kinds.begin(), kinds.end(),
-                                  [name](const char* each) { return mentions(name, each); });
-  return kind == kinds.end() ? CopyDirection::unknown
-                             : direction_of_copy_kind(kind - kinds.begin() + 1);
 }
 
 std::uint64_t amount_in(std::string_view token) {
@@ -75,11 +63,11 @@ struct KinetoEvent {
   bool read_argument(const char* key, JsonValue& value) {
     if (spells(key, "grid") || spells(key, "block")) {
       std::uint64_t& product = spells(key, "grid") ? blocks : threads_per_block;
-      return for_each_element(value,
-                              [&product, so_far = std::uint64_t{1}](JsonValue& each) mutable {
-                                product = so_far *= amount_in(token_of(each));
-                                return true;
-                              });
+      const auto multiply = [&product, so_far = std::uint64_t{1}](JsonValue& each) mutable {
+        product = so_far *= amount_in(token_of(each));
+        return true;
+      };
+      return for_each_element(value, multiply);
     }
     keep(key, value,
          {{"correlation", &correlation},

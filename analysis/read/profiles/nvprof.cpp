@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "analysis/read/profiles/callback_ids.hpp"
 #include "analysis/read/profiles/cupti_tables.hpp"
 #include "analysis/read/readers.hpp"
 
@@ -26,18 +25,11 @@ std::uint32_t thread_of_object(std::int64_t kind, std::string_view id) {
 }
 
 const char* overhead_named_by(std::int64_t kind) {
-  switch (kind) {
-    case 1:
-      return "Driver compiler";
-    case 1 << 16:
-      return "Buffer flush";
-    case 2 << 16:
-      return "Instrumentation";
-    case 3 << 16:
-      return "Resource";
-    default:
-      return "Overhead";
-  }
+  static const std::map<std::int64_t, const char*> names{{1, "Driver compiler"},
+                                                         {1 << 16, "Buffer flush"},
+                                                         {2 << 16, "Instrumentation"},
+                                                         {3 << 16, "Resource"}};
+  return names.contains(kind) ? names.at(kind) : "Overhead";
 }
 
 /// Returns the process that made them.

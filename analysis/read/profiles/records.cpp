@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "analysis/read/profiles/call_links.hpp"
-#include "analysis/read/profiles/per_name.hpp"
 #include "analysis/read/profiles/sort_nearly_sorted.hpp"
 
 namespace cuperturb {
@@ -205,7 +204,7 @@ Timeline ProcessRecords::finish() && {
   drop_operations_at_zero(timeline);
   sort_spans(timeline.ranges, names);
   sort_spans(timeline.overheads, names);
-  PerName<bool> communicates(names, is_communication);
+  auto communicates = per_name(names, is_communication);
   for (Operation& operation : timeline.operations) {
     operation.communicates = communicates(operation.name);
   }
@@ -252,6 +251,15 @@ CopyDirection direction_of_copy_kind(std::int64_t kind) {
                                   on_device, on_device, on_device, on_device, on_host,
                                   peer,      to_device, to_host,   peer};
   return kind >= 0 && kind < std::ssize(directions) ? directions.at(kind) : unknown;
+}
+
+CopyDirection direction_in_name(std::string_view name) {
+  // In the order of CUPTI's kinds of copies.
+  constexpr std::array kinds{"HtoD", "DtoH", "HtoA", "AtoH", "AtoA",
+                             "AtoD", "DtoA", "DtoD", "HtoH", "PtoP"};
+  const auto* kind =
+      std::ranges::find_if(kinds, [name](auto each) { return name.find(each) != name.npos; });
+  return direction_of_copy_kind(kind == kinds.end() ? 0 : kind - kinds.begin() + 1);
 }
 
 std::uint16_t kib_rounded_up(std::uint64_t bytes) {

@@ -1,7 +1,9 @@
 // What the readers collect, in any order and on several threads, before it becomes timelines.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <vector>
@@ -25,6 +27,23 @@ struct CallLink {
 
 [[nodiscard]] constexpr std::uint32_t subject_of_event(std::uint32_t event) {
   return event + 1;
+}
+
+/// Makes of a function of a name one of its id, which works out each value only once.
+template <typename Value>
+auto per_name(const NameTable& names, Value (*work_out)(std::string_view)) {
+  return [&names, work_out, values = std::vector<std::optional<Value>>()](NameId name) mutable {
+    values.resize(std::max(values.size(), std::size_t{name} + 1));
+    std::optional<Value>& value = values[name];
+    return value ? *value : value.emplace(work_out(names[name]));
+  };
+}
+
+[[nodiscard]] constexpr CallKind call_that_submits(OperationKind kind) {
+  return kind == OperationKind::kernel   ? CallKind::kernel_launch
+         : kind == OperationKind::copy   ? CallKind::copy
+         : kind == OperationKind::memset ? CallKind::memset
+                                         : CallKind::graph_launch;
 }
 
 /// A function that calls are made to.
@@ -70,6 +89,8 @@ void keep_used_devices(Timeline& timeline);
 
 /// Of CUPTI's CUpti_ActivityMemcpyKind, which Nsight Systems extends.
 [[nodiscard]] CopyDirection direction_of_copy_kind(std::int64_t kind);
+/// Of "Memcpy HtoD (Pageable -> Device)", or "memcpyHtoDasync".
+[[nodiscard]] CopyDirection direction_in_name(std::string_view name);
 [[nodiscard]] std::uint16_t kib_rounded_up(std::uint64_t bytes);
 
 }  // namespace cuperturb
