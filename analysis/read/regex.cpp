@@ -8,6 +8,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "cuperturb/error.hpp"
@@ -17,19 +18,22 @@ namespace {
 
 constexpr std::uint32_t as_ecmascript =
     PCRE2_ALT_BSUX | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_MATCH_UNSET_BACKREF | PCRE2_DOLLAR_ENDONLY;
+constexpr std::uint32_t most_groups = 9;
 constexpr std::uint32_t most_backtracking_kib = 256 * 1024;
 
 /// PCRE2 limits the work at each position of the text. This limits their sum.
 struct SearchDeadline {
-  std::chrono::steady_clock::time_point end =
-      std::chrono::steady_clock::now() + std::chrono::seconds(10);
+  std::optional<std::chrono::steady_clock::time_point> end;
   unsigned steps = 0;
 
   static int check(pcre2_callout_block* /*step*/, void* self) {
-    auto& deadline = *static_cast<SearchDeadline*>(self);
-    const bool has_passed =
-        ++deadline.steps % 256 == 0 && std::chrono::steady_clock::now() > deadline.end;
-    return has_passed ? PCRE2_ERROR_MATCHLIMIT : 0;
+    auto& [end, steps] = *static_cast<SearchDeadline*>(self);
+    if (++steps % 256 != 0) {
+      return 0;
+    }
+    const auto now = std::chrono::steady_clock::now();
+    end = end.value_or(now + std::chrono::seconds(10));
+    return now > end ? PCRE2_ERROR_MATCHLIMIT : 0;
   }
 };
 
@@ -60,9 +64,10 @@ std::size_t Regex::group_count() const {
 }
 
 Match Regex::search(std::string_view text, std::size_t from) const {
-  const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> data(
-      pcre2_match_data_create_from_pattern(code_.get(), nullptr), pcre2_match_data_free);
-  const std::unique_ptr<pcre2_match_context, void (*)(pcre2_match_context*)> limits(
+  // Making these anew would take longer than most searches.
+  thread_local const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> data(
+      pcre2_match_data_create(most_groups + 1, nullptr), pcre2_match_data_free);
+  thread_local const std::unique_ptr<pcre2_match_context, void (*)(pcre2_match_context*)> limits(
       pcre2_match_context_create(nullptr), pcre2_match_context_free);
   SearchDeadline deadline;
   pcre2_set_callout(limits.get(), SearchDeadline::check, &deadline);
@@ -75,7 +80,7 @@ Match Regex::search(std::string_view text, std::size_t from) const {
         "repetition within another",
         name_, text.size()));
   }
-  Match match(status < 0 ? 0 : pcre2_get_ovector_count(data.get()));
+  Match match(status < 0 ? 0 : std::min<std::size_t>(group_count(), most_groups) + 1);
   const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(data.get());
   for (std::string_view& group : match) {
     group = bounds[0] == PCRE2_UNSET ? std::string_view()

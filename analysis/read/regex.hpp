@@ -11,7 +11,8 @@ struct pcre2_real_code_8;
 
 namespace cuperturb {
 
-/// The whole match and then its groups, as parts of the text. Empty if there was no match.
+/// The whole match and then its first nine groups, as parts of the text. Empty if there was no
+/// match.
 using Match = std::vector<std::string_view>;
 
 /// Threads may share one. A search throws InputError if the pattern backtracks without end.

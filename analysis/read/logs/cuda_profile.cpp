@@ -171,7 +171,9 @@ std::optional<ImportedTrace> read_cuda_profile(Input& input) {
   ProfileHeading heading;
   bool has_simple_streams = false;
   const auto long_line = for_each_pasted_line(input, [&](const TextLine& line) {
-    heading.read(line, log);
+    if (line.text.find('#') != std::string_view::npos) {
+      heading.read(line, log);
+    }
     has_simple_streams |= line.text.find("non-streamed:") != std::string_view::npos;
   });
   if (!read_profile_pairs(input, log) &&

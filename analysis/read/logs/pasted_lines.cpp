@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <charconv>
 
 #include "analysis/read/regex.hpp"
@@ -9,16 +10,27 @@
 namespace cuperturb {
 namespace {
 
-TextLine without_quotation_marks(const TextLine& line) {
-  static const Regex opening(
-      R"(^(?:(?:>|&gt;|`|\[(?:code|codebox|quote)]|<(?:pre|code|p)>)\s*)*+)");
-  // (*SKIP) keeps a long run of marks within a line from being tried at each of them.
-  static const Regex closing(
-      R"((?:(?:`|\[/(?:code|codebox|quote)]|</(?:pre|code|p)>|<br>)\s*)++(*SKIP)$)");
-  std::string_view text = line.text.substr(opening.search(line.text)[0].size());
-  const Match end = closing.search(text);
-  text.remove_suffix(end.empty() ? 0 : end[0].size());
-  return {line.number, trimmed(text), line.is_ended || !end.empty()};
+constexpr std::array<std::string_view, 9> opening_marks{
+    ">", "&gt;", "`", "[code]", "[codebox]", "[quote]", "<pre>", "<code>", "<p>"};
+constexpr std::array<std::string_view, 8> closing_marks{
+    "`", "[/code]", "[/codebox]", "[/quote]", "</pre>", "</code>", "</p>", "<br>"};
+
+TextLine without_quotation_marks(TextLine line) {
+  for (std::size_t before = 0; before != line.text.size();) {
+    before = line.text.size();
+    for (const std::string_view mark : opening_marks) {
+      if (line.text.starts_with(mark)) {
+        line.text = trimmed(line.text.substr(mark.size()));
+      }
+    }
+    for (const std::string_view mark : closing_marks) {
+      if (line.text.ends_with(mark)) {
+        line.text = trimmed(line.text.substr(0, line.text.size() - mark.size()));
+        line.is_ended = true;
+      }
+    }
+  }
+  return line;
 }
 
 }  // namespace

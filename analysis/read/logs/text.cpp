@@ -55,7 +55,11 @@ void for_each_line(std::string_view text, const std::function<void(const TextLin
   static const Regex unseen(R"(\x1B\[[0-9;]*.?|\xE2\x80\x8B|\xEF\xBB\xBF)");
   for (std::size_t number = 1; !text.empty(); ++number) {
     const auto* end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
-    const std::string plain = unseen.replace(space.replace({text.begin(), end}, " "), "");
+    std::string plain(text.begin(), end);
+    if (std::ranges::any_of(plain,
+                            [](unsigned char byte) { return byte > '~' || byte == '\x1B'; })) {
+      plain = unseen.replace(space.replace(plain, " "), "");
+    }
     text = {end, text.end()};
     if (const std::string_view line = trimmed(plain); !line.empty()) {
       visit({number, line, !text.empty()});
