@@ -105,5 +105,20 @@ BOOST_AUTO_TEST_CASE(variables_may_go_before_a_preset) {
              boost::test_tools::per_element());
 }
 
+BOOST_AUTO_TEST_CASE(every_preset_has_a_name_of_its_own_and_can_be_resolved) {
+  for (const Preset& preset : all_presets()) {
+    BOOST_TEST_CONTEXT(preset.name) {
+      BOOST_TEST(find_preset({preset.name}) == &preset);
+      BOOST_TEST((preset.is_program || preset.resolve));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_rank_that_is_not_profiled_gets_nothing_of_the_preset) {
+  const Profiler profiler = resolve_profiler("A=1 launch-blocking");
+  BOOST_TEST(preset_of(profiler) == find_preset({"launch-blocking"}));
+  BOOST_TEST(preset_of({.name = profiler.name}) == nullptr);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace cuperturb::testing

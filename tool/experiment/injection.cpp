@@ -3,7 +3,7 @@
 #include "cuperturb/environment.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/profilers/prefix.hpp"
-#include "tool/profilers/torch.hpp"
+#include "tool/profilers/registry.hpp"
 
 namespace cuperturb {
 namespace {
@@ -16,8 +16,8 @@ void add_profiler(Launch& launch, const Profiler& profiler, std::uint64_t launch
     const std::size_t equals = assignment.find('=');
     launch.environment[assignment.substr(0, equals)] = assignment.substr(equals + 1);
   }
-  if (profiler.window.trigger == ProfilerWindow::Trigger::announced) {
-    add_torch_profiler(launch.environment, launches);
+  if (const Preset* preset = preset_of(profiler); preset != nullptr && preset->set_variables) {
+    preset->set_variables(launch.environment, launches);
   }
   if (!profiler.recorder_mode.empty()) {
     Injector::add_recorder(launch, profiler.recorder_mode);

@@ -1,15 +1,18 @@
-// Nsight Systems and Nsight Compute: where their output goes, and when they collect.
+// What the presets of Nsight Systems and Nsight Compute share.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "analysis/model/experiment.hpp"
+#include "tool/profilers/condition.hpp"
+#include "tool/profilers/tool_command.hpp"
 
 namespace cuperturb {
 
-/// `words` begin with the program. These throw InputError.
-Profiler nsys_profiler(const std::vector<std::string>& words);
-Profiler ncu_profiler(const std::vector<std::string>& words);
+/// Makes the program one that can be started. Throws InputError.
+void locate_program(ToolCommand& command);
+
+/// Replaces the option of those `names`: every run would write the same file otherwise.
+void send_output_to_run(ToolCommand& command, ToolCommand::Names names, const char* file);
+
+/// Leaving out each option that the user gave, which is known to be safe for these two tools.
+Conditions given_options(const ToolCommand& command);
 
 }  // namespace cuperturb

@@ -1,99 +1,21 @@
 #include "tool/profilers/prefix.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <cctype>
-#include <charconv>
 
-#include "analysis/measure/program.hpp"
+#include "tool/profilers/registry.hpp"
 
 namespace cuperturb {
 
 std::vector<std::string> prefix_for_run(const Profiler& profiler, const std::string& run_folder) {
-  std::vector<std::string> prefix = profiler.prefix;
-  // Both Nsight tools read a percent sign in a file name as a pattern.
-  const std::string program = prefix.empty() ? "" : base_name(prefix.front());
-  const std::string folder = program == "nsys" || program == "ncu"
+  const Preset* const preset = preset_of(profiler);
+  const std::string folder = preset != nullptr && preset->expands_percent
                                  ? boost::replace_all_copy(run_folder, "%", "%%")
                                  : run_folder;
+  std::vector<std::string> prefix = profiler.prefix;
   for (std::string& word : prefix) {
     boost::replace_all(word, run_placeholder, folder);
   }
   return prefix;
-}
-
-bool is_assignment(const std::string& word) {
-  const auto name_end = std::find_if(word.begin(), word.end(), [](unsigned char letter) {
-    return std::isalnum(letter) == 0 && letter != '_';
-  });
-  return name_end != word.begin() && name_end != word.end() && *name_end == '=';
-}
-
-std::optional<std::string> value_if_named(const std::vector<std::string>& option,
-                                          ToolCommand::Names names) {
-  const std::string& word = option.front();
-  for (const std::string_view name : names) {
-    if (word == name) {
-      return option.size() > 1 ? option[1] : "";
-    }
-    const bool is_short = !name.starts_with("--");
-    if (word.starts_with(name) && (word[name.size()] == '=' || is_short)) {
-      return word.substr(name.size() + (word[name.size()] == '=' ? 1 : 0));
-    }
-  }
-  return std::nullopt;
-}
-
-ToolCommand::ToolCommand(const Words& words) {
-  for (const std::string& word : words) {
-    if (word == "--") {
-      continue;
-    }
-    if (word.starts_with('-')) {
-      options.emplace_back();
-    }
-    (options.empty() ? head : options.back()).push_back(word);
-  }
-}
-
-std::optional<std::string> ToolCommand::value_of(Names names) const {
-  std::optional<std::string> last;
-  for (const Words& option : options) {
-    if (auto value = value_if_named(option, names)) {
-      last = std::move(value);
-    }
-  }
-  return last;
-}
-
-std::optional<double> ToolCommand::number_of(Names names) const {
-  const auto text = value_of(names);
-  if (!text) {
-    return std::nullopt;
-  }
-  double number = 0;
-  const char* const end = text->data() + text->size();
-  if (const auto [stop, error] = std::from_chars(text->data(), end, number);
-      error != std::errc{} || stop != end || !(number >= 0)) {
-    throw InputError(fmt::format("{}'s {} needs a number, not '{}'", base_name(head.front()),
-                                 *names.begin(), *text));
-  }
-  return number;
-}
-
-void ToolCommand::remove(Names names) {
-  std::erase_if(options,
-                [names](const Words& option) { return value_if_named(option, names).has_value(); });
-}
-
-ToolCommand::Words ToolCommand::words() const {
-  Words all = head;
-  for (const Words& option : options) {
-    all.insert(all.end(), option.begin(), option.end());
-  }
-  return all;
 }
 
 }  // namespace cuperturb

@@ -46,7 +46,7 @@ std::optional<std::string> locate_tool(const std::string& program) {
   if (find_executable(program)) {
     return program;
   }
-  if (program != "nsys" && program != "ncu" && program != "compute-sanitizer") {
+  if (program.find('/') != std::string::npos) {
     return std::nullopt;
   }
   for (const std::string& folder : usual_folders()) {

@@ -2,8 +2,9 @@
 
 #include <regex>
 
-#include "analysis/measure/program.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "tool/machine/temporary_folder.hpp"
+#include "tool/profilers/registry.hpp"
 #include "tool/supervise/proc_files.hpp"
 #include "tool/supervise/supervisor.hpp"
 
@@ -22,8 +23,8 @@ Setting version_in(const std::filesystem::path& file, const std::string& tool) {
 }  // namespace
 
 Setting ask_version(const Profiler& profiler, SignalWatch& signals) {
-  const std::string tool = profiler.prefix.empty() ? "" : base_name(profiler.prefix.front());
-  if (tool != "nsys" && tool != "ncu" && tool != "compute-sanitizer") {
+  const Preset* const preset = preset_of(profiler);
+  if (preset == nullptr || !preset->is_program) {
     return {};
   }
   constexpr Nanoseconds patience = 10 * second;
@@ -32,11 +33,17 @@ Setting ask_version(const Profiler& profiler, SignalWatch& signals) {
              .environment = own_environment(),
              .output_folder = folder.path()},
             patience, signals);
-  return version_in(folder.path() / "stdout", tool);
+  return version_in(folder / stdout_file_name, preset->name);
 }
 
 Setting version_left_in(const std::filesystem::path& run_folder) {
-  return version_in(run_folder / "profiler-version", "torch");
+  Setting versions;
+  for (const Preset& preset : all_presets()) {
+    if (!preset.version_file.empty()) {
+      versions.merge(version_in(run_folder / preset.version_file, preset.name));
+    }
+  }
+  return versions;
 }
 
 }  // namespace cuperturb

@@ -7,10 +7,10 @@
 
 namespace cuperturb {
 
-/// "profiler.NAME" for NVIDIA's tools. Other programs are not asked: `--version` may be no option.
+/// "profiler.NAME" for a preset's program. Others are not asked: `--version` may be no option.
 Setting ask_version(const Profiler& profiler, SignalWatch& signals);
 
-/// "profiler.torch", if the hook has left it in that run's folder.
+/// The same for a preset that has left its version in that run's folder.
 Setting version_left_in(const std::filesystem::path& run_folder);
 
 }  // namespace cuperturb

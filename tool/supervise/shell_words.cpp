@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <optional>
+#include <algorithm>
+#include <cctype>
 #include <string_view>
 
 #include "cuperturb/error.hpp"
@@ -46,6 +47,13 @@ std::vector<std::string> split_shell_words(const std::string& text) {
     throw InputError(fmt::format("a {} quote is never closed in: {}", quote, text));
   }
   return words;
+}
+
+bool is_assignment(const std::string& word) {
+  const auto name_end = std::find_if(word.begin(), word.end(), [](unsigned char letter) {
+    return std::isalnum(letter) == 0 && letter != '_';
+  });
+  return name_end != word.begin() && name_end != word.end() && *name_end == '=';
 }
 
 }  // namespace cuperturb

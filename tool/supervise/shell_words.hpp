@@ -9,4 +9,7 @@ namespace cuperturb {
 /// nothing. (Boost's split_unix lets one kind of quote close the other.) Throws InputError.
 std::vector<std::string> split_shell_words(const std::string& text);
 
+/// NAME=VALUE
+[[nodiscard]] bool is_assignment(const std::string& word);
+
 }  // namespace cuperturb

@@ -9,9 +9,9 @@
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/experiment/injection.hpp"
-
 #include "tool/machine/gpu_monitor.hpp"
 #include "tool/machine/installation.hpp"
+#include "tool/profilers/registry.hpp"
 #include "tool/profilers/usual_folders.hpp"
 #include "tool/supervise/proc_files.hpp"
 #include "tool/supervise/supervisor.hpp"
@@ -139,8 +139,8 @@ Check check_workloads() {
 
 Check check_profilers() {
   Arguments present;
-  for (const char* name : {"nsys", "ncu", "compute-sanitizer"}) {
-    if (const auto program = locate_tool(name)) {
+  for (const Preset& preset : all_presets()) {
+    if (const auto program = preset.is_program ? locate_tool(preset.name) : std::nullopt) {
       present.push_back(*program);
     }
   }

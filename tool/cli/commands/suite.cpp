@@ -88,14 +88,6 @@ void print_workloads(Format format) {
   fmt::print("{}", format == Format::json ? render_json(listings) : render_text(listings));
 }
 
-Arguments default_profilers(const CommandLine& line) {
-  Arguments profilers = profilers_present();
-  if (line.has("quick")) {
-    std::erase(profilers, "nsys");  // It adds seconds to every run.
-  }
-  return profilers;
-}
-
 std::vector<ChosenDevice> requested_devices(const CommandLine& line) {
   const auto device = line.text("device");
   if (!device || *device == "all") {
@@ -215,7 +207,8 @@ ExitStatus suite_command(const Arguments& arguments) {
   Experiment pattern;
   pattern.parameters =
       requested_parameters(*line, line->has("quick") ? quick_rounds : suite_rounds);
-  pattern.profilers = requested_profilers(*line, default_profilers(*line));
+  pattern.profilers = requested_profilers(
+      *line, suite_profilers(line->has("quick") ? Preset::InSuite::quick : Preset::InSuite::full));
   const Arguments workloads = requested_workloads(*line);
   SuitePlan plan = plan_suite(workloads, line->all("command"), pattern);
   const bool needs_a_gpu = !workloads.empty() || line->has("device");

@@ -144,7 +144,7 @@ bool explain_findings(const std::filesystem::path& folder,
       continue;
     }
     const Setup setup{split_shell_words(profiler.name)};
-    const std::vector<Condition> conditions = conditions_for(setup, finding->kind);
+    const Conditions conditions = conditions_for(setup, finding->kind);
     Explanation& explanation = explanations.emplace_back(Explanation{profiler.name, finding->kind});
     try {
       search_conditions(

@@ -2,8 +2,8 @@
 
 namespace cuperturb {
 
-void search_conditions(Setup setup, const std::vector<Condition>& conditions,
-                       const RunTrial& run_trial, Explanation& explanation) {
+void search_conditions(Setup setup, const Conditions& conditions, const RunTrial& run_trial,
+                       Explanation& explanation) {
   for (const Condition& condition : conditions) {
     Setup lifted = setup;
     condition.lift(lifted);

@@ -20,7 +20,7 @@ using RunTrial = std::function<TrialResult(const Setup&, bool thorough)>;
 
 /// Lifts one condition at a time, and keeps it lifted if the finding stays. `explanation` is filled
 /// in as it goes, so that it is of use if `run_trial` throws.
-void search_conditions(Setup setup, const std::vector<Condition>& conditions,
-                       const RunTrial& run_trial, Explanation& explanation);
+void search_conditions(Setup setup, const Conditions& conditions, const RunTrial& run_trial,
+                       Explanation& explanation);
 
 }  // namespace cuperturb

@@ -1,0 +1,30 @@
+#include "tool/profilers/condition.hpp"
+
+#include <algorithm>
+
+#include "analysis/model/append.hpp"
+#include "analysis/report/wording.hpp"
+
+namespace cuperturb {
+
+Condition leaving_out(const std::vector<std::string>& words) {
+  const std::string text = command_text(words);
+  return {text, "without " + text, [words](Setup& setup) {
+            const auto first = std::search(setup.profiler.begin(), setup.profiler.end(),
+                                           words.begin(), words.end());
+            setup.profiler.erase(first,
+                                 first + std::min(std::ssize(words), setup.profiler.end() - first));
+          }};
+}
+
+Condition adding(const std::string& name, const std::vector<std::string>& words) {
+  return {name, "with " + command_text(words),
+          [words](Setup& setup) { append(setup.profiler, words); }};
+}
+
+Condition switching_to(const std::string& name, const std::string& lighter_preset) {
+  return {name, "as " + lighter_preset,
+          [lighter_preset](Setup& setup) { setup.profiler.back() = lighter_preset; }};
+}
+
+}  // namespace cuperturb
