@@ -90,6 +90,14 @@ struct NamedSpan {
   NameId name = 0;
 };
 
+/// A fixed piece of work that the witness timed, to see how fast the host was.
+struct HostProbe {
+  Nanoseconds time = 0;
+  Nanoseconds length = 0;
+  Nanoseconds cpu_wait = 0;  ///< All that the thread had waited for a CPU by then.
+  std::uint32_t thread = 0;
+};
+
 struct Device {
   std::uint32_t id = 0;
   std::string name;
@@ -110,6 +118,7 @@ struct Timeline {
   std::vector<HostCall> waits;  ///< As the GPU tracer saw them; `calls` may list them too.
   std::vector<NamedSpan> ranges;
   std::vector<NamedSpan> overheads;
+  std::vector<HostProbe> host_probes;
   std::vector<Device> devices;
   std::unordered_map<std::uint32_t, StreamKind> stream_kinds;
   /// Operations left out of `operations` because their times were missing or impossible.

@@ -17,7 +17,7 @@ namespace cuperturb::format {
 inline constexpr std::array<char, 8> file_magic{'C', 'U', 'P', 'T', 'R', 'A', 'C', 'E'};
 inline constexpr std::uint32_t chunk_magic = 0x4B4E4843;  // "CHNK"
 inline constexpr std::uint16_t major_version = 1;
-inline constexpr std::uint16_t minor_version = 3;
+inline constexpr std::uint16_t minor_version = 4;
 inline constexpr std::size_t word_bytes = 8;
 /// Chunks start on multiples of this, so a reader can find the next one after a damaged one.
 inline constexpr std::size_t chunk_alignment = 4096;
@@ -73,6 +73,7 @@ enum class RecordKind : std::uint16_t {
   device = 14,
   stream = 15,
   nvtx = 16,
+  host_probe = 17,
 };
 
 /// Written last, so that a record is either whole or absent. A record is its fixed part, then an
@@ -246,6 +247,16 @@ struct CanaryRecord {
   std::uint64_t time;
 };
 
+/// A fixed piece of work that the witness timed on a thread that launches.
+struct HostProbeRecord {
+  static constexpr RecordKind kind = RecordKind::host_probe;
+  RecordHeader header;
+  std::uint32_t reserved;
+  std::uint64_t begin;
+  std::uint64_t end;
+  std::uint64_t cpu_wait_ns;  ///< All that the thread has waited for a CPU so far; zero if unknown.
+};
+
 enum class NvtxAction : std::uint32_t { mark = 0, push = 1, pop = 2, start = 3, end = 4 };
 
 /// One NVTX call. Tail: its text, unless that is a registered string.
@@ -373,5 +384,6 @@ static_assert(sizeof(OperationRecord) == 48 && sizeof(ApiRecord) == 40);
 static_assert(sizeof(GpuWaitRecord) == 32 && sizeof(MarkerRecord) == 24);
 static_assert(sizeof(OverheadRecord) == 24 && sizeof(DeviceRecord) == 32);
 static_assert(sizeof(StreamRecord) == 16 && sizeof(NvtxRecord) == 40);
+static_assert(sizeof(HostProbeRecord) == 32);
 
 }  // namespace cuperturb::format

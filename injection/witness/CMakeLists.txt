@@ -8,6 +8,7 @@ add_library(cuperturb_witness SHARED
   driver_exports.cpp
   entry_table.cpp
   getenv.cpp
+  host_probe.cpp
   kernel_names.cpp
   launch_count.cpp
   lifecycle.cpp

@@ -11,6 +11,7 @@
 #include "injection/witness/affinity.hpp"
 #include "injection/witness/canary.hpp"
 #include "injection/witness/getenv.hpp"
+#include "injection/witness/host_probe.hpp"
 #include "injection/witness/kernel_names.hpp"
 #include "injection/witness/launch_count.hpp"
 #include "injection/witness/polling.hpp"
@@ -29,6 +30,7 @@ constinit bool is_forked_child = false;
 void begin_trace() {
   start_ticks();
   start_launch_count();
+  start_host_probe();
   if (injection::open_trace(format::Source::witness, ticks)) {
     record_thread_start(0, {}, 0);
     start_canary();

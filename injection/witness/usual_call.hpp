@@ -7,6 +7,7 @@
 #include "injection/common/trace_writer.hpp"
 #include "injection/witness/canary.hpp"
 #include "injection/witness/capture.hpp"
+#include "injection/witness/host_probe.hpp"
 #include "injection/witness/kernel_names.hpp"
 #include "injection/witness/launch_count.hpp"
 #include "injection/witness/ticks.hpp"
@@ -54,6 +55,7 @@ inline Result record_usual_call(const Entry& entry, const CallFacts& facts, Driv
   std::atomic_ref(stored.end).store(end, std::memory_order_release);
   count_launch(stored);
   keep_ticks_mapped(end);
+  probe_host_if_due(entry.layout.kind, end);
   return result;
 }
 

@@ -1,5 +1,6 @@
 // The path that can take any call. It takes no lock, allocates nothing and makes no system call,
-// except to map the next chunk of the trace, or to wake a thread that awaits this very launch.
+// except to map the next chunk of the trace, to probe the host, or to wake a thread that awaits
+// this very launch.
 #include "injection/witness/watched_call.hpp"
 
 #include <atomic>
@@ -7,6 +8,7 @@
 #include "injection/common/trace_writer.hpp"
 #include "injection/witness/canary.hpp"
 #include "injection/witness/capture.hpp"
+#include "injection/witness/host_probe.hpp"
 #include "injection/witness/kernel_names.hpp"
 #include "injection/witness/launch_count.hpp"
 #include "injection/witness/lifecycle.hpp"
@@ -172,6 +174,9 @@ Result watch_call(const Entry& entry, DriverFunction target, const Arguments& ar
   count_launch(call.record);
   if (canary_attends) {
     canary_after_call(call.record);
+  }
+  if (by_program) {
+    probe_host_if_due(call.record.call, ticks());
   }
   return call.result;
 }

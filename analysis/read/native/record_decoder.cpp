@@ -63,6 +63,8 @@ void RecordDecoder::decode(const RawRecord& raw) {
       return decode_as<format::AffinityRecord>(raw);
     case Kind::canary:
       return decode_as<format::CanaryRecord>(raw);
+    case Kind::host_probe:
+      return decode_as<format::HostProbeRecord>(raw);
     case Kind::nvtx:
       return decode_as<format::NvtxRecord>(raw);
     case Kind::operation:
@@ -107,6 +109,7 @@ void RecordDecoder::finish() {
   sort_by(timeline.waits, &HostCall::begin);
   sort_by(timeline.ranges, &NamedSpan::begin);
   sort_by(timeline.overheads, &NamedSpan::begin);
+  sort_by(timeline.host_probes, &HostProbe::time);
   sort_by(trace_.threads, &ThreadStart::time);
   sort_by(trace_.affinity_changes, &AffinityChange::time);
 }
@@ -183,6 +186,12 @@ void RecordDecoder::add(const format::AffinityRecord& record, std::string_view t
 void RecordDecoder::add(const format::CanaryRecord& record, std::string_view /*tail*/) {
   trace_.canary_probes.push_back(
       {record.pattern, record.outcome, record.launch_blocked != 0, clock_(record.time)});
+}
+
+void RecordDecoder::add(const format::HostProbeRecord& record, std::string_view /*tail*/) {
+  const Nanoseconds time = clock_(record.begin);
+  trace_.timeline.host_probes.push_back(
+      {time, clock_(record.end) - time, static_cast<Nanoseconds>(record.cpu_wait_ns), thread_});
 }
 
 void RecordDecoder::add(const format::NvtxRecord& record, std::string_view tail) {

@@ -36,6 +36,7 @@ class RecordDecoder {
   void add(const format::ThreadRecord& record, std::string_view tail);
   void add(const format::AffinityRecord& record, std::string_view tail);
   void add(const format::CanaryRecord& record, std::string_view tail);
+  void add(const format::HostProbeRecord& record, std::string_view tail);
   void add(const format::NvtxRecord& record, std::string_view tail);
   void add(const format::OperationRecord& record, std::string_view tail);
   void add(const format::ApiRecord& record, std::string_view tail);
