@@ -11,7 +11,7 @@ function(cuperturb_add_folder name)
     PUBLIC cuperturb_settings fmt::fmt-header-only
     PRIVATE ${folder_LIBRARIES})
   # INTERIM: analysis/ still has circles.
-  if(CMAKE_CURRENT_SOURCE_DIR MATCHES "/analysis$" AND NOT name MATCHES "^(model|read)$")
+  if(CMAKE_CURRENT_SOURCE_DIR MATCHES "/analysis$" AND name MATCHES "^(study|report)$")
     list(TRANSFORM folder_USES PREPEND cuperturb_)
     target_link_libraries(cuperturb_${name} PUBLIC ${folder_USES})
     return()

@@ -5,22 +5,25 @@
 namespace cuperturb {
 
 Bursts bursts_with_launch_cost(const Comparison& comparison) {
-  Bursts bursts;
-  for (const MatchedBurst& burst : comparison.match.bursts) {
-    if (burst.example->launches > 0 && !comparison.blocked.blocks_anything_in(*burst.example)) {
-      bursts.push_back(&burst);
-    }
-  }
-  return bursts;
+  const bool always_block =
+      comparison.is_of_traces() && comparison.after().returns.blocking() == Blocking::yes;
+  return bursts_that(comparison.match, [&](const MatchedBurst& burst) {
+    return burst.example->launches > 0 && !always_block &&
+           !comparison.blocked.blocks_anything_in(*burst.example);
+  });
 }
 
-Finding without_launch_cost(const Comparison& comparison) {
-  const auto& bursts = comparison.match.bursts;
-  const bool repeats_a_launch = std::any_of(
-      bursts.begin(), bursts.end(), [](auto& burst) { return burst.example->launches > 0; });
-  return not_applicable(repeats_a_launch
-                            ? "Launches block, so they have no cost apart from their work."
-                            : "Nothing is launched twice, and a first launch is mostly loading.");
+Verdict without_launch_cost(const Comparison& comparison) {
+  const bool repeats_a_launch = std::ranges::any_of(
+      comparison.match.bursts, [](auto& burst) { return burst.example->launches > 0; });
+  return not_applicable(repeats_a_launch ? Reason::launches_block : Reason::only_first_launches);
+}
+
+Decision decide_on_launches(const Comparison& comparison, const Bursts& bursts) {
+  return decide_on_loss(
+      comparison, bursts, [](auto&, const BurstRound& round) { return extra_launch_time(round); },
+      Quantity::launch_cost,
+      [](auto&, const BurstRound& round) { return round.baseline.launching; });
 }
 
 double extra_launch_time(const BurstRound& round) {
@@ -37,7 +40,7 @@ Evidence cost_per_launch(const Comparison& comparison, const Bursts& bursts) {
   const auto costs = sum_by_round(
       bursts, [&](auto&, const BurstRound& round) { return round.baseline.launching / launches; },
       [&](auto&, const BurstRound& round) { return round.profiled.launching / launches; });
-  return evidence_from(decide(costs, comparison.rule), "cost of a launch", "ns", "witness");
+  return evidence_from(comparison.decide(costs), "cost of a launch", "ns", "witness");
 }
 
 }  // namespace cuperturb

@@ -2,21 +2,13 @@
 
 #include <algorithm>
 
+#include "analysis/model/thresholds.hpp"
+
 namespace cuperturb {
 namespace {
 
-// Overlap below this fraction of the threshold, over all bursts, is an accident of timing.
-constexpr double negligible = 0.1;
-// A burst that grows this much is stuck, as when kernels that wait for each other run in turn.
-constexpr double stall_factor = 10;
-constexpr double same_within_error = 0.95;
-// Launch cost is estimated from a sample of the calls.
-constexpr double launch_cost_allowance = 1.5;
-
-constexpr int fewest_rounds_for_a_test = 5;
-
 bool stalls(const BurstRound& round) {
-  return round.profiled.span > stall_factor * round.baseline.span;
+  return round.profiled.span > thresholds.stall_factor * round.baseline.span;
 }
 
 class LossEstimator {
@@ -58,8 +50,9 @@ class LossEstimator {
     // Growth that slower launches explain, with no longer wait at the end, is the host's.
     const double slower_launches =
         std::max(0.0, round.profiled.launching - round.baseline.launching);
-    return {0, std::min(at_most, std::max(round.profiled.waiting - round.baseline.waiting,
-                                          growth - launch_cost_allowance * slower_launches))};
+    return {0, std::min(at_most,
+                        std::max(round.profiled.waiting - round.baseline.waiting,
+                                 growth - (1 + thresholds.launch_cost_error) * slower_launches))};
   }
 
   /// Work that was submitted and not started has been held back; work that a slow host had not yet
@@ -90,8 +83,8 @@ class LossEstimator {
 };
 
 Bursts bursts_with_overlap(const Comparison& comparison, const OverlapKind& kind) {
-  const double threshold = comparison.rule.threshold;
-  const double total_span = comparison.match.total_span();
+  const double threshold = comparison.threshold();
+  const double total_span = span_of(all_bursts(comparison.match));
   Bursts chosen;
   Bursts stalled;
   double at_stake = 0;
@@ -107,7 +100,7 @@ Bursts bursts_with_overlap(const Comparison& comparison, const OverlapKind& kind
       stalled.push_back(&burst);
     }
   }
-  return at_stake > negligible * threshold * total_span ? chosen : stalled;
+  return at_stake > thresholds.accidental_overlap * threshold * total_span ? chosen : stalled;
 }
 
 Bursts those_losing(const Comparison& comparison, const OverlapKind& kind, const Bursts& bursts) {
@@ -115,7 +108,7 @@ Bursts those_losing(const Comparison& comparison, const OverlapKind& kind, const
   for (const MatchedBurst* burst : bursts) {
     const LossEstimator estimator(comparison, kind, *burst);
     const auto hits = std::count_if(burst->rounds.begin(), burst->rounds.end(), [&](auto& round) {
-      return estimator.in(round).certain > comparison.rule.threshold * round.baseline.span;
+      return estimator.in(round).certain > comparison.threshold() * round.baseline.span;
     });
     if (repeats(hits, burst->rounds.size())) {
       losing.push_back(burst);
@@ -133,6 +126,52 @@ std::optional<BurstPicture> picture_of(const Bursts& bursts) {
   return BurstPicture{largest.reference_example->lanes, largest.profiled_example->lanes};
 }
 
+OverlapVerdict judge_loss(const Comparison& comparison, const OverlapKind& kind) {
+  const Bursts bursts = bursts_with_overlap(comparison, kind);
+  const auto decide_on = [&](double Loss::*bound, Quantity quantity) {
+    const auto lost = [&](auto& burst, auto& round) {
+      return LossEstimator(comparison, kind, burst).in(round).*bound;
+    };
+    return decide_on_loss(comparison, bursts, lost, quantity);
+  };
+  const Decision certain = decide_on(&Loss::certain, Quantity::overlap);
+  const Bursts losing = those_losing(comparison, kind, bursts);
+  if (!losing.empty() && certain.increase == Status::found) {
+    Verdict verdict = found();
+    locate(verdict, comparison, losing, certain);
+    verdict.picture = picture_of(losing);
+    verdict.advice = comparison.blocked.advice;
+    return {verdict, losing};
+  }
+  if (!reference_covers(comparison, all_bursts(comparison.match))) {
+    return {without_reference(comparison), {}};
+  }
+  if (bursts.empty()) {
+    return {not_applicable(kind.nothing_to_lose), {}};
+  }
+  if (decide_on(&Loss::possible, Quantity::overlap).increase == Status::ruled_out) {
+    return {ruled_out(), bursts};
+  }
+  // Time that may or may not be lost overlap is as noisy as any other.
+  const Decision possible = decide_on(&Loss::possible, Quantity::time);
+  return {possible.increase == Status::found && certain.increase == Status::ruled_out
+              ? lacking_evidence(Reason::overlap_unexplained)
+              : too_noisy(kind.subject, possible),
+          bursts};
+}
+
+/// Whether time that one trace hides is no longer hidden in the other, lost or not.
+bool overlap_is_gone(const Comparison& comparison, const OverlapKind& kind) {
+  const Decision gone = decide_on_loss(
+      comparison, all_bursts(comparison.match),
+      [&kind](const MatchedBurst& burst, const BurstRound& round) {
+        return kind.hidden_time(burst.mean_reference().value_or(GpuTimes{})) -
+               kind.hidden_time(round.profiled_gpu.value_or(GpuTimes{}));
+      },
+      Quantity::overlap);
+  return gone.increase == Status::found;
+}
+
 }  // namespace
 
 BaselineOverlap::BaselineOverlap(const MatchedBurst& burst) {
@@ -142,53 +181,27 @@ BaselineOverlap::BaselineOverlap(const MatchedBurst& burst) {
   copy_time = reference.copy_time;
   hidden_copy_time = reference.hidden_copy_time;
   if (reference.has_parallel_paths) {
-    inferred = burst.span < same_within_error * kernel_busy;
+    inferred = burst.span < (1 - thresholds.span_error) * kernel_busy;
     kernel_busy = std::min(kernel_busy, burst.span);
     hidden_copy_time = std::max(hidden_copy_time, kernel_busy + copy_time - burst.span);
   }
 }
 
 OverlapVerdict judge_overlap(const Comparison& comparison, const OverlapKind& kind) {
-  const Bursts bursts = bursts_with_overlap(comparison, kind);
-  const auto decide_on = [&](double Loss::*bound) {
-    return decide_on_loss(comparison, bursts, [&](auto& burst, auto& round) {
-      return LossEstimator(comparison, kind, burst).in(round).*bound;
-    });
-  };
-  const Decision certain = decide_on(&Loss::certain);
-  const Decision possible = decide_on(&Loss::possible);
-  const double enough = 1 + comparison.rule.threshold;
-  const Bursts losing = those_losing(comparison, kind, bursts);
-  // The evidence is structural, so a single pair gives a verdict, which the report marks
-  // provisional.
-  const bool single = certain.rounds == 1;
-
-  // A second pair must not undo that: over so few, the stricter interval is too wide for anything.
-  const bool is_plain = single ? certain.ratio > enough
-                               : certain.rounds < fewest_rounds_for_a_test && certain.low > enough;
-
-  if (!losing.empty() && (certain.increase == Status::found || is_plain)) {
-    Finding finding = found("", "");
-    finding.program_cost = program_cost(comparison, *certain.profiled - *certain.baseline);
-    finding.picture = picture_of(losing);
-    finding.place = place_of(losing);
-    return {finding, losing};
+  OverlapVerdict judged = judge_loss(comparison, kind);
+  const Status status = judged.verdict.status;
+  if (!comparison.is_of_traces() || status == Status::not_applicable) {
+    return judged;
   }
-  if (!reference_covers_bursts(comparison)) {
-    return {without_reference(comparison), {}};
+  const bool is_gone = overlap_is_gone(comparison, kind);
+  if (comparison.differs_in_gpu() &&
+      (status == Status::found ? !comparison.blocked.all_launches : is_gone)) {
+    judged.verdict = lacking_evidence(Reason::other_gpu_has_less_room);
+  } else if (status == Status::inconclusive || (status == Status::ruled_out && is_gone &&
+                                                comparison.resolution != Resolution::calls)) {
+    judged.verdict = lacking_evidence(Reason::held_or_late);
   }
-  if (bursts.empty()) {
-    return {not_applicable(kind.nothing_to_lose), {}};
-  }
-  if (possible.increase == Status::ruled_out || (single && possible.ratio < enough)) {
-    return {ruled_out(""), bursts};
-  }
-  if (possible.increase == Status::found && certain.increase == Status::ruled_out) {
-    return {lacking_evidence("bursts that overlap take longer, but nothing shows why",
-                             "Look for overlap in the profiler's own timeline."),
-            bursts};
-  }
-  return {too_noisy(kind.subject, possible), bursts};
+  return judged;
 }
 
 }  // namespace cuperturb

@@ -37,8 +37,8 @@ enum class Obstacle {
 };
 
 struct OverlapKind {
-  const char* nothing_to_lose;
-  const char* subject;
+  Reason nothing_to_lose;
+  Reason subject;
   double (*at_stake)(const BaselineOverlap&);
   /// The other kind of overlap, whose loss would lengthen the same span.
   double (*rival_stake)(const BaselineOverlap&);
@@ -49,10 +49,19 @@ struct OverlapKind {
 };
 
 struct OverlapVerdict {
-  Finding finding;  ///< If found or ruled out, its words are left to the caller.
-  Bursts bursts;    ///< Those that have the overlap; if it is lost, those that lose it.
+  Verdict verdict;
+  Bursts bursts;  ///< Those that have the overlap; if it is lost, those that lose it.
 };
 
 OverlapVerdict judge_overlap(const Comparison& comparison, const OverlapKind& kind);
+
+/// The same for copies, from the totals that simpleStreams prints.
+Verdict judge_overlap_totals(const Traced& one, const Traced& other, double threshold);
+
+/// Where the baseline's figure comes from the few reference runs, rounds give no honest interval.
+inline Evidence against_reference(Evidence evidence) {
+  evidence.low = evidence.high = std::nullopt;
+  return evidence;
+}
 
 }  // namespace cuperturb

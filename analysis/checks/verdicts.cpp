@@ -1,43 +1,9 @@
 #include "analysis/checks/verdicts.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-
-#include "analysis/report/wording.hpp"
+#include <cmath>
 
 namespace cuperturb {
-
-Finding found(std::string summary, std::string advice) {
-  return {.status = Status::found, .summary = std::move(summary), .advice = std::move(advice)};
-}
-
-Finding ruled_out(std::string summary) {
-  return {.status = Status::ruled_out, .summary = std::move(summary)};
-}
-
-Finding not_applicable(std::string summary) {
-  return {.status = Status::not_applicable, .summary = std::move(summary)};
-}
-
-Finding lacking_evidence(const std::string& reason, std::string advice) {
-  return {.status = Status::inconclusive,
-          .summary = "Cannot tell: " + reason + ".",
-          .advice = std::move(advice)};
-}
-
-Finding too_noisy(const std::string& subject, const Decision& decision) {
-  Finding finding =
-      decision.rounds < 2
-          ? lacking_evidence("one pair of runs cannot show how much the figures vary",
-                             "Run more rounds: leave out --quick.")
-          : lacking_evidence(fmt::format("{} changes by {} over {}", subject, change_text(decision),
-                                         counted(decision.rounds, "round")),
-                             "Run more rounds (--max-runs), quieten the machine or raise "
-                             "--threshold.");
-  finding.needs_more_rounds = true;
-  return finding;
-}
 
 Evidence evidence_from(const Decision& decision, std::string metric, std::string unit,
                        std::string source) {
@@ -52,21 +18,48 @@ Evidence evidence_from(const Decision& decision, std::string metric, std::string
           .source = std::move(source)};
 }
 
-void add_evidence(Finding& finding, const std::optional<Evidence>& evidence) {
+Evidence tally_evidence(std::string metric, std::string unit, Paired hits, Paired times,
+                        std::string source) {
+  const bool is_share = unit == "share";
+  const auto text = [](double some, double all) {
+    return std::to_string(std::lround(some)) + " of " + std::to_string(std::lround(all));
+  };
+  return {.metric = std::move(metric),
+          .unit = std::move(unit),
+          .baseline = hits.baseline / (is_share ? times.baseline : 1),
+          .profiled = hits.profiled / (is_share ? times.profiled : 1),
+          .rounds = static_cast<int>(times.profiled),
+          .source = std::move(source),
+          .baseline_text = text(hits.baseline, times.baseline),
+          .profiled_text = text(hits.profiled, times.profiled)};
+}
+
+void add_evidence(Verdict& verdict, const std::optional<Evidence>& evidence) {
   if (evidence && evidence->rounds > 0) {
-    finding.evidence.push_back(*evidence);
+    verdict.evidence.push_back(*evidence);
   }
 }
 
-std::string change_text(const Decision& decision) {
-  const double ratio = decision.ratio.value_or(1);
-  return decision.low && decision.high ? change_text(ratio, *decision.low, *decision.high)
-                                       : change_text(ratio);
+Bursts bursts_that(const BurstMatch& match, const std::function<bool(const MatchedBurst&)>& test) {
+  Bursts bursts;
+  for (const MatchedBurst& burst : match.bursts) {
+    if (test(burst)) {
+      bursts.push_back(&burst);
+    }
+  }
+  return bursts;
+}
+
+double span_of(const Bursts& bursts) {
+  double span = 0;
+  for (const MatchedBurst* burst : bursts) {
+    span += burst->repeats * burst->span;
+  }
+  return span;
 }
 
 bool have_own_timeline(const Bursts& bursts) {
-  return std::all_of(bursts.begin(), bursts.end(),
-                     [](auto* burst) { return burst->has_own_timeline(); });
+  return std::ranges::all_of(bursts, &MatchedBurst::has_own_timeline);
 }
 
 std::vector<Paired> sum_by_round(const Bursts& bursts, const BurstFigure& baseline,
@@ -81,15 +74,18 @@ std::vector<Paired> sum_by_round(const Bursts& bursts, const BurstFigure& baseli
   return sums;
 }
 
-Decision decide_on_loss(const Comparison& comparison, const Bursts& bursts,
-                        const BurstFigure& lost) {
-  const auto span = [](const MatchedBurst&, const BurstRound& round) {
-    return round.baseline.span;
-  };
-  const auto span_with_loss = [&lost](const MatchedBurst& burst, const BurstRound& round) {
-    return round.baseline.span + lost(burst, round);
-  };
-  return decide(sum_by_round(bursts, span, span_with_loss), comparison.rule);
+Decision decide_on_loss(const Comparison& comparison, const Bursts& bursts, const BurstFigure& lost,
+                        Quantity quantity, const BurstFigure& part) {
+  std::vector<Paired> spans = sum_by_round(
+      bursts, [](auto&, const BurstRound& round) { return round.baseline.span; },
+      [&lost](const MatchedBurst& burst, const BurstRound& round) {
+        return round.baseline.span + lost(burst, round);
+      });
+  const std::vector<Paired> parts = part ? sum_by_round(bursts, part, part) : std::vector<Paired>{};
+  for (std::size_t round = 0; round < parts.size(); ++round) {
+    spans[round].part = parts[round].baseline;
+  }
+  return comparison.decide(spans, quantity);
 }
 
 Evidence span_evidence(const Comparison& comparison, const Bursts& bursts) {
@@ -100,55 +96,45 @@ Evidence span_evidence(const Comparison& comparison, const Bursts& bursts) {
   const auto spans = sum_by_round(
       bursts, [repeats](auto&, const BurstRound& round) { return round.baseline.span / repeats; },
       [repeats](auto&, const BurstRound& round) { return round.profiled.span / repeats; });
-  return evidence_from(decide(spans, comparison.rule), "burst of GPU work", "ns", "witness");
+  return evidence_from(comparison.decide(spans), "burst of GPU work", "ns", "witness");
 }
 
-bool reference_covers_bursts(const Comparison& comparison) {
-  double uncovered = 0;
-  for (const MatchedBurst& burst : comparison.match.bursts) {
-    uncovered += burst.references.empty() ? burst.repeats * burst.span : 0;
-  }
-  return uncovered <= comparison.rule.threshold * comparison.match.total_span();
+bool reference_covers(const Comparison& comparison, const Bursts& bursts) {
+  Bursts unseen = bursts;
+  std::erase_if(unseen, [](const MatchedBurst* burst) { return !burst->references.empty(); });
+  return span_of(unseen) <= comparison.threshold() * span_of(bursts);
 }
 
-Finding without_reference(const Comparison& comparison) {
-  Bursts all;
-  for (const MatchedBurst& burst : comparison.match.bursts) {
-    all.push_back(&burst);
-  }
-  const Decision growth = decide_on_loss(
-      comparison, all, [](auto&, const BurstRound& round) { return round.growth(); });
-  return growth.increase == Status::ruled_out
-             ? ruled_out("No burst of GPU work takes longer.")
-             : lacking_evidence(
-                   "no reference timeline shows what the GPU does without the profiler",
-                   "See any warnings, and run 'cuperturb doctor'.");
+Verdict without_reference(const Comparison& comparison) {
+  const Decision growth = decide_on_loss(comparison, all_bursts(comparison.match), growth_of);
+  return growth.increase == Status::ruled_out ? ruled_out(Reason::no_burst_grows)
+                                              : lacking_evidence(Reason::no_reference);
 }
 
 const MatchedBurst& most_grown(const Bursts& bursts) {
-  const auto growth = [](const MatchedBurst* burst) {
+  return *std::ranges::max(bursts, {}, [](const MatchedBurst* burst) {
     double sum = 0;
     for (const BurstRound& round : burst->rounds) {
       sum += burst->repeats * round.growth();
     }
     return sum;
-  };
-  return **std::max_element(bursts.begin(), bursts.end(),
-                            [&growth](auto* a, auto* b) { return growth(a) < growth(b); });
+  });
 }
 
-Place place_of(const Bursts& bursts) {
+void locate(Verdict& verdict, const Comparison& comparison, const Bursts& bursts,
+            const Decision& loss) {
   const MatchedBurst& burst = most_grown(bursts);
   // Only a traced run knows the NVTX range and which kernel is longest.
-  Place place =
+  verdict.place =
       (burst.reference_example != nullptr ? burst.reference_example : burst.example)->place;
-  place.call.clear();
-  return place;
+  verdict.place.call.clear();
+  verdict.program_cost = program_cost(comparison, loss);
 }
 
-std::optional<double> program_cost(const Comparison& comparison, double lost_ns) {
-  const auto program = decide(comparison.program_times(), comparison.rule).baseline;
-  return program ? std::optional(lost_ns / *program) : std::nullopt;
+std::optional<double> program_cost(const Comparison& comparison, const Decision& loss) {
+  const auto program = comparison.decide(comparison.program_times()).baseline;
+  const double lost = std::max(0.0, loss.profiled.value_or(0) - loss.baseline.value_or(0));
+  return program ? std::optional(lost / *program) : std::nullopt;
 }
 
 }  // namespace cuperturb

@@ -3,15 +3,9 @@
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 
-#include "analysis/measure/outstanding_work.hpp"
+#include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
-namespace {
-
-// The driver queues about a thousand launches before it makes the caller wait.
-constexpr std::uint64_t unhindered_submits = 256;
-
-}  // namespace
 
 void BurstBuilder::add_submit(Submit submit) {
   const HostCall& call = *submit.call;
@@ -20,14 +14,16 @@ void BurstBuilder::add_submit(Submit submit) {
   }
   ThreadPart& thread = threads_[call.thread];
   submit.cost = call.end - (thread.last_return != 0 ? thread.last_return : call.begin);
-  submit.unhindered = ++submits_since_wait_ <= unhindered_submits;
+  submit.unhindered = ++submits_since_wait_ <= thresholds.unhindered_submits;
   boost::hash_combine(thread.content, submit.work);
-  boost::hash_combine(thread.content, thread.streams.of(stream_of(call)).first);
+  boost::hash_combine(
+      thread.content,
+      thread.streams.try_emplace(stream_of(call), thread.streams.size()).first->second);
 
   burst_.submitted = std::max(burst_.submitted, is_wait(call) ? call.begin : call.end);
   burst_.end = std::max(burst_.end, call.end);
   burst_.records_events |= event_recorded_;
-  burst_.submits.push_back(std::move(submit));
+  burst_.submits.push_back(submit);
 }
 
 void BurstBuilder::add_call(const HostCall& call) {
@@ -45,7 +41,7 @@ Burst BurstBuilder::close() {
   for (const auto& [id, thread] : threads_) {
     // A sum, because threads interleave differently in every run.
     burst_.content += thread.content;
-    feeding += thread.streams.size() > 0 ? 1 : 0;
+    feeding += thread.streams.empty() ? 0 : 1;
     streams += thread.streams.size();
   }
   burst_.has_a_thread_for_each_stream = feeding > 1 && streams == feeding;

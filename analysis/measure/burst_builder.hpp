@@ -6,24 +6,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "analysis/measure/bursts.hpp"
+#include "analysis/model/burst.hpp"
 
 namespace cuperturb {
-
-/// Handles differ from run to run; the order in which they first appear does not.
-class Ordinals {
- public:
-  /// The handle's number, and whether it is new.
-  std::pair<std::size_t, bool> of(std::uint64_t handle) {
-    const auto [entry, added] = numbers_.try_emplace(handle, numbers_.size());
-    return {entry->second, added};
-  }
-
-  [[nodiscard]] std::size_t size() const { return numbers_.size(); }
-
- private:
-  std::unordered_map<std::uint64_t, std::size_t> numbers_;
-};
 
 class BurstBuilder {
  public:
@@ -40,7 +25,8 @@ class BurstBuilder {
  private:
   struct ThreadPart {
     Signature content = 0;
-    Ordinals streams;
+    /// Handles differ from run to run; the order in which they first appear does not.
+    std::unordered_map<std::uint64_t, std::size_t> streams;
     Nanoseconds last_return = 0;
   };
 

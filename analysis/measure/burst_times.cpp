@@ -4,7 +4,7 @@
 #include <map>
 
 #include "analysis/measure/occupancy.hpp"
-#include "analysis/measure/operation_link.hpp"
+#include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
 namespace {
@@ -78,30 +78,6 @@ Nanoseconds time_in_host_copies(const std::vector<const Operation*>& operations)
 
 }  // namespace
 
-void HostTimes::add(const HostTimes& other, double weight) {
-  span += weight * other.span;
-  waiting += weight * other.waiting;
-  launching += weight * other.launching;
-  in_launches += weight * other.in_launches;
-  in_any_launch += weight * other.in_any_launch;
-}
-
-void GpuTimes::add(const GpuTimes& other, double weight) {
-  kernels += weight * other.kernels;
-  kernel_time += weight * other.kernel_time;
-  kernel_busy += weight * other.kernel_busy;
-  copy_time += weight * other.copy_time;
-  host_copy_time += weight * other.host_copy_time;
-  hidden_copy_time += weight * other.hidden_copy_time;
-  held_back += weight * other.held_back;
-  held_back_known &= other.held_back_known;
-  in_stream_overlap += weight * other.in_stream_overlap;
-  has_graph_nodes |= other.has_graph_nodes;
-  communication += weight * other.communication;
-  hidden_communication += weight * other.hidden_communication;
-  has_parallel_paths |= other.has_parallel_paths;
-}
-
 HostTimes host_times_of(const Burst& burst) {
   double launches = 0;
   double timed_launches = 0;
@@ -142,10 +118,9 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
   const bool one_device = std::all_of(
       operations.begin(), operations.end(),
       [&](const Operation* operation) { return operation->device == operations.front()->device; });
-  // The timestamps of kernels that follow each other closely can overlap by a few nanoseconds.
-  constexpr Nanoseconds one_in = 50;
   const bool did_overlap =
-      occupancy.kernel_time - occupancy.kernel_busy > occupancy.kernel_time / one_in;
+      static_cast<double>(occupancy.kernel_time - occupancy.kernel_busy) >
+      thresholds.timestamp_overlap * static_cast<double>(occupancy.kernel_time);
   return GpuTimes{
       .kernels = static_cast<double>(
           std::count_if(operations.begin(), operations.end(),

@@ -1,110 +1,197 @@
 #include "analysis/measure/bursts.hpp"
 
-#include <algorithm>
 #include <boost/container_hash/hash.hpp>
+
+#include <algorithm>
+#include <string>
 
 #include "analysis/measure/burst_builder.hpp"
 #include "analysis/measure/outstanding_work.hpp"
+#include "analysis/model/symbols.hpp"
+#include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
 namespace {
 
-// A program with several GPUs waits for each in turn, and all those waits close one burst.
-constexpr Nanoseconds gap_between_joint_waits = 20 * microsecond;
+// Thirty times what the driver queues, so that the backlog at a cut is a small part of a piece.
+constexpr std::size_t longest_piece = 32768;
+// A trace can stop before its last launches have run. That must not spoil all that came before.
+constexpr std::size_t worth_keeping = 256;
 
 class BurstFinder {
  public:
-  explicit BurstFinder(const NameTable& names) : names_(names) {}
+  BurstFinder(const Trace& trace, Naming naming, const std::function<void(Burst&)>& visit)
+      : trace_(trace), signer_(trace, naming), visit_(visit), orphans_(trace.orphans()) {}
 
   void add(const HostCall& call) {
     if (is_submit(call)) {
-      next_free_ = nullptr;
-      builder_.add_submit(identify(call));
+      add_submit(call);
     }
-    outstanding_.apply(call);
+    if (trace_.is_witnessed()) {
+      outstanding_.apply(call);
+    }
     if (builder_.is_open()) {
-      continue_burst(call);
-    } else if (is_wait(call) && !bursts_.empty() &&
-               call.begin - bursts_.back().end < gap_between_joint_waits) {
-      bursts_.back().end = std::max(bursts_.back().end, call.end);
+      builder_.add_call(call);
+      next_free_ = next_free_ == nullptr && frees_memory(call) ? &call : next_free_;
+      if (is_wait(call) && leaves_nothing_outstanding(call)) {
+        close(true);
+      }
+    } else if (closed_ && trace_.is_witnessed() && is_wait(call) &&
+               call.begin - closed_->end < thresholds.joint_wait_gap) {
+      closed_->end = std::max(closed_->end, call.end);
     }
   }
 
-  std::vector<Burst> finish() && {
+  void finish() {
     if (builder_.is_open()) {
-      Burst& last = bursts_.emplace_back(builder_.close());
       // Freeing memory waits for the device, and some programs rely on that for their last work.
-      if (next_free_ != nullptr && builder_.has_submits_since_a_wait()) {
-        last.end = std::max(last.end, next_free_->end);
-        last.waited_for = true;
-      }
+      const bool is_freed = next_free_ != nullptr && builder_.has_submits_since_a_wait();
+      close(is_freed || !trace_.is_witnessed());
+      closed_->end = std::max(closed_->end, is_freed ? next_free_->end : 0);
     }
-    return std::move(bursts_);
+    hand_over();
   }
 
  private:
-  Submit identify(const HostCall& call) {
-    Submit submit{.call = &call};
-    boost::hash_combine(submit.work, call.kind);
-    boost::hash_combine(submit.work, call.amount);
-    if (!submit.is_launch()) {
-      boost::hash_combine(submit.work, names_[call.api]);
-      return submit;
+  void add_submit(const HostCall& call) {
+    const Submit submit = signer_.identify(call);
+    if (!trace_.is_witnessed()) {
+      const bool lacks_work = submit.is_launch() && submit.operations.empty();
+      if (builder_.submits() >= (lacks_work && !lacks_work_ ? worth_keeping : longest_piece)) {
+        close(true);
+      }
+      lacks_work_ |= lacks_work;
+      for (const Operation* operation : submit.operations) {
+        work_end_ = std::max(work_end_, operation->end);
+      }
     }
-    const auto [ordinal, is_new] = launched_.of(call.subject);
-    submit.first_use = is_new;
-    boost::hash_combine(submit.work, call.kernel != 0 ? hash_of_name(call.kernel) : ordinal);
-    return submit;
+    hand_over();
+    next_free_ = nullptr;
+    builder_.add_submit(submit);
   }
 
-  /// Kept, because a kernel's name can run to kilobytes.
-  std::size_t hash_of_name(NameId name) {
-    if (name >= name_hashes_.size()) {
-      name_hashes_.resize(name + std::size_t{1});
-    }
-    std::size_t& hash = name_hashes_[name];
-    if (hash == 0) {
-      hash = std::hash<std::string>{}(names_[name]);
-    }
-    return hash;
+  [[nodiscard]] bool leaves_nothing_outstanding(const HostCall& wait) const {
+    return trace_.is_witnessed() ? outstanding_.empty()
+                                 : wait.kind == CallKind::context_wait ||
+                                       work_end_ <= wait.end + thresholds.clock_slack;
   }
 
-  void continue_burst(const HostCall& call) {
-    builder_.add_call(call);
-    if (next_free_ == nullptr && call.kind == CallKind::release &&
-        !names_[call.api].starts_with("cuMemFreeAsync") &&
-        names_[call.api].starts_with("cuMemFree")) {
-      next_free_ = &call;
-    }
-    if (is_wait(call) && outstanding_.empty()) {
-      bursts_.emplace_back(builder_.close()).waited_for = true;
-    }
+  [[nodiscard]] bool frees_memory(const HostCall& call) const {
+    const std::string& name = trace_.host().names[call.api];
+    return call.kind == CallKind::release && name.starts_with("cuMemFree") &&
+           !name.starts_with("cuMemFreeAsync");
   }
 
-  const NameTable& names_;
-  std::vector<std::size_t> name_hashes_;
-  std::vector<Burst> bursts_;
+  void close(bool waited_for) {
+    closed_ = builder_.close();
+    closed_->waited_for = waited_for;
+    closed_->end = std::max(closed_->end, work_end_);
+    closed_->backlog_end = std::exchange(backlog_end_, std::max(backlog_end_, work_end_));
+    lacks_work_ = false;
+  }
+
+  /// Not at once, since further waits can belong to the burst.
+  void hand_over() {
+    if (!closed_) {
+      return;
+    }
+    for (; !orphans_.empty() && (orphans_.front()->start < closed_->end || !closed_->waited_for);
+         orphans_ = orphans_.subspan(1)) {
+      const Operation& orphan = *orphans_.front();
+      if (orphan.start + orphan.duration() / 2 < closed_->begin || trace_.predates_calls(orphan)) {
+        closed_->backlog_end = std::max(closed_->backlog_end, orphan.end);
+      } else {
+        closed_->unlinked.push_back(&orphan);
+      }
+    }
+    backlog_end_ = std::max(backlog_end_, closed_->backlog_end);
+    visit_(*closed_);
+    closed_.reset();
+  }
+
+  const Trace& trace_;
+  WorkSigner signer_;
+  const std::function<void(Burst&)>& visit_;
+  Operations orphans_;  // those that are still to come
   BurstBuilder builder_;
-  const HostCall* next_free_ = nullptr;  // after the last submit
+  std::optional<Burst> closed_;
   OutstandingWork outstanding_;
-  Ordinals launched_;
+  const HostCall* next_free_ = nullptr;  // after the last submit
+  Nanoseconds work_end_ = 0;             // only of a tracer
+  Nanoseconds backlog_end_ = 0;
+  bool lacks_work_ = false;
 };
 
 }  // namespace
 
-bool is_programs_own(const HostCall& call) {
-  return !call.has(format::call_failed) && !call.has(format::call_captured) &&
-         !call.has(format::call_nested) && !call.has(format::call_by_tool);
+Signature WorkSigner::of_name(const NameTable& names, NameId name) {
+  names_.resize(std::max<std::size_t>(names_.size(), name + std::size_t{1}));
+  if (names_[name] == 0) {
+    names_[name] =
+        std::hash<std::string>{}(naming_.whole_names ? names[name] : bare_kernel_name(names[name]));
+  }
+  return names_[name];
 }
 
-std::vector<Burst> find_bursts(const Timeline& timeline) {
-  BurstFinder finder(timeline.names);
-  for (const HostCall& call : timeline.calls) {
+Signature WorkSigner::of(const Operation& operation) {
+  Signature work =
+      operation.kind == OperationKind::kernel ? of_name(trace_.gpu()->names, operation.name) : 0;
+  boost::hash_combine(work, operation.kind);
+  boost::hash_combine(work, operation.direction);
+  boost::hash_combine(work, naming_.amounts ? operation.amount : 0);
+  return work;
+}
+
+Submit WorkSigner::identify(const HostCall& call) {
+  Submit submit{&call, trace_.work_of(call)};
+  const bool is_graph = call.kind == CallKind::graph_launch;
+  std::size_t ordinal = 0;
+  if (submit.is_launch()) {
+    const bool has_handle = trace_.is_witnessed() || is_graph;
+    const auto [entry, is_new] =
+        launched_.try_emplace(has_handle ? ~call.subject : call.kernel, launched_.size());
+    ordinal = entry->second;
+    submit.first_use = is_new && naming_.marks_first_uses;
+  }
+  if (naming_.by_gpu_work) {
+    // A graph is one piece of work, whether or not its nodes were traced.
+    submit.work = submit.operations.empty() || is_graph ? static_cast<Signature>(call.kind)
+                                                        : of(*submit.operations.front());
+    return submit;
+  }
+  const NameTable& names = trace_.host().names;
+  boost::hash_combine(submit.work, call.kind);
+  boost::hash_combine(submit.work, call.amount);
+  if (submit.is_launch()) {
+    boost::hash_combine(submit.work, call.kernel != 0 ? of_name(names, call.kernel) : ordinal);
+  } else {
+    boost::hash_combine(submit.work, names[call.api]);
+  }
+  return submit;
+}
+
+void for_each_burst(const Trace& trace, Naming naming, const std::function<void(Burst&)>& visit) {
+  BurstFinder finder(trace, naming, visit);
+  for (const HostCall& call : trace.host().calls) {
     if (is_programs_own(call) && call.returned) {
       finder.add(call);
     }
   }
-  return std::move(finder).finish();
+  finder.finish();
+}
+
+std::vector<Burst> find_bursts(const Trace& trace, Naming naming) {
+  std::vector<Burst> bursts;
+  for_each_burst(trace, naming, [&bursts](Burst& burst) { bursts.push_back(std::move(burst)); });
+  return bursts;
+}
+
+bool is_sound(const Burst& burst) {
+  return std::ranges::all_of(burst.submits, [](const Submit& submit) {
+    return submit.operations.empty()
+               ? !submit.is_launch()
+               : submit.operations.front()->start >= submit.call->begin - thresholds.clock_slack;
+  });
 }
 
 }  // namespace cuperturb

@@ -1,61 +1,54 @@
-// Splits a process's calls into bursts: the work it submits until it has waited for all of it.
+// Cuts a trace into bursts.
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
+#include <functional>
+#include <optional>
 #include <vector>
 
-#include "analysis/model/timeline.hpp"
+#include "analysis/model/burst.hpp"
 
 namespace cuperturb {
 
-/// The host's and the GPU's clocks agree to about this.
-inline constexpr Nanoseconds clock_slack = 10 * microsecond;
-
-/// Stands for some content, and is the same in every run that has that content.
-using Signature = std::uint64_t;
-
-struct Submit {
-  const HostCall* call = nullptr;
-  Signature work = 0;  ///< Of the kernel and its shape, or the kind and size of the transfer.
-  /// From the end of the thread's previous call in the burst to the end of this one.
-  Nanoseconds cost = 0;
-  /// The first launch of a kernel or graph also loads it.
-  bool first_use = false;
-  /// So soon after a wait that the driver's queue cannot be full and hold the call back.
-  bool unhindered = true;
-  /// What it became on the GPU, once link_operations() has found out.
-  std::vector<const Operation*> operations{};
-
-  [[nodiscard]] bool is_launch() const {
-    return call->kind == CallKind::kernel_launch || call->kind == CallKind::graph_launch;
-  }
+/// What two pieces of work must have in common to be the same.
+struct Naming {
+  /// Else by the call, which is all that a run without a GPU timeline can tell.
+  bool by_gpu_work = false;
+  bool whole_names = true;  ///< Else bare ones.
+  bool amounts = true;      ///< Launch shapes and the sizes of transfers.
+  /// In a slice of a run, a kernel's first launch is seldom the program's first.
+  bool marks_first_uses = true;
 };
 
-struct Burst {
-  Nanoseconds begin = 0;
-  Nanoseconds submitted = 0;  ///< When the host had nothing left to do but wait.
-  Nanoseconds end = 0;
-  /// When the work from before it had ended, if that is known and the host had not waited for it.
-  Nanoseconds backlog_end = 0;
-  Signature content = 0;
-  bool waited_for = false;      ///< False if the trace ends first.
-  bool records_events = false;  ///< Between its submits: a later event holds nothing back.
-  bool has_a_thread_for_each_stream = false;  ///< And more than one.
-  std::vector<Submit> submits;
-  /// GPU work within its span that could not be tied to one of its submits.
-  std::vector<const Operation*> unlinked;
+/// Gives each piece of work its Signature.
+class WorkSigner {
+ public:
+  WorkSigner(const Trace& trace, Naming naming) : trace_(trace), naming_(naming) {}
 
-  [[nodiscard]] bool has_first_use() const {
-    return std::any_of(submits.begin(), submits.end(),
-                       [](const Submit& submit) { return submit.first_use; });
-  }
+  Signature of(const Operation& operation);
+  /// The submits must come in their order.
+  Submit identify(const HostCall& call);
+
+ private:
+  /// Kept, because a kernel's name can run to kilobytes.
+  Signature of_name(const NameTable& names, NameId name);
+
+  const Trace& trace_;
+  Naming naming_;
+  std::vector<Signature> names_;
+  std::unordered_map<std::uint64_t, std::size_t> launched_;
 };
 
-/// Whether the program itself made the call, and it had effect on the GPU now.
-[[nodiscard]] bool is_programs_own(const HostCall& call);
+/// A burst ends with a wait that leaves nothing outstanding. The witness shows that by CUDA's
+/// ordering rules, and so alike in runs with and without a GPU timeline. A tracer often does not
+/// say what a wait is for, and shows it by the GPU's times; its bursts last until their work has
+/// ended, and a very long one comes in pieces.
+///
+/// `visit` may move the burst away. Only one is held at a time.
+void for_each_burst(const Trace& trace, Naming naming, const std::function<void(Burst&)>& visit);
 
-/// The bursts point into `timeline`.
-std::vector<Burst> find_bursts(const Timeline& timeline);
+std::vector<Burst> find_bursts(const Trace& trace, Naming naming = {});
+
+/// Whether each of its launches has its work, and none of that seems to start before its call.
+[[nodiscard]] bool is_sound(const Burst& burst);
 
 }  // namespace cuperturb

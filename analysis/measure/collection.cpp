@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "analysis/measure/bursts.hpp"
+#include "analysis/model/calls.hpp"
 
 namespace cuperturb {
 namespace {
@@ -131,14 +131,6 @@ std::optional<Collection> as_triggered(const Run& run, const Program& program,
 }
 
 }  // namespace
-
-Nanoseconds Collection::pause_in(Window span) const {
-  const auto shared_with = [span](Window pause) {
-    return std::max<Nanoseconds>(0,
-                                 std::min(pause.end, span.end) - std::max(pause.begin, span.begin));
-  };
-  return shared_with(opening) + shared_with(closing);
-}
 
 std::optional<Collection> find_collection(const Run& run, const Program& program,
                                           const ProfilerWindow& window) {

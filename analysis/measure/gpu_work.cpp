@@ -1,76 +1,101 @@
 #include "analysis/measure/gpu_work.hpp"
 
+#include <algorithm>
 #include <future>
+#include <map>
 
+#include "analysis/measure/burst_times.hpp"
+#include "analysis/measure/bursts.hpp"
+#include "analysis/measure/launch_order.hpp"
+#include "analysis/measure/totals.hpp"
 #include "analysis/measure/trace_health.hpp"
 #include "analysis/measure/work_collector.hpp"
+#include "analysis/replay/causes.hpp"
 
 namespace cuperturb {
 namespace {
 
-void add_process(WorkCollector& collector, const ProcessTrace& witness,
-                 const ProcessTrace* recorder, std::optional<Window> judged, bool is_busiest) {
-  GpuWork& work = collector.work();
-  std::vector<Burst> bursts = find_bursts(witness.timeline);
-  const bool with_gaps =
-      recorder != nullptr && (has_gaps(*recorder) || recorder->timeline.untimed_operations > 0);
-  if (recorder != nullptr) {
-    const LaunchCounts counts =
-        link_operations(bursts, recorder->timeline, recorder->cut_short() || judged);
-    work.kernel_launches.witnessed += counts.witnessed;
-    work.kernel_launches.recorded += counts.recorded;
-  }
-  const Timeline* const traced = recorder != nullptr ? &recorder->timeline : nullptr;
-  const Places places(witness.timeline, traced, bursts);
-  // The ledger takes about as long as the rest, and shares nothing with it.
-  auto entered = std::async([&] {
-    enter_process(work.ledger, witness.timeline, traced, bursts, places);
-    if (is_busiest) {
-      work.progress = SubmitProgress(bursts);
-    }
+bool is_made_submit(const HostCall& call) {
+  return is_submit(call) && is_programs_own(call) && call.returned;
+}
+
+void count_launches(GpuWork& work, const Trace& trace) {
+  work.witnessed_launches += std::ranges::count_if(trace.host().calls, [](const HostCall& call) {
+    return call.kind == CallKind::kernel_launch && is_made_submit(call);
   });
-  std::map<BurstGroup*, const Burst*> last_of_each;
-  for (const Burst& burst : bursts) {
+  work.recorded_launches +=
+      std::ranges::count(trace.gpu()->operations, CallKind::kernel_launch, call_behind);
+}
+
+void add_process(WorkCollector& collector, const WitnessedProcess& process,
+                 std::optional<Window> judged, bool is_busiest) {
+  GpuWork& work = collector.work();
+  const Trace& trace = process.trace;
+  const bool is_traced = process.recorder != nullptr;
+  const bool with_gaps =
+      is_traced && (has_gaps(*process.recorder) || trace.gpu()->untimed_operations > 0);
+  if (is_traced) {
+    count_launches(work, trace);
+  }
+  const Places places(trace);
+  // The totals take about as long as the rest, and share nothing with it.
+  auto totals = std::async([&] { add_totals(work.totals, trace, places); });
+  SubmitProgress progress(std::ranges::count_if(trace.host().calls, is_made_submit));
+  std::map<BurstGroup*, Burst> last_of_each;
+  for_each_burst(trace, {}, [&](Burst& burst) {
+    progress.add(burst);
     collector.add_extent(burst);
-    collector.add_submits(burst, witness.timeline.names, places);
+    collector.add_submits(burst, trace.host().names, places);
     if (judged && !(burst.waited_for && judged->holds(burst.begin) && burst.end <= judged->end)) {
-      continue;
+      return;
     }
-    const auto times = traced != nullptr ? gpu_times_of(burst, with_gaps) : std::nullopt;
+    const auto times = is_traced ? gpu_times_of(burst, with_gaps) : std::nullopt;
     BurstGroup& group = collector.add_burst(burst, times, places);
     if (times) {
-      add_tolls(group.tolls, tolls_in(Scene(burst, witness.timeline, *traced, places)));
+      add_costs(group.costs, costs_in(DependencyGraph(burst, trace, places)));
     }
-    last_of_each[&group] = &burst;
-  }
+    last_of_each[&group] = std::move(burst);
+  });
   for (const auto& [group, burst] : last_of_each) {
-    group->lanes = lanes_of(*burst);
-    group->place = places.of(*burst);
+    group->lanes = lanes_of(burst);
+    group->place = places.of(burst);
   }
-  entered.get();
+  if (is_busiest) {
+    work.progress = std::move(progress);
+  }
+  totals.get();
 }
 
 }  // namespace
 
-const ProcessTrace* gpu_trace_for(const ProcessTrace& witness, const Program& program) {
-  for (const ProcessTrace* recorder : program.recorder_traces) {
-    const bool same_image = recorder->pid == witness.pid && recorder->opened >= witness.opened &&
-                            recorder->opened <= witness.timeline.calls.back().end;
-    if (same_image && recorder->timeline.can_tell.operation_times) {
-      return recorder;
+const ProcessTrace* recorder_beside(const ProcessTrace& witness, const Program& program) {
+  const auto found = std::ranges::find_if(program.recorder_traces, [&](auto* recorder) {
+    return recorder->pid == witness.pid && recorder->opened >= witness.opened &&
+           recorder->opened <= witness.timeline.calls.back().end &&
+           recorder->timeline.can_tell.operation_times;
+  });
+  return found == program.recorder_traces.end() ? nullptr : *found;
+}
+
+std::vector<WitnessedProcess> witnessed_processes(const Program& program, bool is_cut) {
+  std::vector<WitnessedProcess> processes;
+  for (const ProcessTrace* witness : program.witness_traces) {
+    if (const Timeline& host = witness->timeline; !host.calls.empty()) {
+      const ProcessTrace* const recorder = recorder_beside(*witness, program);
+      processes.push_back({witness, recorder,
+                           recorder == nullptr ? Trace(host)
+                                               : link_by_order(host, recorder->timeline,
+                                                               is_cut || recorder->cut_short())});
     }
   }
-  return nullptr;
+  return processes;
 }
 
 GpuWork gpu_work_of(const Program& program, std::optional<Window> judged) {
   WorkCollector collector(judged);
   const ProcessTrace* const busiest = busiest_process(program);
-  for (const ProcessTrace* witness : program.witness_traces) {
-    if (!witness->timeline.calls.empty()) {
-      add_process(collector, *witness, gpu_trace_for(*witness, program), judged,
-                  witness == busiest);
-    }
+  for (const WitnessedProcess& process : witnessed_processes(program, judged.has_value())) {
+    add_process(collector, process, judged, process.witness == busiest);
   }
   return std::move(collector).finish();
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/report/wording.hpp"
+#include "analysis/model/calls.hpp"
 
 namespace cuperturb {
 namespace {
@@ -12,29 +12,43 @@ bool is_made_by_program(const HostCall& call) {
   return !call.has(format::call_nested) && !call.has(format::call_by_tool);
 }
 
+Message describe_call(const Timeline& timeline, const HostCall& call) {
+  const Message name{call.has(format::call_failed) ? Reason::failed_call : Reason::quoted,
+                     timeline.names[call.api]};
+  const auto first = std::make_reverse_iterator(timeline.calls.data());
+  const auto launch = std::find_if(std::make_reverse_iterator(&call + 1), first, [](auto& each) {
+    return each.kernel != 0 && is_made_by_program(each);
+  });
+  return launch == first ? name
+                         : Message{&*launch == &call ? Reason::launching : Reason::after_launching,
+                                   name, timeline.names[launch->kernel]};
+}
+
 }  // namespace
 
-std::string last_call_of(const Program& program) {
-  std::string phrase;
+Message last_call_of(const Program& program) {
+  Message described;
   Nanoseconds latest = 0;
   for (const ProcessTrace* trace : program.witness_traces) {
     const auto& calls = trace->timeline.calls;
-    const NameTable& names = trace->timeline.names;
     const auto last = std::find_if(calls.rbegin(), calls.rend(), is_made_by_program);
-    if (last == calls.rend() || last->begin < latest) {
-      continue;
-    }
-    latest = last->begin;
-    phrase = names[last->api] + (last->has(format::call_failed) ? ", which failed" : "");
-    const auto launch = std::find_if(last, calls.rend(), [](const HostCall& call) {
-      return call.kernel != 0 && is_made_by_program(call);
-    });
-    if (launch != calls.rend()) {
-      phrase += (launch == last ? ", launching " : ", after launching ") +
-                kernel_text(names[launch->kernel]);
+    if (last != calls.rend() && last->begin >= latest) {
+      latest = last->begin;
+      described = describe_call(trace->timeline, *last);
     }
   }
-  return phrase;
+  return described;
+}
+
+Message unfinished_call_of(const Program& program) {
+  for (const ProcessTrace* trace : program.witness_traces) {
+    for (const HostCall& call : trace->timeline.calls) {
+      if (!call.returned && is_programs_own(call)) {
+        return describe_call(trace->timeline, call);
+      }
+    }
+  }
+  return {};
 }
 
 }  // namespace cuperturb

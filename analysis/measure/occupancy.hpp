@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "analysis/model/timeline.hpp"
+#include "analysis/model/trace.hpp"
 
 namespace cuperturb {
 
@@ -23,10 +23,6 @@ struct Occupancy {
 [[nodiscard]] inline bool is_kernel_or_copy(const Operation& operation) {
   return operation.kind == OperationKind::kernel || operation.kind == OperationKind::copy;
 }
-
-inline constexpr auto starts_sooner = [](const Operation* a, const Operation* b) {
-  return a->start < b->start;
-};
 
 /// Of the work on one machine.
 Occupancy occupancy_of(std::span<const Operation* const> operations);

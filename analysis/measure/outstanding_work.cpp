@@ -16,36 +16,6 @@ void merge_latest(Map& into, const Map& from) {
 
 }  // namespace
 
-std::uint64_t stream_of(const HostCall& call) {
-  // No handle lies this high.
-  return call.stream == format::per_thread_stream ? ~std::uint64_t{call.thread} : call.stream;
-}
-
-bool is_submit(const HostCall& call) {
-  switch (call.kind) {
-    case CallKind::kernel_launch:
-    case CallKind::graph_launch:
-    case CallKind::copy:
-    case CallKind::memset:
-    case CallKind::host_function:
-      return true;
-    default:
-      return false;
-  }
-}
-
-bool is_wait(const HostCall& call) {
-  return call.kind == CallKind::context_wait || call.kind == CallKind::stream_wait ||
-         call.kind == CallKind::event_wait ||
-         (call.kind == CallKind::copy && call.has(format::call_synchronous));
-}
-
-bool is_vague_wait(const HostCall& call) {
-  const bool joins = call.kind == CallKind::stream_wait_event;
-  return ((joins || call.kind == CallKind::stream_wait) && call.stream == unknown_handle) ||
-         ((joins || call.kind == CallKind::event_wait) && call.subject == unknown_handle);
-}
-
 void OutstandingWork::apply(const HostCall& call) {
   if (is_submit(call)) {
     position_of(call)[stream_of(call)] = unfinished_[stream_of(call)] = ++submits_;

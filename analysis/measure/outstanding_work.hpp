@@ -4,22 +4,9 @@
 #include <map>
 #include <set>
 
-#include "analysis/model/timeline.hpp"
+#include "analysis/model/calls.hpp"
 
 namespace cuperturb {
-
-/// Stands for a stream or an event that the source does not name. The witness names them all.
-inline constexpr std::uint64_t unknown_handle = 0;
-
-/// A stream as one number. Every thread has its own per-thread default stream.
-std::uint64_t stream_of(const HostCall& call);
-
-/// Whether the call hands work to the GPU.
-[[nodiscard]] bool is_submit(const HostCall& call);
-/// Whether the call returns only once earlier work has ended. A copy can be both.
-[[nodiscard]] bool is_wait(const HostCall& call);
-/// Whether the call makes the host or a stream wait, and the source does not say for what.
-[[nodiscard]] bool is_vague_wait(const HostCall& call);
 
 /// Follows CUDA's ordering rules through a process's calls to tell when the host has waited for
 /// everything that it submitted. In doubt it says "not yet", which only makes bursts longer.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/model/calls.hpp"
+#include "analysis/model/symbols.hpp"
+
 namespace cuperturb {
 namespace {
 
@@ -35,10 +38,7 @@ bool is_witness(const ProcessTrace& trace) {
 }
 
 bool submits_work(const ProcessTrace& trace) {
-  const auto& calls = trace.timeline.calls;
-  return std::any_of(calls.begin(), calls.end(), [](const HostCall& call) {
-    return call.kind == CallKind::kernel_launch || call.kind == CallKind::graph_launch;
-  });
+  return std::ranges::any_of(trace.timeline.calls, is_launch);
 }
 
 template <typename Matches>
@@ -202,10 +202,6 @@ bool may_hide_a_process(const Run& run) {
   }
   return left_the_witness.empty() || std::any_of(left_the_witness.begin(), left_the_witness.end(),
                                                  [](const auto& entry) { return entry.second; });
-}
-
-std::string base_name(const std::string& path) {
-  return path.substr(path.rfind('/') + 1);
 }
 
 }  // namespace cuperturb

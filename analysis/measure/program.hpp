@@ -7,14 +7,9 @@
 #include <vector>
 
 #include "analysis/model/run.hpp"
+#include "analysis/model/sample.hpp"
 
 namespace cuperturb {
-
-enum class Presence {
-  witnessed,  ///< The witness ran inside it.
-  sampled,    ///< Only the supervisor saw it: it is static or setuid, or LD_PRELOAD was dropped.
-  unseen,
-};
 
 /// Points into the Run that it was found in.
 struct Program {
@@ -37,8 +32,5 @@ const ProcessTrace* busiest_process(const Program& program);
 
 /// Whether a process of the run may have escaped both the witness and the supervisor.
 [[nodiscard]] bool may_hide_a_process(const Run& run);
-
-/// The part of a path after its last slash.
-std::string base_name(const std::string& path);
 
 }  // namespace cuperturb

@@ -9,7 +9,7 @@
 namespace cuperturb {
 namespace {
 
-struct Totals {
+struct TimelineTotals {
   std::int64_t kernels = 0;
   std::int64_t copies = 0;
   std::int64_t devices = 0;
@@ -17,7 +17,7 @@ struct Totals {
   Occupancy occupancy;
 };
 
-void add_machine(Totals& totals, std::span<const Timeline* const> timelines) {
+void add_machine(TimelineTotals& totals, std::span<const Timeline* const> timelines) {
   std::vector<const Operation*> operations;
   std::set<std::uint8_t> devices;
   for (const Timeline* timeline : timelines) {
@@ -49,7 +49,7 @@ TimelineSummary summarize(std::span<const Timeline* const> timelines, bool devic
     return summary;
   }
 
-  Totals totals;
+  TimelineTotals totals;
   const std::size_t on_a_machine = devices_are_separate ? 1 : timelines.size();
   for (std::size_t first = 0; first < timelines.size(); first += on_a_machine) {
     add_machine(totals, timelines.subspan(first, on_a_machine));

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/model/symbols.hpp"
+#include "analysis/model/thresholds.hpp"
+
 namespace cuperturb {
 namespace {
-
-constexpr Nanoseconds longer_than_a_race = 5 * millisecond;
 
 struct MaskStep {
   Nanoseconds time = 0;
@@ -153,7 +154,7 @@ void add_uses(ThreadHistory history, Nanoseconds program_began, MaskUses& uses) 
     use.threads.insert(history.id);
     use.longest = std::max(use.longest, held);
     use.kept_to_the_end |= is_last;
-    use.deliberate |= index > 0 || is_last || history.role.is_main() || held > longer_than_a_race;
+    use.deliberate |= index > 0 || is_last || history.role.is_main() || held > thresholds.mask_race;
   }
 }
 

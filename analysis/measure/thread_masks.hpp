@@ -1,47 +1,9 @@
-// Which CPUs each of the program's threads was allowed, when, and on whose word.
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <set>
-#include <string>
-
 #include "analysis/measure/program.hpp"
+#include "analysis/model/thread_masks.hpp"
 
 namespace cuperturb {
-
-/// What a thread is for. Unlike its id, this is the same in every run.
-struct ThreadRole {
-  std::string process;
-  std::string module;  ///< Where it starts. Empty for a main thread.
-  std::uint64_t routine_offset = 0;
-
-  [[nodiscard]] bool is_main() const { return module.empty(); }
-  bool operator<(const ThreadRole& other) const {
-    return std::tie(process, module, routine_offset) <
-           std::tie(other.process, other.module, other.routine_offset);
-  }
-};
-
-/// The times that the threads of one role had one mask.
-struct MaskUse {
-  std::set<std::uint32_t> threads;
-  Nanoseconds first_at = 0;  ///< From the start of the program; zero if it began with the mask.
-  Nanoseconds longest = 0;
-  std::string setter;  ///< Empty if no call through libc set it.
-  bool kept_to_the_end = false;
-  /// False if a new thread had it only until it was given its own, which is a race.
-  bool deliberate = false;
-};
-
-using MaskUses = std::map<CpuSet, MaskUse>;
-
-struct ThreadMasks {
-  std::map<ThreadRole, MaskUses> roles;
-  std::optional<double> migrations;
-  std::optional<double> involuntary_switches;
-};
 
 ThreadMasks thread_masks_of(const Run& run, const Program& program);
 

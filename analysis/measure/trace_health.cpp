@@ -1,9 +1,6 @@
 #include "analysis/measure/trace_health.hpp"
 
-#include <fmt/core.h>
-
-#include "analysis/measure/program.hpp"
-#include "analysis/report/wording.hpp"
+#include "analysis/model/symbols.hpp"
 
 namespace cuperturb {
 
@@ -18,38 +15,32 @@ bool has_gaps(const ProcessTrace& trace) {
   return trace.damaged || trace.lost_records > 0 || lost_its_end || gave_up(trace);
 }
 
-std::vector<std::string> trace_warnings(const ProcessTrace& trace, bool was_stopped) {
+std::vector<Message> trace_warnings(const ProcessTrace& trace, bool was_stopped) {
   const bool is_recorder = trace.source == format::Source::recorder;
-  const char* const library = is_recorder ? "recorder" : "witness";
-  const std::string subject =
-      fmt::format("The {}'s trace of {}", library,
-                  trace.executable.empty() ? "a process" : base_name(trace.executable));
-  std::vector<std::string> warnings;
+  const std::string library = is_recorder ? "recorder" : "witness";
+  const Message process = trace.executable.empty()
+                              ? Message{Reason::some_process}
+                              : Message{Reason::quoted, base_name(trace.executable)};
+  std::vector<Message> warnings;
+  const auto warn = [&](Reason reason, std::uint64_t count) {
+    if (count > 0) {
+      warnings.emplace_back(reason, library, process, count);
+    }
+  };
   // An image that made no CUDA call and was replaced by exec lost nothing.
-  if (trace.cut_short() && !was_stopped && (is_recorder || !trace.timeline.calls.empty())) {
-    warnings.push_back(subject + " is cut short: the process did not exit in an orderly way.");
-  }
-  if (trace.damaged) {
-    warnings.push_back(subject + " is damaged or truncated; what was whole has been read.");
-  }
-  if (trace.lost_records > 0) {
-    warnings.push_back(fmt::format("{} lost {}.", subject, counted(trace.lost_records, "record")));
-  }
-  if (const auto untimed = trace.timeline.untimed_operations) {
-    warnings.push_back(fmt::format("{} has {} without valid times, which are left out.", subject,
-                                   counted(untimed, "GPU operation")));
-  }
-  if (trace.unknown_records > 0) {
-    warnings.push_back(fmt::format("{} has {} of a kind that this version skips.", subject,
-                                   counted(trace.unknown_records, "record")));
-  }
+  const bool may_lack_its_end = !was_stopped && (is_recorder || !trace.timeline.calls.empty());
+  warn(Reason::trace_cut_short, trace.cut_short() && may_lack_its_end ? 1 : 0);
+  warn(Reason::trace_damaged, trace.damaged ? 1 : 0);
+  warn(Reason::trace_lost_records, trace.lost_records);
+  warn(Reason::trace_untimed_work, trace.timeline.untimed_operations);
+  warn(Reason::trace_unknown_records, trace.unknown_records);
   for (const Notice& notice : trace.notices) {
     if (notice.code == format::NoticeCode::failed) {
-      warnings.push_back(fmt::format("The {} failed: {}", library, notice.text));
+      warnings.emplace_back(Reason::library_failed, library, notice.text);
     } else if (notice.code == format::NoticeCode::stood_aside) {
-      warnings.push_back(fmt::format("The {} stood aside: {}", library, notice.text));
+      warnings.emplace_back(Reason::library_stood_aside, library, notice.text);
     } else if (notice.code == format::NoticeCode::remark) {
-      warnings.push_back(fmt::format("The {} notes: {}", library, notice.text));
+      warnings.emplace_back(Reason::library_notes, library, notice.text);
     }
   }
   return warnings;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/model/message.hpp"
 #include "analysis/model/process_trace.hpp"
 
 namespace cuperturb {
@@ -13,7 +14,7 @@ namespace cuperturb {
 /// Whether records that the process made are missing from the trace.
 [[nodiscard]] bool has_gaps(const ProcessTrace& trace);
 
-/// One sentence for each thing that is wrong with the trace.
-std::vector<std::string> trace_warnings(const ProcessTrace& trace, bool was_stopped = false);
+/// One for each thing that is wrong with the trace.
+std::vector<Message> trace_warnings(const ProcessTrace& trace, bool was_stopped = false);
 
 }  // namespace cuperturb

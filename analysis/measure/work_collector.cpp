@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
-#include "analysis/measure/outstanding_work.hpp"
-#include "analysis/stats/decision.hpp"
+#include "analysis/measure/burst_times.hpp"
+#include "analysis/model/blocking.hpp"
+#include "analysis/model/quantile.hpp"
+#include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
 namespace {
@@ -34,24 +36,18 @@ void add_call_sample(CallSamples& samples, const Submit& submit, const NameTable
     for (const Operation* operation : submit.operations) {
       end = std::max(end, operation->end);
     }
-    const Nanoseconds duration = end - submit.operations.front()->start;
-    samples.work.push_back(static_cast<double>(duration));
-    // Half the work's length as slack absorbs the error between the two clocks.
-    samples.returned_after_work += call.end > end - duration / 2 ? 1 : 0;
+    const Window work{submit.operations.front()->start, end};
+    samples.work.push_back(static_cast<double>(work.length()));
+    samples.late += outlasts(call, work) ? 1 : 0;
   }
 }
 
 SubmitCalls reduce(CallSamples samples) {
   constexpr double quickest_fifth = 0.2;
-  SubmitCalls calls{samples.kind,
-                    std::move(samples.name),
-                    quantile(samples.calls, quickest_fifth),
-                    samples.calls.size() < 5 ? 0 : quantile(samples.calls, 1 - quickest_fifth),
-                    {},
-                    {}};
+  SubmitCalls calls{samples.kind, std::move(samples.name), quantile(samples.calls, quickest_fifth),
+                    samples.calls.size() < 5 ? 0 : quantile(samples.calls, 1 - quickest_fifth)};
   if (!samples.work.empty()) {
-    calls.share_returning_after_work =
-        samples.returned_after_work / static_cast<double>(samples.work.size());
+    calls.late_share = samples.late / static_cast<double>(samples.work.size());
     calls.work_ns = quantile(std::move(samples.work), quickest_fifth);
   }
   return calls;
@@ -71,10 +67,8 @@ void WorkCollector::add_submits(const Burst& burst, const NameTable& names, cons
     if (SubmittedWork& work = work_.submitted[submit.work]; ++work.times == 1) {
       work.place = places.of(*submit.call);
     }
-    // Far beyond the usual difference between the two clocks.
-    constexpr Nanoseconds impossible_lead = 200 * microsecond;
     if (!submit.operations.empty() &&
-        submit.operations.front()->start < submit.call->begin - impossible_lead) {
+        submit.operations.front()->start < submit.call->begin - thresholds.impossible_lead) {
       ++work_.work_before_its_call;
     }
     work_.whole_content += submit.work;
@@ -88,7 +82,7 @@ void WorkCollector::add_submits(const Burst& burst, const NameTable& names, cons
 }
 
 BurstGroup& WorkCollector::add_span(const Burst& burst, const Places& places) {
-  BurstGroup& group = work_.bursts[{burst.content, burst.has_first_use()}];
+  BurstGroup& group = work_.bursts[burst.key()];
   const HostTimes times = host_times_of(burst);
   for (BurstGroup* total : {&group, &work_.whole}) {
     ++total->count;

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/measure/gpu_work.hpp"
+#include "analysis/model/places.hpp"
+#include "analysis/model/work.hpp"
 
 namespace cuperturb {
 
@@ -16,7 +17,7 @@ struct CallSamples {
   std::string name;
   std::vector<double> calls;
   std::vector<double> work;
-  double returned_after_work = 0;
+  double late = 0;
 };
 
 class WorkCollector {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
@@ -19,6 +20,9 @@ struct Window {
   static constexpr Window all_time() { return {0, std::numeric_limits<Nanoseconds>::max()}; }
 
   [[nodiscard]] Nanoseconds length() const { return end - begin; }
+  [[nodiscard]] Nanoseconds shared_with(Window other) const {
+    return std::max<Nanoseconds>(0, std::min(end, other.end) - std::max(begin, other.begin));
+  }
   [[nodiscard]] bool holds(Nanoseconds time) const { return begin <= time && time < end; }
 };
 

@@ -1,117 +1,129 @@
-#include "cuperturb/report.hpp"
+#include "analysis/report/report.hpp"
 
-#include "analysis/model/names.hpp"
+#include <fmt/core.h>
+
+#include <set>
+
+#include "analysis/report/phrases.hpp"
+#include "analysis/report/views/views.hpp"
+#include "analysis/report/wording.hpp"
 
 namespace cuperturb {
 namespace {
 
-constexpr EnumNames<Status, 4> status_names{{{
-    {Status::found, "found"},
-    {Status::ruled_out, "ruled-out"},
-    {Status::inconclusive, "inconclusive"},
-    {Status::not_applicable, "not-applicable"},
-}}};
+std::string summary_of(const Verdict& verdict, const std::string& settling_command) {
+  const KindWording& wording = wording_of(verdict.kind);
+  if (verdict.reason.reason == Reason::described) {
+    return filled(verdict.status == Status::found ? wording.found : wording.ruled_out,
+                  verdict.reason);
+  }
+  const std::string text = text_of(verdict.reason, settling_command);
+  return verdict.status == Status::inconclusive ? "Cannot tell: " + text + "." : text;
+}
 
-constexpr EnumNames<FindingKind, 13> finding_kind_names{{{
-    {FindingKind::hang, "hang"},
-    {FindingKind::crash, "crash"},
-    {FindingKind::work_change, "work-change"},
-    {FindingKind::serialization, "serialization"},
-    {FindingKind::overlap_loss, "overlap-loss"},
-    {FindingKind::blocking_launch, "blocking-launch"},
-    {FindingKind::starvation, "starvation"},
-    {FindingKind::kernel_time, "kernel-time"},
-    {FindingKind::launch_overhead, "launch-overhead"},
-    {FindingKind::residual, "residual"},
-    {FindingKind::affinity, "affinity"},
-    {FindingKind::slowdown, "slowdown"},
-    {FindingKind::speedup, "speedup"},
-}}};
+std::string advice_on(const Verdict& verdict, const Profiler& profiler,
+                      const std::string& settling_command) {
+  if (verdict.advice) {
+    return text_of(verdict.advice);
+  }
+  if (verdict.status == Status::found) {
+    return advice_for(verdict.kind, profiler);
+  }
+  if (verdict.status != Status::inconclusive) {
+    return "";
+  }
+  const std::string advice = phrase_for(verdict.reason.reason).advice;
+  return advice.empty() && !settling_command.empty() ? "An experiment can tell: " + settling_command
+                                                     : advice;
+}
 
-constexpr EnumNames<FindingKind, 3> upgrade_kind_names{{{
-    {FindingKind::workload_failed, "workload-failed"},
-    {FindingKind::missing, "missing"},
-    {FindingKind::regression, "regression"},
-}}};
+void add_ranks(Finding& finding, const Verdict& verdict) {
+  std::set<int> alike;
+  for (const Verdict& own : verdict.ranks) {
+    finding.ranks.push_back({own.rank.value(), own.is_profiled, own.status, summary_of(own, ""),
+                             own.evidence, own.program_cost});
+    if (own.status == verdict.status) {
+      alike.insert(own.rank.value());
+    }
+  }
+  const int worst = verdict.rank.value();
+  if (verdict.status == Status::found && alike.size() > 1) {
+    finding.summary =
+        fmt::format("{}, worst on rank {}: {}", ranks_label(alike), worst, finding.summary);
+  } else if (verdict.status == Status::found ||
+             (verdict.status == Status::inconclusive && alike.size() < verdict.ranks.size())) {
+    finding.summary = fmt::format("{}: {}", ranks_label({worst}), finding.summary);
+  }
+}
 
-constexpr EnumNames<Question, 2> question_names{{{
-    {Question::program, "program"},
-    {Question::interference, "interference"},
-}}};
+Cause cause_of(const PricedCause& cause, const std::string& settling_command) {
+  const CauseWording& wording = wording_of(cause.kind);
+  return {.kind = cause.kind,
+          .summary = (cause.names_its_rank ? ranks_label({cause.rank.value()}) + ": " : "") +
+                     (cause.is_likely ? "Likely. " : "") + wording.summary + text_of(cause.detail),
+          .advice = wording.advice + (settling_command.empty()
+                                          ? ""
+                                          : " " + text_of(Reason::whose_doing, settling_command)),
+          .place = cause.place,
+          .cost_ns = cause.cost_ns,
+          .cost_share = cause.cost_share,
+          .workload = cause.workload,
+          .rank = cause.rank};
+}
 
-constexpr EnumNames<Direction, 5> direction_names{{{
-    {Direction::appeared, "new"},
-    {Direction::fixed, "fixed"},
-    {Direction::worse, "worse"},
-    {Direction::better, "better"},
-    {Direction::same, "same"},
-}}};
-
-constexpr EnumNames<CauseKind, 10> cause_kind_names{{{
-    {CauseKind::pageable_copy, "pageable-copy"},
-    {CauseKind::default_stream, "default-stream"},
-    {CauseKind::implicit_sync, "implicit-sync"},
-    {CauseKind::lazy_loading, "lazy-loading"},
-    {CauseKind::gpu_full, "gpu-full"},
-    {CauseKind::gpu_underfilled, "gpu-underfilled"},
-    {CauseKind::queue_limit, "queue-limit"},
-    {CauseKind::launch_blocking, "launch-blocking"},
-    {CauseKind::host_bound, "host-bound"},
-    {CauseKind::narrow_affinity, "narrow-affinity"},
-}}};
-
-constexpr EnumNames<Scope, 4> scope_names{{{
-    {Scope::kernel, "kernel"},
-    {Scope::stream, "stream"},
-    {Scope::call, "call"},
-    {Scope::range, "range"},
-}}};
+void add_activities(Report& report, const std::vector<Message>& activities) {
+  auto activity = activities.begin();
+  const auto add = [&activity](std::optional<ExperimentSummary>& experiment) {
+    for (std::size_t index = 0; experiment && index < experiment->profilers.size(); ++index) {
+      experiment->profilers[index].activity = text_of(*activity++);
+    }
+  };
+  add(report.experiment);
+  for (std::size_t index = 0; report.suite && index < report.suite->workloads.size(); ++index) {
+    add(report.suite->workloads[index].experiment);
+  }
+}
 
 }  // namespace
 
-std::string_view name_of(Status status) {
-  return status_names.of(status);
+Finding finding_of(const Verdict& verdict, const Judgement& judgement,
+                   const std::string& settling_command) {
+  Finding finding{.kind = verdict.kind,
+                  .status = verdict.status,
+                  .summary = summary_of(verdict, settling_command),
+                  .advice = advice_on(verdict, judgement.profiler, settling_command),
+                  .evidence = verdict.evidence,
+                  .needs_more_rounds = verdict.needs_more_rounds,
+                  .profiler = judgement.profiler.name,
+                  .workload = judgement.workload,
+                  .program_cost = verdict.program_cost,
+                  .picture = verdict.picture,
+                  .place = verdict.place,
+                  .rank = verdict.rank};
+  if (!verdict.ranks.empty()) {
+    add_ranks(finding, verdict);
+  }
+  return finding;
 }
 
-std::string_view name_of(FindingKind kind) {
-  return kind < FindingKind::regression ? finding_kind_names.of(kind) : upgrade_kind_names.of(kind);
-}
-
-std::string_view name_of(Question question) {
-  return question_names.of(question);
-}
-
-std::string_view name_of(Direction direction) {
-  return direction_names.of(direction);
-}
-
-std::string_view name_of(CauseKind kind) {
-  return cause_kind_names.of(kind);
-}
-
-std::string_view name_of(Scope scope) {
-  return scope_names.of(scope);
-}
-
-std::optional<FindingKind> finding_kind_named(std::string_view name) {
-  const auto kind = finding_kind_names.find(name);
-  return kind ? kind : upgrade_kind_names.find(name);
-}
-
-std::optional<Status> status_named(std::string_view name) {
-  return status_names.find(name);
-}
-
-std::vector<FindingKind> all_finding_kinds() {
-  return finding_kind_names.values();
-}
-
-std::vector<FindingKind> upgrade_finding_kinds() {
-  return upgrade_kind_names.values();
-}
-
-std::vector<CauseKind> all_cause_kinds() {
-  return cause_kind_names.values();
+Report report_of(Study study, ViewDetail views) {
+  Report report = std::move(study.figures);
+  const std::string& settling = study.settling_command;
+  for (const Judgement& judgement : study.judgements) {
+    for (const Verdict& verdict : judgement.verdicts) {
+      report.findings.push_back(finding_of(verdict, judgement, settling));
+    }
+  }
+  for (const PricedCause& cause : study.causes) {
+    report.causes.push_back(cause_of(cause, settling));
+  }
+  report.warnings = texts_of(study.warnings);
+  for (std::size_t trace = 0; trace < study.remarks.size(); ++trace) {
+    report.traces.at(trace).remarks = texts_of(study.remarks[trace], settling);
+  }
+  add_activities(report, study.activities);
+  report.views = views_of(study.shown, report, views);
+  return report;
 }
 
 }  // namespace cuperturb

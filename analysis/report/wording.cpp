@@ -2,12 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <boost/algorithm/string/replace.hpp>
-#include <boost/core/demangle.hpp>
 #include <cmath>
 #include <cstring>
-
-#include "cuperturb/trace_format.hpp"
 
 namespace cuperturb {
 namespace {
@@ -27,13 +23,6 @@ std::string signed_percent(double ratio) {
   return fmt::format("{:+.{}f}", percent, std::abs(percent) < 9.95 ? 1 : 0);
 }
 
-std::string shell_quoted(const std::string& word) {
-  const bool plain = !word.empty() && word.find_first_not_of(
-                                          "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                          "0123456789_-+=/.,:@%") == std::string::npos;
-  return plain ? word : "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
-}
-
 std::string abridged(const std::string& name) {
   constexpr std::size_t longest = 60;
   if (name.size() <= longest) {
@@ -45,20 +34,6 @@ std::string abridged(const std::string& name) {
     --end;
   }
   return name.substr(0, end) + "...";
-}
-
-std::string without_parameters(const std::string& signature) {
-  if (!signature.ends_with(')')) {
-    return signature;
-  }
-  int depth = 0;
-  for (std::size_t at = signature.size(); at-- > 0;) {
-    depth += signature[at] == ')' ? 1 : signature[at] == '(' ? -1 : 0;
-    if (depth == 0) {
-      return signature.substr(0, at);
-    }
-  }
-  return signature;
 }
 
 }  // namespace
@@ -125,33 +100,24 @@ std::string ending_text(Ending ending, int code) {
   return "is interrupted";
 }
 
-std::string command_text(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) {
-    text += (text.empty() ? "" : " ") + shell_quoted(word);
-  }
-  return text;
-}
-
-std::string kernel_name(const std::string& symbol) {
-  // The demangler would read a plain name such as "f" as the type "float".
-  std::string name =
-      without_parameters(symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol);
-  boost::replace_all(name, "(anonymous namespace)::", "");
-  boost::replace_all(name, "<unnamed>::", "");
-  if (name.starts_with("void ")) {
-    name.erase(0, std::strlen("void "));
-  }
-  return name;
-}
-
 std::string kernel_text(const std::string& symbol) {
   return abridged(kernel_name(symbol));
 }
 
-std::string shape_text(std::uint64_t shape) {
-  return shape == 0 ? ""
-                    : fmt::format("{} × {}", format::blocks_in(shape), format::threads_in(shape));
+std::string rank_list_text(const std::set<int>& ranks) {
+  std::string text;
+  for (const int rank : ranks) {
+    if (!ranks.contains(rank - 1)) {
+      text += fmt::format("{}{}", text.empty() ? "" : ",", rank);
+    } else if (!ranks.contains(rank + 1)) {
+      text += fmt::format("-{}", rank);
+    }
+  }
+  return text;
+}
+
+std::string ranks_label(const std::set<int>& ranks) {
+  return (ranks.size() == 1 ? "Rank " : "Ranks ") + rank_list_text(ranks);
 }
 
 std::string place_text(const Place& place) {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "analysis/model/supervision.hpp"
+#include "analysis/model/symbols.hpp"
 #include "cuperturb/report.hpp"
 
 namespace cuperturb {
@@ -24,14 +26,14 @@ std::string counted(std::uint64_t count, const std::string& noun);
 std::string cpus_text(const CpuSet& cpus);
 /// "exits with status 3", "is killed by signal 11 (Segmentation fault)"
 std::string ending_text(Ending ending, int code);
-/// The words of a command, quoted so that a shell reads them back.
-std::string command_text(const std::vector<std::string>& words);
-/// A kernel's demangled name without its parameters.
-std::string kernel_name(const std::string& symbol);
-/// The same, shortened if it is long.
+/// A kernel's name, shortened if it is long.
 std::string kernel_text(const std::string& symbol);
-/// "264 × 1024" from a format::launch_shape(); empty if it is unknown.
-std::string shape_text(std::uint64_t shape);
+/// "0,2-3"
+std::string rank_list_text(const std::set<int>& ranks);
+
+/// "Rank 2", "Ranks 0,2-3"
+std::string ranks_label(const std::set<int>& ranks);
+
 /// "kernel scale (264 × 1024), stream 2, NVTX range 'step'"
 std::string place_text(const Place& place);
 

@@ -13,15 +13,15 @@ constexpr int rounds_to_confirm_a_crash = 3;
 // cannot produce.
 constexpr int purely_statistical_checks = 2;
 
-bool was_found(std::span<const Finding> findings, FindingKind kind) {
-  return std::any_of(findings.begin(), findings.end(), [kind](const Finding& finding) {
-    return finding.kind == kind && finding.status == Status::found;
+bool was_found(std::span<const Verdict> verdicts, FindingKind kind) {
+  return std::any_of(verdicts.begin(), verdicts.end(), [kind](const Verdict& verdict) {
+    return verdict.kind == kind && verdict.status == Status::found;
   });
 }
 
 // Launch cost is too noisy to be worth waiting for.
-bool prolongs_experiment(const Finding& finding) {
-  return finding.needs_more_rounds && finding.kind != FindingKind::launch_overhead;
+bool prolongs_experiment(const Verdict& verdict) {
+  return verdict.needs_more_rounds && verdict.kind != FindingKind::launch_overhead;
 }
 
 int profiled_arms(const Experiment& experiment) {
@@ -73,19 +73,19 @@ DecisionRule rule_for(const Experiment& experiment) {
           .comparisons = static_cast<int>(checks) * profiled_arms(experiment)};
 }
 
-bool is_settled(std::span<const Finding> findings, int round, const Experiment& experiment) {
-  if (round >= rounds_to_confirm_a_hang && was_found(findings, FindingKind::hang)) {
+bool is_settled(std::span<const Verdict> verdicts, int round, const Experiment& experiment) {
+  if (round >= rounds_to_confirm_a_hang && was_found(verdicts, FindingKind::hang)) {
     return true;
   }
   if (experiment.parameters.runs) {
     return false;
   }
-  if (round >= rounds_to_confirm_a_crash && was_found(findings, FindingKind::crash)) {
+  if (round >= rounds_to_confirm_a_crash && was_found(verdicts, FindingKind::crash)) {
     return true;
   }
   const std::vector<int> looks = planned_looks(experiment);
   return std::binary_search(looks.begin(), looks.end(), round) &&
-         std::none_of(findings.begin(), findings.end(), prolongs_experiment);
+         std::none_of(verdicts.begin(), verdicts.end(), prolongs_experiment);
 }
 
 }  // namespace cuperturb

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "analysis/model/experiment.hpp"
-#include "analysis/stats/decision.hpp"
+#include "analysis/model/verdict.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 
 namespace cuperturb {
 
@@ -14,8 +15,8 @@ std::vector<int> planned_looks(const Experiment& experiment);
 
 DecisionRule rule_for(const Experiment& experiment);
 
-/// Whether the profiler with these findings drops out after `round`.
-[[nodiscard]] bool is_settled(std::span<const Finding> findings, int round,
+/// Whether the profiler with these verdicts drops out after `round`.
+[[nodiscard]] bool is_settled(std::span<const Verdict> verdicts, int round,
                               const Experiment& experiment);
 
 }  // namespace cuperturb

@@ -256,6 +256,7 @@ struct Report {
   std::vector<KernelQuestion> kernel_questions;
   std::vector<std::string> warnings;
   std::vector<TraceSummary> traces{};  ///< The one that was read, or BEFORE and AFTER.
+  bool is_of_other_work = false;       ///< The two traces are, so nothing was compared.
   std::optional<UpgradeSummary> upgrade{};
   std::shared_ptr<const Views> views{};  ///< Null unless AnalysisOptions::views asks for them.
 };

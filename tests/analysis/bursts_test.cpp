@@ -3,7 +3,11 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/checks/match/burst_match.hpp"
+#include "analysis/checks/verdicts.hpp"
+#include "analysis/measure/burst_times.hpp"
+#include "analysis/measure/gpu_work.hpp"
+#include "analysis/measure/launch_order.hpp"
+#include "analysis/study/arms.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/scripted_experiment.hpp"
 
@@ -21,7 +25,7 @@ Sizes sizes_after(const Script& script) {
       },
       1));
   Sizes sizes;
-  for (const Burst& burst : find_bursts(witness_trace(run).timeline)) {
+  for (const Burst& burst : find_bursts(Trace(witness_trace(run).timeline))) {
     sizes.push_back(burst.submits.size());
   }
   return sizes;
@@ -29,12 +33,12 @@ Sizes sizes_after(const Script& script) {
 
 Signature content_of(const Script& script, std::uint64_t seed) {
   Run run = run_script(in_steps(script, 1), {}, seed);
-  return find_bursts(witness_trace(run).timeline).at(0).content;
+  return find_bursts(Trace(witness_trace(run).timeline)).at(0).content;
 }
 
 BOOST_AUTO_TEST_CASE(a_burst_spans_submitting_and_waiting) {
   Run run = run_script(concurrent_kernels(), {.jitter = 0});
-  const std::vector<Burst> bursts = find_bursts(witness_trace(run).timeline);
+  const std::vector<Burst> bursts = find_bursts(Trace(witness_trace(run).timeline));
   BOOST_TEST_REQUIRE(bursts.size() == 5U);
   const HostTimes times = host_times_of(bursts[1]);
   BOOST_TEST(times.span == 2019 * microsecond);
@@ -117,8 +121,15 @@ BOOST_AUTO_TEST_SUITE(operation_linking)
 
 struct Linked {
   Run run = run_script(copy_overlap(), traced());
-  std::vector<Burst> bursts = find_bursts(witness_trace(run).timeline);
   Timeline& gpu = recorder_trace(run).timeline;
+  std::optional<Trace> trace;
+  std::vector<Burst> bursts;
+
+  /// Returns what each instrument counts.
+  GpuWork link() {
+    bursts = find_bursts(trace.emplace(link_by_order(witness_trace(run).timeline, gpu)));
+    return measure_run(run, scripted_command).gpu;
+  }
 };
 
 BOOST_FIXTURE_TEST_CASE(order_ties_work_to_calls_whatever_the_clocks_say, Linked) {
@@ -126,7 +137,7 @@ BOOST_FIXTURE_TEST_CASE(order_ties_work_to_calls_whatever_the_clocks_say, Linked
     operation.start += second;
     operation.end += second;
   }
-  BOOST_TEST(link_operations(bursts, gpu).recorded == 20U);
+  BOOST_TEST(link().recorded_launches == 20U);
   std::uint32_t correlation = 0;
   for (const Burst& burst : bursts) {
     for (const Submit& submit : burst.submits) {
@@ -138,9 +149,9 @@ BOOST_FIXTURE_TEST_CASE(order_ties_work_to_calls_whatever_the_clocks_say, Linked
 
 BOOST_FIXTURE_TEST_CASE(a_dropped_kernel_spoils_its_own_burst_only, Linked) {
   gpu.operations.erase(gpu.operations.begin());
-  const LaunchCounts counts = link_operations(bursts, gpu);
-  BOOST_TEST(counts.witnessed == 20U);
-  BOOST_TEST(counts.recorded == 19U);
+  const GpuWork counts = link();
+  BOOST_TEST(counts.witnessed_launches == 20U);
+  BOOST_TEST(counts.recorded_launches == 19U);
   BOOST_TEST(!gpu_times_of(bursts.at(0), true).has_value());
   const GpuTimes next = gpu_times_of(bursts.at(1), true).value_or(GpuTimes{});
   BOOST_CHECK_CLOSE(next.kernel_time, 1.2 * millisecond, 1);
@@ -152,13 +163,13 @@ BOOST_AUTO_TEST_CASE(a_graph_launch_takes_all_its_nodes) {
   Run run = run_script(in_steps(
       [](ScriptedProcess& process) { process.call(CallKind::graph_launch, "cuGraphLaunch", 10); },
       2));
-  std::vector<Burst> bursts = find_bursts(witness_trace(run).timeline);
   Timeline gpu;
   gpu.can_tell.correlation = true;
   gpu.operations = {{.correlation = 5, .in_graph = true},
                     {.correlation = 5, .kind = OperationKind::copy, .in_graph = true},
                     {.correlation = 9, .in_graph = true}};
-  link_operations(bursts, gpu);
+  const Trace trace = link_by_order(witness_trace(run).timeline, gpu);
+  const std::vector<Burst> bursts = find_bursts(trace);
   BOOST_TEST(bursts.at(0).submits.at(0).operations.size() == 2U);
   BOOST_TEST(bursts.at(1).submits.at(0).operations.size() == 1U);
 }
@@ -170,7 +181,7 @@ BOOST_AUTO_TEST_SUITE(burst_matching)
 struct Matched {
   Matched(const Script& baseline, const Script& profiled)
       : runs(ScriptedExperiment{.program = baseline, .profiled_program = profiled}.samples()),
-        match(match_bursts(sort_into_arms(runs, 0))) {}
+        match(compare_arms(ScriptedExperiment{}.plan(), runs, 0).match) {}
 
   std::vector<Sample> runs;
   BurstMatch match;
@@ -206,7 +217,7 @@ BOOST_AUTO_TEST_CASE(the_same_work_cut_differently_is_matched_as_a_whole) {
                         in_steps(launches(3, millisecond, 1), 4));
   BOOST_TEST(matched.match.covers_program);
   BOOST_TEST_REQUIRE(matched.match.bursts.size() == 1U);
-  BOOST_CHECK_CLOSE(matched.match.total_span(), 12.0 * millisecond, 2);
+  BOOST_CHECK_CLOSE(span_of(all_bursts(matched.match)), 12.0 * millisecond, 2);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,7 +1,8 @@
 // Programs that resemble a cause and do not have it.
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/report/cause_ranking.hpp"
+#include "analysis/report/report.hpp"
+#include "analysis/study/cause_ranking.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"
 
@@ -129,7 +130,8 @@ BOOST_AUTO_TEST_CASE(graphs_and_dependent_launches) {
 BOOST_AUTO_TEST_CASE(a_host_that_falls_behind_only_under_the_recorder) {
   const Script program = in_steps(launches(200, 20 * microsecond, 1), 3);
   const Run slowed = run_script(program, traced({.launch_cost = 50 * microsecond}));
-  BOOST_TEST(names_of(causes_in(measure_run(slowed, scripted_command).gpu, {})) == "host-bound");
+  BOOST_TEST(names_of(report_of({.causes = causes_in(measure_run(slowed, scripted_command).gpu)})
+                          .causes) == "host-bound");
   const auto slow_reference = [&slowed](const Arm& arm, Run& run) {
     if (arm.role == Role::reference) {
       run = slowed;

@@ -1,7 +1,9 @@
 // Each cause is named with its place and cost, and is gone with its fix.
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/report/cause_ranking.hpp"
+#include "analysis/report/report.hpp"
+#include "analysis/study/cause_ranking.hpp"
+#include "analysis/study/traces/traces.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/tampering.hpp"
@@ -250,8 +252,9 @@ BOOST_AUTO_TEST_CASE(the_place_is_where_a_cause_costs_most_and_not_where_it_firs
 
 BOOST_AUTO_TEST_CASE(one_trace_cannot_say_whose_cause_it_is_and_names_the_command_that_can) {
   const Run run = run_script(concurrent_kernels(), traced({.launches_block = true}));
-  const Cause cause = sole(causes_in(measure_run(run, scripted_command).gpu, {"./app", "a b"}),
-                           "launch-blocking", steps * 6);
+  const Report report = report_of({.causes = causes_in(measure_run(run, scripted_command).gpu),
+                                   .settling_command = run_command_text({"./app", "a b"}, "")});
+  const Cause cause = sole(report.causes, "launch-blocking", steps * 6);
   BOOST_TEST(contains(cause.advice, "the program's doing or the profiler's"));
   BOOST_TEST(cause.advice.ends_with("cuperturb run -- ./app 'a b'"), cause.advice);
 }

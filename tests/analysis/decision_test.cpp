@@ -1,8 +1,9 @@
-#include "analysis/stats/decision.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 
 #include <cmath>
 #include <limits>
 
+#include "analysis/model/quantile.hpp"
 #include "analysis/stats/stopping.hpp"
 #include "tests/analysis/script/verdict_checks.hpp"
 
@@ -112,12 +113,12 @@ Experiment with_rounds(std::optional<int> exactly, int at_most = 30) {
   return experiment;
 }
 
-std::vector<Finding> noisy(FindingKind kind) {
-  return {{.kind = kind, .summary = "", .needs_more_rounds = true}};
+std::vector<Verdict> noisy(FindingKind kind) {
+  return {{.needs_more_rounds = true, .kind = kind}};
 }
 
-std::vector<Finding> certain(FindingKind kind) {
-  return {{.kind = kind, .status = Status::found, .summary = ""}};
+std::vector<Verdict> certain(FindingKind kind) {
+  return {{.status = Status::found, .kind = kind}};
 }
 
 BOOST_AUTO_TEST_CASE(looks_double_up_to_the_limit) {
@@ -161,7 +162,7 @@ BOOST_AUTO_TEST_CASE(an_experiment_stops_only_at_a_look) {
 BOOST_AUTO_TEST_CASE(only_noise_prolongs_an_experiment_and_not_that_of_launch_cost) {
   BOOST_TEST(!is_settled(noisy(FindingKind::slowdown), 5, {}));
   BOOST_TEST(is_settled(noisy(FindingKind::launch_overhead), 5, {}));
-  const std::vector<Finding> without_evidence{{.kind = FindingKind::serialization, .summary = ""}};
+  const std::vector<Verdict> without_evidence{{.kind = FindingKind::serialization}};
   BOOST_TEST(is_settled(without_evidence, 5, {}));
 }
 

@@ -1,7 +1,8 @@
 // Serialization where overlap is not one thread's streams: graphs, dependent launches, threads.
 #include <algorithm>
 
-#include "analysis/measure/operation_link.hpp"
+#include "analysis/measure/bursts.hpp"
+#include "analysis/measure/launch_order.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/tampering.hpp"
@@ -117,12 +118,13 @@ BOOST_AUTO_TEST_CASE(ids_that_two_threads_swapped_are_dealt_back_to_their_stream
   BOOST_TEST_REQUIRE(operations[5].stream != operations[6].stream);
   std::swap(operations[5].correlation, operations[6].correlation);
 
-  std::vector<Burst> bursts = find_bursts(witness_trace(run).timeline);
-  link_operations(bursts, recorder_trace(run).timeline);
+  const Trace trace = link_by_order(witness_trace(run).timeline, recorder_trace(run).timeline);
+  const std::vector<Burst> bursts = find_bursts(trace);
   BOOST_TEST_REQUIRE(bursts.at(0).submits.size() == 20U);
   std::map<Stream, Nanoseconds> last_start;
   for (const Submit& submit : bursts.at(0).submits) {
-    const Operation& kernel = *submit.operations.at(0);
+    BOOST_TEST_REQUIRE(!submit.operations.empty());
+    const Operation& kernel = *submit.operations.front();
     BOOST_TEST(kernel.stream == 1 + submit.call->thread - scripted_pid);
     BOOST_TEST(std::exchange(last_start[kernel.stream], kernel.start) < kernel.start);
   }

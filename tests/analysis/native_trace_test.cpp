@@ -4,8 +4,9 @@
 #include <boost/algorithm/string.hpp>
 #include <random>
 
-#include "analysis/measure/run_digest.hpp"
 #include "analysis/measure/trace_health.hpp"
+#include "analysis/model/sample.hpp"
+#include "analysis/report/phrases.hpp"
 #include "tests/analysis/refusal.hpp"
 #include "tests/analysis/trace_bytes.hpp"
 
@@ -41,7 +42,7 @@ struct SampleFile {
 };
 
 bool warns_of(const ProcessTrace& trace, const std::string& words) {
-  return contains(boost::join(trace_warnings(trace), "\n"), words);
+  return contains(boost::join(texts_of(trace_warnings(trace)), "\n"), words);
 }
 
 auto parsing(const std::string& bytes) {

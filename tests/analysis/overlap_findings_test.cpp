@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(one_pair_gives_a_provisional_finding) {
       ScriptedExperiment{.program = concurrent_kernels(), .profiled = serializing, .rounds = 1}
           .report();
   BOOST_TEST(is_found(report, serialization));
-  BOOST_TEST(is_inconclusive(report, slowdown));
+  BOOST_TEST(is_found(report, slowdown));  // Lost overlap is no noise.
   BOOST_TEST(report.experiment.value_or(ExperimentSummary{}).provisional);
 }
 

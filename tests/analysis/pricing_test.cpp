@@ -1,9 +1,10 @@
 // The arithmetic behind a cause's cost, against values worked out on paper.
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/measure/operation_link.hpp"
+#include "analysis/measure/bursts.hpp"
+#include "analysis/measure/launch_order.hpp"
 #include "analysis/replay/kernel_size.hpp"
-#include "analysis/replay/replay.hpp"
+#include "analysis/replay/simulator.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 
 namespace cuperturb::testing {
@@ -23,17 +24,15 @@ std::optional<KernelSize> size_for(std::uint32_t blocks, std::uint32_t threads,
 /// What the program's only burst saves if each launch is spared this much of the gap before it.
 double saved_ms(const Script& program, Nanoseconds from_gap, Room room = Room::limited) {
   Run run = run_script(program, {.recorded = true, .jitter = 0});
-  const Timeline& host = witness_trace(run).timeline;
-  const Timeline& gpu = recorder_trace(run).timeline;
-  std::vector<Burst> bursts = find_bursts(host);
+  const Trace trace = link_by_order(witness_trace(run).timeline, recorder_trace(run).timeline);
+  const std::vector<Burst> bursts = find_bursts(trace);
   BOOST_TEST_REQUIRE(bursts.size() == 1U);
-  link_operations(bursts, gpu);
-  const Places places(host, &gpu, bursts);
-  const auto relief_for = [from_gap](const Step& step) {
-    return Relief{.from_gap = step.work && step.previous_on_thread ? from_gap : 0};
+  const Places places(trace);
+  const auto saving_for = [from_gap](const Node& node) {
+    return Saving{.from_gap = node.work && node.previous_on_thread ? from_gap : 0};
   };
-  const auto toll = price_each(Scene(bursts.front(), host, gpu, places), relief_for, room);
-  return toll.value_or(Toll{}).ns / millisecond;
+  const auto cost = price_each(DependencyGraph(bursts.front(), trace, places), saving_for, room);
+  return cost.value_or(Cost{}).ns / millisecond;
 }
 
 Script two_kernels_1ms_apart(const Kernel& kernel, Stream second_stream) {

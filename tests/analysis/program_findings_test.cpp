@@ -1,7 +1,8 @@
 // hang, crash, slowdown and speedup: what any program can show.
 #include <csignal>
 
-#include "analysis/report/experiment_report.hpp"
+#include "analysis/report/report.hpp"
+#include "analysis/study/experiment.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/scripted_experiment.hpp"
 #include "tests/analysis/script/tampering.hpp"
@@ -23,7 +24,7 @@ Report with_first_profiled_run_ending(Ending ending) {
   Sample& profiled = runs.at(1);
   profiled.ending = ending;
   profiled.process_ns = 10 * second;
-  return report_experiment(experiment.plan(), runs);
+  return report_of(study_experiment(experiment.plan(), runs));
 }
 
 Report with_metric(const Metric& metric, std::optional<double> profiled) {
@@ -34,7 +35,7 @@ Report with_metric(const Metric& metric, std::optional<double> profiled) {
   for (Sample& run : runs) {
     run.metrics = {run.arm.profiler ? profiled : 100.0 + run.round};
   }
-  return report_experiment(plan, runs);
+  return report_of(study_experiment(plan, runs));
 }
 
 BOOST_AUTO_TEST_CASE(a_program_without_gpu_work_is_cleared_of_the_rest) {

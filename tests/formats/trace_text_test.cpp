@@ -1,5 +1,5 @@
-#include "analysis/report/breakdown.hpp"
-#include "analysis/study/traces/compare_traces.hpp"
+#include "analysis/study/breakdown.hpp"
+#include "analysis/study/traces/traces.hpp"
 #include "tests/formats/checks.hpp"
 #include "tests/formats/specimens.hpp"
 #include "tool/formats/formats.hpp"

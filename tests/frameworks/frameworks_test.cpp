@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <future>
 
-#include "analysis/measure/run_digest.hpp"
+#include "analysis/measure/run_sample.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
 #include "tests/support/command.hpp"
 
@@ -24,7 +24,7 @@ struct Outcome {
   std::string name;
   CommandResult bare;
   CommandResult recorded;
-  LaunchCounts launches;
+  GpuWork work;
 };
 
 std::string result_in(const std::string& output) {
@@ -41,7 +41,7 @@ Outcome run_twice(const fs::path& tree, const fs::path& scripts, const Words& sc
   // Compilers time their candidates, so only a warm cache gives the same kernels twice.
   Outcome outcome{script.back(), run_command(command), run_command(recording), {}};
   if (outcome.recorded.status == 0) {
-    outcome.launches = measure_run(read_run(scratch / "trace"), command).gpu.kernel_launches;
+    outcome.work = measure_run(read_run(scratch / "trace"), command).gpu;
   }
   return outcome;
 }
@@ -73,13 +73,14 @@ BOOST_AUTO_TEST_CASE(both_instruments_count_the_same_launches_and_change_no_resu
   for (std::future<Outcome>& pending : outcomes) {
     const Outcome outcome = pending.get();
     BOOST_TEST_INFO_SCOPE(outcome.name);
-    BOOST_TEST_MESSAGE(outcome.name << ": " << outcome.launches.witnessed
-                                    << " kernel launches witnessed, " << outcome.launches.recorded
-                                    << " recorded, " << result_in(outcome.bare.out));
+    BOOST_TEST_MESSAGE(outcome.name << ": " << outcome.work.witnessed_launches
+                                    << " kernel launches witnessed, "
+                                    << outcome.work.recorded_launches << " recorded, "
+                                    << result_in(outcome.bare.out));
     BOOST_TEST(outcome.bare.status == 0, outcome.bare.err);
     BOOST_TEST(outcome.recorded.status == 0, outcome.recorded.err);
-    BOOST_TEST(outcome.launches.recorded > 0U, outcome.recorded.out);
-    BOOST_TEST(outcome.launches.witnessed == outcome.launches.recorded);
+    BOOST_TEST(outcome.work.recorded_launches > 0U, outcome.recorded.out);
+    BOOST_TEST(outcome.work.witnessed_launches == outcome.work.recorded_launches);
     BOOST_TEST(!result_in(outcome.bare.out).empty());
     BOOST_TEST(result_in(outcome.recorded.out) == result_in(outcome.bare.out));
   }

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/report/container_warning.hpp"
+#include "analysis/report/phrases.hpp"
+#include "analysis/study/containers.hpp"
 #include "tests/support/command.hpp"
 #include "tool/supervise/shell_words.hpp"
 
@@ -22,7 +23,7 @@ BOOST_AUTO_TEST_CASE(a_command_that_starts_one_gets_a_warning_that_names_the_run
            {"shifter --image=image ./train", "shifter"},
            {"sh -c 'cd job&&docker run image'", "docker"},
        }) {
-    const std::string warning = container_warning(split_shell_words(command)).value_or("");
+    const std::string warning = text_of(container_warning(split_shell_words(command)));
     BOOST_TEST(contains(warning, "starts a container with " + runtime + ","), command);
     BOOST_TEST(contains(warning, "read-only"), command);
   }
@@ -32,7 +33,7 @@ BOOST_AUTO_TEST_CASE(a_mere_mention_gets_none) {
   for (const char* command :
        {"", "./train", "srun -n 4 ./train run", "./train --cache /var/lib/docker",
         "./docker/train run", "./convert image.sif", "docker --version", "./train docker ="}) {
-    BOOST_TEST(!container_warning(split_shell_words(command)).has_value(), command);
+    BOOST_TEST(!container_warning(split_shell_words(command)), command);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
-#include "analysis/stats/decision.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 #include "tests/scorecard/truth.hpp"
 
 namespace cuperturb::testing {

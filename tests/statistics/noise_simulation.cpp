@@ -5,8 +5,9 @@
 #include <map>
 #include <numeric>
 
-#include "analysis/checks/detectors.hpp"
+#include "analysis/checks/check.hpp"
 #include "analysis/stats/stopping.hpp"
+#include "analysis/study/arms.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/scripted_experiment.hpp"
 
@@ -26,51 +27,51 @@ Script script_for(NoisyProgram program, const NoiseRow& row) {
   });
 }
 
-/// The digest of a run for each row. Rows that are alike share one, since digesting is slow.
-class RowDigests {
+/// The sample of a run for each row. Rows that are alike share one, since measuring is slow.
+class RowSamples {
  public:
-  RowDigests(const std::vector<NoiseRow>& rows, NoisyProgram program, double ratio, bool recorded)
+  RowSamples(const std::vector<NoiseRow>& rows, NoisyProgram program, double ratio, bool recorded)
       : rows_(rows), program_(program), ratio_(ratio), recorded_(recorded) {}
 
   const Sample& operator[](std::size_t index) {
     const NoiseRow& row = rows_[index];
-    auto known = digests_.find(row.figures());
-    if (known == digests_.end()) {
-      known = digests_.emplace(row.figures(), digest_of(row)).first;
+    auto known = samples_.find(row.figures());
+    if (known == samples_.end()) {
+      known = samples_.emplace(row.figures(), sample_of(row)).first;
     }
     return known->second;
   }
 
  private:
-  [[nodiscard]] Sample digest_of(const NoiseRow& row) const {
+  [[nodiscard]] Sample sample_of(const NoiseRow& row) const {
     const Conditions conditions{
         .launch_cost = std::llround(ratio_ * row.launch_us * microsecond),
         .kernel_stretch = program_ == NoisyProgram::four_streams ? ratio_ : 1,
         .host_stretch = program_ == NoisyProgram::host_only ? ratio_ : 1,
         .recorded = recorded_,
         .jitter = 0};
-    Sample digest =
+    Sample sample =
         measure_run(run_script(script_for(program_, row), conditions), scripted_command);
-    digest.metrics = {ratio_ * row.graph_launch_us, ratio_ * row.graph_us};
-    return digest;
+    sample.metrics = {ratio_ * row.graph_launch_us, ratio_ * row.graph_us};
+    return sample;
   }
 
   const std::vector<NoiseRow>& rows_;
   NoisyProgram program_;
   double ratio_;
   bool recorded_;
-  std::map<std::array<double, 5>, Sample> digests_;
+  std::map<std::array<double, 5>, Sample> samples_;
 };
 
-class Simulator {
+class ExperimentSimulator {
  public:
-  Simulator(const NoiseSimulation& simulation, const std::vector<NoiseRow>& rows)
+  ExperimentSimulator(const NoiseSimulation& simulation, const std::vector<NoiseRow>& rows)
       : true_ratio_(simulation.true_ratio),
         row_count_(rows.size()),
         plain_(rows, simulation.program, 1, false),
         references_(rows, simulation.program, 1, true),
-        profiled_{RowDigests(rows, simulation.program, simulation.true_ratio, true),
-                  RowDigests(rows, simulation.program, simulation.true_ratio, false)} {
+        profiled_{RowSamples(rows, simulation.program, simulation.true_ratio, true),
+                  RowSamples(rows, simulation.program, simulation.true_ratio, false)} {
     plan_.command = scripted_command;
     plan_.profilers.resize(simulation.profilers, {"profiler"});
     plan_.parameters.runs = simulation.rounds;
@@ -100,12 +101,12 @@ class Simulator {
   }
 
  private:
-  [[nodiscard]] std::vector<Finding> findings_for(std::size_t profiler) const {
-    return detect_all(Comparison(plan_, runs_, profiler));
+  [[nodiscard]] std::vector<Verdict> findings_for(std::size_t profiler) const {
+    return judge(compare_arms(plan_, runs_, profiler));
   }
 
-  Sample& add_run(const Sample& digest, const Arm& arm) {
-    Sample& run = runs_.emplace_back(digest);
+  Sample& add_run(const Sample& sample, const Arm& arm) {
+    Sample& run = runs_.emplace_back(sample);
     run.arm = arm;
     run.round = round_;
     return run;
@@ -121,7 +122,7 @@ class Simulator {
     }
     for (const auto& profiler : sides) {
       const std::size_t row = next_row_++ % row_count_;
-      // Every other profiler leaves a timeline, since the detectors treat the two differently.
+      // Every other profiler leaves a timeline, since the checks treat the two differently.
       add_run(profiler ? profiled_.at(*profiler % 2)[row] : plain_[row],
               {profiler ? Role::profiled : Role::baseline, profiler});
       if (round_ <= 2) {
@@ -133,7 +134,7 @@ class Simulator {
     }
   }
 
-  void tally_finding(const Finding& finding, SimulationResult& result) const {
+  void tally_finding(const Verdict& finding, SimulationResult& result) const {
     if (finding.status == Status::found) {
       result.found.insert(finding.kind);
     } else if (finding.status == Status::ruled_out) {
@@ -150,7 +151,7 @@ class Simulator {
   void tally(SimulationResult& result) const {
     bool any = false;
     for (std::size_t profiler = 0; profiler < plan_.profilers.size(); ++profiler) {
-      for (const Finding& finding : findings_for(profiler)) {
+      for (const Verdict& finding : findings_for(profiler)) {
         any |= finding.status == Status::found;
         if (profiler == 0) {
           tally_finding(finding, result);
@@ -163,9 +164,9 @@ class Simulator {
 
   double true_ratio_;
   std::size_t row_count_;
-  RowDigests plain_;
-  RowDigests references_;
-  std::array<RowDigests, 2> profiled_;
+  RowSamples plain_;
+  RowSamples references_;
+  std::array<RowSamples, 2> profiled_;
   Experiment plan_;
   std::mt19937_64 random_{1};
   std::vector<Sample> runs_;
@@ -176,7 +177,7 @@ class Simulator {
 }  // namespace
 
 SimulationResult simulate(const NoiseSimulation& simulation, const std::vector<NoiseRow>& rows) {
-  Simulator simulator(simulation, rows);
+  ExperimentSimulator simulator(simulation, rows);
   SimulationResult result;
   for (int done = 0; done < simulation.experiments; ++done) {
     simulator.add_experiment(result);

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "analysis/measure/run_digest.hpp"
+#include "analysis/model/sample.hpp"
 #include "tests/statistics/noise.hpp"
 
 namespace cuperturb::testing {

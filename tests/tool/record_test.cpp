@@ -1,5 +1,6 @@
 // The record command, against the doubles of the driver and CUPTI.
-#include "analysis/report/container_warning.hpp"
+#include "analysis/report/phrases.hpp"
+#include "analysis/study/containers.hpp"
 #include "tests/tool/workspace.hpp"
 
 namespace cuperturb::testing {
@@ -38,7 +39,7 @@ BOOST_AUTO_TEST_CASE(a_program_without_gpu_work_has_no_figures) {
 
 BOOST_AUTO_TEST_CASE(a_container_runtime_is_warned_of_even_if_it_fails) {
   const std::string stand_in = script("docker", "exit $2");
-  const std::string warning = container_warning({stand_in, "run"}).value();
+  const std::string warning = text_of(container_warning({stand_in, "run"}));
   for (const char* command : {"record", "run"}) {
     CHECK_CONTAINS(invoke({command, stand_in, "run", "1"}).err, warning);
   }

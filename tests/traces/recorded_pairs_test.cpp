@@ -1,5 +1,6 @@
 // Real traces against each other.
-#include "analysis/study/traces/kernel_tally.hpp"
+#include "analysis/measure/kernel_mix.hpp"
+#include "analysis/model/symbols.hpp"
 #include "tests/traces/trace_checks.hpp"
 
 namespace cuperturb::testing {
@@ -15,7 +16,7 @@ const std::vector<std::pair<std::filesystem::path, std::filesystem::path>> real_
     {historic("streams-cuda22-off"), historic("streams-cuda22-on")}};
 
 Report real_pair(std::size_t index) {
-  return compare_traces(real_pairs.at(index).first, real_pairs.at(index).second, {});
+  return compare_traces(real_pairs.at(index).first, real_pairs.at(index).second);
 }
 
 BOOST_AUTO_TEST_CASE(blocking_launches_serialize_streams_and_leave_copies_hidden) {
@@ -68,14 +69,14 @@ BOOST_AUTO_TEST_CASE(the_old_profiler_lost_overlap_until_it_was_fixed) {
 BOOST_AUTO_TEST_CASE(a_trace_against_itself_finds_nothing_and_a_swapped_pair_blames_nothing) {
   for (const auto& [before, after] : real_pairs) {
     BOOST_TEST_CONTEXT(before) {
-      BOOST_TEST(found_in(compare_traces(before, before, {})) == "");
-      BOOST_TEST(found_in(compare_traces(after, after, {})) == "");
-      const std::string swapped = found_in(compare_traces(after, before, {}));
+      BOOST_TEST(found_in(compare_traces(before, before)) == "");
+      BOOST_TEST(found_in(compare_traces(after, after)) == "");
+      const std::string swapped = found_in(compare_traces(after, before));
       BOOST_TEST((swapped.empty() || swapped == "speedup"), swapped);
     }
   }
   const auto log = historic("cuda-profile-9800gx2");
-  const Report report = compare_traces(log, log, {});
+  const Report report = compare_traces(log, log);
   BOOST_TEST(is_ruled_out(report, blocking_launch));
   BOOST_TEST(is_inconclusive(report, overlap_loss));
 }
@@ -91,9 +92,9 @@ BOOST_AUTO_TEST_CASE(other_work_gets_a_warning_and_no_blame) {
   for (const auto& before : files) {
     for (const auto& after : files) {
       if (before != after) {
-        const Report report = compare_traces(before, after, {});
+        const Report report = compare_traces(before, after);
         BOOST_TEST_CONTEXT(before << " and " << after) {
-          BOOST_TEST(report.warnings.at(0).starts_with(other_work_warning));
+          BOOST_TEST(report.warnings.at(0).starts_with("The traces are not of the same work"));
           BOOST_TEST(found_in(report) == "");
           BOOST_TEST(is_inconclusive(report, serialization));
         }
@@ -200,7 +201,7 @@ BOOST_AUTO_TEST_CASE(the_slowdown_of_bursts_is_not_given_as_the_programs) {
 }
 
 BOOST_AUTO_TEST_CASE(overlap_that_simplestreams_gains_is_a_speedup) {
-  BOOST_TEST(found_in(compare_traces(real_pairs.at(3).second, real_pairs.at(3).first, {})) ==
+  BOOST_TEST(found_in(compare_traces(real_pairs.at(3).second, real_pairs.at(3).first)) ==
              "speedup");
 }
 
@@ -226,9 +227,9 @@ BOOST_AUTO_TEST_CASE(two_recorded_runs_give_the_verdicts_of_their_experiment) {
     const auto references = two_runs(recording, "reference");
     const auto profiled = two_runs(recording, arm);
     BOOST_TEST_CONTEXT(recording << " " << arm) {
-      BOOST_TEST(found_in(compare_traces(references[0], profiled[0], {})) == expected);
-      BOOST_TEST(found_in(compare_traces(references[0], references[1], {})) == "");
-      BOOST_TEST(found_in(compare_traces(profiled[0], profiled[1], {})) == "");
+      BOOST_TEST(found_in(compare_traces(references[0], profiled[0])) == expected);
+      BOOST_TEST(found_in(compare_traces(references[0], references[1])) == "");
+      BOOST_TEST(found_in(compare_traces(profiled[0], profiled[1])) == "");
     }
   }
 }

@@ -2,8 +2,8 @@
 #include <boost/algorithm/string.hpp>
 #include <fstream>
 
+#include "analysis/measure/kernel_mix.hpp"
 #include "analysis/replay/causes.hpp"
-#include "analysis/study/traces/kernel_tally.hpp"
 #include "cuperturb/views.hpp"
 #include "tests/traces/trace_checks.hpp"
 
@@ -62,7 +62,7 @@ BOOST_AUTO_TEST_CASE(other_peoples_traces, *boost::unit_test::precondition(has_p
   // Its streams wait for events that it does not name, which must not pass for a cause.
   BOOST_TEST(names_of(analyze(public_traces() / "hta-control.json.gz").causes) == "host-bound");
   for (const auto& file : std::filesystem::directory_iterator(public_traces())) {
-    BOOST_TEST(found_in(compare_traces(file.path(), file.path(), {})) == "", file.path());
+    BOOST_TEST(found_in(compare_traces(file.path(), file.path())) == "", file.path());
   }
 }
 
@@ -86,18 +86,16 @@ BOOST_AUTO_TEST_CASE(every_cause_that_was_staged_is_named_and_no_other) {
 }
 
 BOOST_AUTO_TEST_CASE(each_burst_has_its_own_cause_and_clean_ones_have_none) {
-  const Trace trace = load_trace(own("nsys-own-causes"), {});
-  const LinkedTimeline& process = trace.processes().at(0);
-  const Places places(process.timeline);
+  const auto profile = open_profile(own("nsys-own-causes"), {});
+  const Trace& trace = profile->processes().at(0).trace;
+  const Places places(trace);
   std::vector<std::string> found;
-  for_each_burst(process.timeline, process.links, Likeness{}.signer_for(process.timeline),
-                 FirstUses::marked, [&](const Burst& burst) {
-                   std::string& names = found.emplace_back();
-                   for (const auto& [kind, toll] :
-                        tolls_in(Scene(burst, process.timeline, process.timeline, places))) {
-                     names += kind == CauseKind::narrow_affinity ? "" : name_of(kind);
-                   }
-                 });
+  for_each_burst(trace, {.by_gpu_work = true}, [&](const Burst& burst) {
+    std::string& names = found.emplace_back();
+    for (const auto& [kind, cost] : costs_in(DependencyGraph(burst, trace, places))) {
+      names += kind == CauseKind::narrow_affinity ? "" : name_of(kind);
+    }
+  });
   std::vector<std::string> staged{""};  // the warm-up
   for (const std::string name : {"", "lazy-loading", "default-stream", "implicit-sync",
                                  "pageable-copy", "gpu-full", "", "queue-limit", ""}) {

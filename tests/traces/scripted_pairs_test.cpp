@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(other_template_arguments_are_other_work) {
   const Report report =
       compared(of_type("_Z4gemmIfEvv", millisecond), of_type("_Z4gemmIdEvv", 4 * millisecond));
   BOOST_TEST(found_in(report) == "");
-  BOOST_TEST(mentions(report.warnings, other_work_warning));
+  BOOST_TEST(mentions(report.warnings, "The traces are not of the same work"));
 }
 
 BOOST_AUTO_TEST_CASE(another_gpu_leaves_only_what_calls_show) {

@@ -1,5 +1,5 @@
 // The report on made-up traces that lack what a tracer may leave out.
-#include "analysis/study/traces/burst_pricer.hpp"
+#include "analysis/replay/burst_pricer.hpp"
 #include "tests/traces/trace_checks.hpp"
 
 namespace cuperturb::testing {
@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE(the_recorders_own_calls_are_enough_for_causes) {
                               .correlation = call.kind == CallKind::kernel_launch ? ++launches : 0,
                               .api = recorded.names.intern(witnessed.names[call.api])});
   }
-  const Report report = reported(as_imported({{recorder_trace(run)}, {}}));
+  const Report report = report_of(study_trace(profile_of({{recorder_trace(run)}, {}}, "trace")));
   BOOST_TEST_REQUIRE(names_of(report.causes) == "implicit-sync");
   BOOST_CHECK_CLOSE(report.causes.front().cost_ns, 5 * 6.0 * millisecond, 5);
 }

@@ -3,11 +3,13 @@
 
 #include <cstdlib>
 #include <functional>
+#include <map>
 
+#include "analysis/measure/launch_order.hpp"
 #include "analysis/read/profiles/import_trace.hpp"
-#include "analysis/study/traces/compare_traces.hpp"
-#include "analysis/study/traces/native_source.hpp"
-#include "analysis/study/traces/trace_report.hpp"
+#include "analysis/report/report.hpp"
+#include "analysis/study/traces/open_profile.hpp"
+#include "analysis/study/traces/traces.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/verdict_checks.hpp"
@@ -30,9 +32,31 @@ inline std::filesystem::path public_traces() {
   return std::filesystem::path(chosen != nullptr ? chosen : DEFAULT_SHARED_DATA) / "public";
 }
 
-/// What a tracer would have seen of the script.
+/// What a tracer would have seen of the script: the calls in the recorder's ids, streams and names.
 inline ImportedTrace trace_of(const Script& script, const Conditions& conditions = {}) {
-  return as_imported({run_script(script, traced(conditions)).traces, {}});
+  Run run = run_script(script, traced(conditions));
+  const Timeline& host = witness_trace(run).timeline;
+  const ProcessTrace& recorder = recorder_trace(run);
+  const Trace linked = link_by_order(host, recorder.timeline);
+  Timeline timeline = recorder.timeline;
+  timeline.can_tell.host_calls = true;
+  timeline.calls = host.calls;
+  std::map<std::uint64_t, std::uint64_t> streams;
+  for (std::size_t index = 0; index < host.calls.size(); ++index) {
+    if (const Operations work = linked.work_of(host.calls[index]); !work.empty()) {
+      timeline.calls[index].correlation = work.front()->correlation;
+      streams.try_emplace(stream_of(host.calls[index]), work.front()->stream);
+    }
+  }
+  for (HostCall& call : timeline.calls) {
+    call.api = timeline.names.intern(host.names[call.api]);
+    call.kernel = timeline.names.intern(host.names[call.kernel]);
+    call.stream = streams[stream_of(call)];
+  }
+  const std::string gpu = timeline.devices.empty() ? "" : timeline.devices.front().name;
+  return {.format = native_format,
+          .gpu = gpu,
+          .processes = {{recorder.pid, {}, recorder.arguments, std::move(timeline)}}};
 }
 
 inline ImportedTrace altered(ImportedTrace trace, const std::function<void(Timeline&)>& alter) {
@@ -56,11 +80,17 @@ inline void skew_clocks(Timeline& timeline) {
 }
 
 inline Report reported(ImportedTrace trace) {
-  return report_on(Trace(std::move(trace), "trace"));
+  return report_of(study_trace(std::make_shared<const Profile>(std::move(trace), "trace")));
 }
 
 inline Report compared(ImportedTrace before, ImportedTrace after) {
-  return compare_traces(Trace(std::move(before), "before"), Trace(std::move(after), "after"), {});
+  return report_of(study_traces(std::make_shared<const Profile>(std::move(before), "before"),
+                                std::make_shared<const Profile>(std::move(after), "after"), {}));
+}
+
+inline Report compare_traces(const std::filesystem::path& before,
+                             const std::filesystem::path& after) {
+  return report_of(study_traces(open_profile(before, {}), open_profile(after, {}), {}));
 }
 
 /// The kinds that are found, in order, separated by spaces.

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <random>
 
-#include "analysis/stats/decision.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/upgrade/host_list.hpp"
 #include "analysis/study/upgrade/measures.hpp"
 

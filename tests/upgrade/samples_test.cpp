@@ -18,7 +18,7 @@ double host_share_with(CopyDirection direction) {
     process.launch(1, {.duration = 2 * millisecond});
     process.copy_async(1, {.duration = 2 * millisecond, .direction = direction});
   })};
-  return series_of(experiment.plan(), experiment.digests()).front().host_share;
+  return series_of(experiment.plan(), experiment.samples()).front().host_share;
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "analysis/measure/run_digest.hpp"
+#include "analysis/model/sample.hpp"
 
 namespace cuperturb {
 

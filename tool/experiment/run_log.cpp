@@ -7,6 +7,7 @@
 #include "analysis/model/names.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/wording.hpp"
+#include "analysis/study/stored_runs.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/ranks/launched_run.hpp"

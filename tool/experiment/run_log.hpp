@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/measure/run_digest.hpp"
+#include "analysis/model/sample.hpp"
 #include "tool/experiment/folder_lock.hpp"
 #include "tool/experiment/injection.hpp"
 #include "tool/experiment/resumption.hpp"

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/checks/across_ranks.hpp"
-#include "analysis/checks/detectors.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/report/wording.hpp"
 #include "analysis/stats/stopping.hpp"
+#include "analysis/study/experiment.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/progress.hpp"
 #include "tool/experiment/run_log.hpp"
@@ -29,7 +29,7 @@ class Runner {
         active_(all_profilers(experiment())),
         round_(experiment().finished_rounds.value_or(0)) {
     std::erase_if(active_, [this](std::size_t profiler) {
-      return round_ > 0 && (!has_run({Role::profiled, profiler}) || has_settled(profiler));
+      return round_ > 0 && (!has_run({Role::profiled, profiler}) || is_done_with(profiler));
     });
   }
 
@@ -63,7 +63,7 @@ class Runner {
       }
       run_round();
       log_.finish_round(round_);
-      std::erase_if(active_, [this](std::size_t profiler) { return has_settled(profiler); });
+      std::erase_if(active_, [this](std::size_t profiler) { return is_done_with(profiler); });
       if (active_.empty()) {
         return StopReason::settled;
       }
@@ -196,21 +196,8 @@ class Runner {
     return found == runs.end() ? nullptr : &*found;
   }
 
-  [[nodiscard]] bool has_settled(std::size_t profiler) const {
-    if (experiment().ranks.exist()) {
-      return is_settled(detect_across_ranks(experiment(), log_.samples(), profiler), round_,
-                        experiment());
-    }
-    const auto settles = [&](std::span<const Sample> runs) {
-      const Comparison comparison(experiment(), runs, profiler);
-      return is_settled(detect_all(comparison), round_, experiment());
-    };
-    for (std::size_t part = 0; part < experiment().parts.size(); ++part) {
-      if (!settles(samples_of_part(log_.samples(), part))) {
-        return false;
-      }
-    }
-    return !experiment().parts.empty() || settles(log_.samples());
+  [[nodiscard]] bool is_done_with(std::size_t profiler) const {
+    return has_settled(experiment(), log_.samples(), profiler, round_);
   }
 
   /// As long as the last run with the same profiler took, or else the last run of all.

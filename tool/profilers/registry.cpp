@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "analysis/measure/program.hpp"
 #include "analysis/model/append.hpp"
+#include "analysis/model/symbols.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/profilers/usual_folders.hpp"

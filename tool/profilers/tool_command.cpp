@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "analysis/measure/program.hpp"
+#include "analysis/model/symbols.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb {

@@ -6,7 +6,7 @@
 #include <regex>
 #include <set>
 
-#include "analysis/measure/program.hpp"
+#include "analysis/model/symbols.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/suite/catalog.hpp"

@@ -2,15 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/model/quantile.hpp"
+#include "analysis/model/thresholds.hpp"
+
 namespace cuperturb {
 namespace {
-
-// A call that outlasts its work may be blocked, or merely slow. How long the work must be before
-// slowness is no explanation depends on what else is known.
-constexpr double long_enough_with_a_timeline = 100 * microsecond;
-constexpr double long_enough_alone = 1 * millisecond;
-// The reference's durations are a little longer than the undisturbed ones.
-constexpr double nearly_all = 0.9;
 
 const SubmitCalls* calls_in(const Sample& run, Signature work) {
   const auto found = run.gpu.calls.find(work);
@@ -38,6 +34,7 @@ struct RoundCounts {
 };
 
 RoundCounts count_rounds(const Arms& arms, Signature work, CallVerdict& verdict) {
+  const double nearly_the_work = (1 - thresholds.recorded_excess) * verdict.work_ns;
   RoundCounts counts;
   for (const RunPair& pair : arms.pairs) {
     const SubmitCalls* baseline = calls_in(*pair.baseline, work);
@@ -47,15 +44,17 @@ RoundCounts count_rounds(const Arms& arms, Signature work, CallVerdict& verdict)
     }
     verdict.call_ns.push_back({baseline->call_ns, profiled->call_ns});
     ++counts.rounds;
-    counts.much_slower += profiled->call_ns > 1.5 * baseline->call_ns ? 1 : 0;
-    counts.outlasts_in_baseline += baseline->call_ns >= nearly_all * verdict.work_ns ? 1 : 0;
-    counts.outlasts_when_profiled += profiled->call_ns >= nearly_all * verdict.work_ns ? 1 : 0;
-    const double long_call = std::max(nearly_all * verdict.work_ns, long_enough_alone);
+    counts.much_slower +=
+        profiled->call_ns > (1 + thresholds.blocked_call_growth) * baseline->call_ns ? 1 : 0;
+    counts.outlasts_in_baseline += baseline->call_ns >= nearly_the_work ? 1 : 0;
+    counts.outlasts_when_profiled += profiled->call_ns >= nearly_the_work ? 1 : 0;
+    const double long_call =
+        std::max(nearly_the_work, static_cast<double>(thresholds.long_work_untimed));
     counts.some_newly_outlast +=
         profiled->slow_call_ns >= long_call && baseline->slow_call_ns < long_call / 2 ? 1 : 0;
-    if (profiled->share_returning_after_work) {
+    if (profiled->late_share) {
       ++counts.with_timeline;
-      counts.seen_returning_late += *profiled->share_returning_after_work >= nearly_all ? 1 : 0;
+      counts.seen_returning_late += *profiled->late_share >= 1 - thresholds.unblocked_share ? 1 : 0;
     }
   }
   return counts;
@@ -65,7 +64,7 @@ Blocking judge_calls(const CallVerdict& verdict, const RoundCounts& counts,
                      const CanaryCheck& canary) {
   const auto most = [&counts](std::size_t hits) { return 2 * hits > counts.rounds; };
   const bool has_timeline = counts.with_timeline == counts.rounds;
-  const bool work_is_long = verdict.work_ns >= long_enough_with_a_timeline;
+  const bool work_is_long = verdict.work_ns >= static_cast<double>(thresholds.long_work);
   const CallKind kind = verdict.example->kind;
   if (!most(counts.much_slower) || !most(counts.outlasts_when_profiled) ||
       (work_is_long && most(counts.outlasts_in_baseline)) ||
@@ -83,12 +82,28 @@ Blocking judge_calls(const CallVerdict& verdict, const RoundCounts& counts,
   // A graph starts running while its launch call is still at work, so its length proves nothing.
   const bool length_tells = kind != CallKind::graph_launch && work_is_long;
   if (length_tells && repeats(counts.outlasts_when_profiled, counts.rounds) &&
-      (has_timeline || verdict.work_ns >= long_enough_alone)) {
+      (has_timeline || verdict.work_ns >= static_cast<double>(thresholds.long_work_untimed))) {
     return Blocking::yes;
   }
   const bool length_is_unknown = verdict.work_ns == 0;
   return !length_tells && !length_is_unknown && canary.clears_profiler() ? Blocking::no
                                                                          : Blocking::unknown;
+}
+
+/// The launches of the traces themselves stand in for the canary's.
+void weigh_returns(BlockedCalls& blocked, const Sample& before, const Sample& after) {
+  const LaunchReturns& earlier = before.traced.value().returns;
+  const LaunchReturns& later = after.traced.value().returns;
+  blocked.all_launches =
+      (earlier.blocking() == Blocking::no && later.blocking() == Blocking::yes) ||
+      later.blocks_more_than(earlier);
+  blocked.advice = blocked.all_launches ? Reason::unblock_after : Reason::none;
+  for (auto& [work, call] : blocked.calls) {
+    if (call.blocking == Blocking::yes && !blocked.all_launches &&
+        after.gpu.submitted.at(work).times < thresholds.late_calls_in_a_row) {
+      call.blocking = Blocking::unknown;
+    }
+  }
 }
 
 template <typename Test>
@@ -136,6 +151,9 @@ BlockedCalls find_blocked_calls(const Arms& arms, const CanaryCheck& canary) {
       blocked.all_launches = false;
     }
     blocked.calls.emplace(work, std::move(verdict));
+  }
+  if (const RunPair& pair = arms.pairs.front(); pair.baseline->traced) {
+    weigh_returns(blocked, *pair.baseline, *pair.profiled);
   }
   return blocked;
 }

@@ -5,27 +5,23 @@
 #include <vector>
 
 #include "analysis/checks/match/canary.hpp"
-#include "analysis/stats/decision.hpp"
+#include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 
-enum class Blocking {
-  no,  ///< Or no more than in the baseline.
-  yes,
-  unknown,
-};
-
 struct CallVerdict {
   const SubmitCalls* example = nullptr;
-  Blocking blocking = Blocking::unknown;
-  double work_ns = 0;  ///< Zero if no reference run shows it.
+  Blocking blocking = Blocking::unknown;  ///< `no` also if no more than in the baseline.
+  double work_ns = 0;                     ///< Zero if no reference run shows it.
   std::vector<Paired> call_ns;
 };
 
 struct BlockedCalls {
   std::map<Signature, CallVerdict> calls;
-  /// The canary's launches block, and none of the program's shows otherwise.
+  /// The canary's launches newly block, and none of the program's shows otherwise; or a tracer
+  /// shows that the program's own do.
   bool all_launches = false;
+  Message advice;  ///< For what follows from that, where the profiler is not known.
 
   [[nodiscard]] bool blocks_launches_in(const BurstGroup& burst) const;
   [[nodiscard]] bool blocks_anything_in(const BurstGroup& burst) const;

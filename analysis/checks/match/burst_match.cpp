@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <functional>
 
-#include "analysis/stats/decision.hpp"
+#include "analysis/model/quantile.hpp"
+#include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
 namespace {
-
-constexpr double enough_coverage = 0.9;
 
 /// Picks the same group from any run's work; null if the run has none such.
 using Selector = std::function<const BurstGroup*(const GpuWork&)>;
@@ -68,7 +67,8 @@ std::optional<MatchedBurst> match_one(const Arms& arms, const Selector& select) 
   // A timeline that lacks some of the kernels would show less of everything.
   for (BurstRound& round : burst.rounds) {
     if (round.profiled_gpu && !burst.references.empty() &&
-        round.profiled_gpu->kernels < enough_coverage * burst.references.front().kernels) {
+        round.profiled_gpu->kernels <
+            (1 - thresholds.unmatched_share) * burst.references.front().kernels) {
       round.profiled_gpu.reset();
     }
   }
@@ -119,12 +119,24 @@ bool MatchedBurst::has_own_timeline() const {
                      [](const BurstRound& round) { return round.profiled_gpu.has_value(); });
 }
 
-double BurstMatch::total_span() const {
-  double total = 0;
-  for (const MatchedBurst& burst : bursts) {
-    total += burst.repeats * burst.span;
-  }
-  return total;
+BurstMatch match_sums(const GpuWork& before, const GpuWork& after) {
+  // How much work there is, in a unit that no profiler changes.
+  const auto amount_of = [](const GpuTimes& times) {
+    return times.kernels > 0 ? times.kernels : std::max(times.copy_time, 1.0);
+  };
+  const double scale = amount_of(before.whole.gpu) / amount_of(after.whole.gpu);
+  BurstRound round{before.whole.host, {}, GpuTimes{}};
+  round.profiled.add(after.whole.host, scale);
+  round.profiled_gpu->add(after.whole.gpu, scale);
+  return {.bursts = {{.example = &before.whole,
+                      .reference_example = &before.whole,
+                      .profiled_example = &after.whole,
+                      .repeats = 1,
+                      .span = before.whole.host.span,
+                      .rounds = {round},
+                      .references = {before.whole.gpu}}},
+          .covers_program = true,
+          .is_scaled = true};
 }
 
 BurstMatch match_bursts(const Arms& arms) {
@@ -149,13 +161,13 @@ BurstMatch match_bursts(const Arms& arms) {
   const bool is_partial = std::any_of(
       arms.pairs.begin(), arms.pairs.end(),
       [](const RunPair& pair) { return pair.baseline->is_partial || pair.profiled->is_partial; });
-  if (!is_partial && coverage_of(arms, identical) < enough_coverage) {
+  if (!is_partial && coverage_of(arms, identical) < (1 - thresholds.unmatched_share)) {
     if (auto whole = match_one(arms, as_a_whole(first.whole_content))) {
       return {{std::move(*whole)}, true};
     }
   }
 
-  BurstMatch match{{}, coverage_of(arms, common) >= enough_coverage};
+  BurstMatch match{{}, coverage_of(arms, common) >= (1 - thresholds.unmatched_share)};
   for (auto& [key, burst] : matched) {
     // Loading makes a first use slow and noisy, so its repeats, which sort just before it, stand
     // in.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/checks/match/arms.hpp"
+#include "analysis/model/sample.hpp"
 
 namespace cuperturb {
 
@@ -35,10 +35,12 @@ struct BurstMatch {
   std::vector<MatchedBurst> bursts;
   /// False if much of the program's work differs from run to run and is left out.
   bool covers_program = false;
-
-  [[nodiscard]] double total_span() const;
+  bool is_scaled = false;
 };
 
 BurstMatch match_bursts(const Arms& arms);
+
+/// All of each as one burst, scaled to the same amount of work.
+BurstMatch match_sums(const GpuWork& before, const GpuWork& after);
 
 }  // namespace cuperturb

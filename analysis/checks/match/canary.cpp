@@ -1,6 +1,7 @@
 #include "analysis/checks/match/canary.hpp"
 
-#include "analysis/stats/decision.hpp"
+#include "analysis/checks/verdicts.hpp"
+#include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 namespace {
@@ -36,22 +37,15 @@ bool CanaryCheck::clears_profiler() const {
          (profiled_failures == 0 || (baseline_probes > 0 && baseline_failures == baseline_probes));
 }
 
-std::optional<Evidence> CanaryCheck::evidence(const char* metric) const {
-  if (baseline_probes == 0 || profiled_probes == 0) {
+std::optional<Evidence> canary_evidence(const CanaryCheck& check, const char* metric) {
+  if (check.baseline_probes == 0 || check.profiled_probes == 0) {
     return std::nullopt;
   }
-  const auto text = [](std::size_t failures, std::size_t probes) {
-    return std::to_string(failures) + " of " + std::to_string(probes);
+  const auto both = [](std::size_t baseline, std::size_t profiled) {
+    return Paired{static_cast<double>(baseline), static_cast<double>(profiled)};
   };
-  return Evidence{
-      .metric = metric,
-      .unit = "share",
-      .baseline = static_cast<double>(baseline_failures) / static_cast<double>(baseline_probes),
-      .profiled = static_cast<double>(profiled_failures) / static_cast<double>(profiled_probes),
-      .rounds = static_cast<int>(profiled_probes),
-      .source = "canary",
-      .baseline_text = text(baseline_failures, baseline_probes),
-      .profiled_text = text(profiled_failures, profiled_probes)};
+  return tally_evidence(metric, "share", both(check.baseline_failures, check.profiled_failures),
+                        both(check.baseline_probes, check.profiled_probes), "canary");
 }
 
 CanaryEvidence weigh_canaries(const Arms& arms) {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "analysis/checks/match/arms.hpp"
+#include "analysis/model/sample.hpp"
 
 namespace cuperturb {
 
@@ -18,8 +18,6 @@ struct CanaryCheck {
   [[nodiscard]] bool newly_fails() const;
   /// Passes every time with the profiler, or fails every time without it too.
   [[nodiscard]] bool clears_profiler() const;
-  /// The share of probes that failed in each arm; absent unless both ran some.
-  [[nodiscard]] std::optional<Evidence> evidence(const char* metric) const;
 };
 
 struct CanaryEvidence {
@@ -29,5 +27,8 @@ struct CanaryEvidence {
 };
 
 CanaryEvidence weigh_canaries(const Arms& arms);
+
+/// The share of probes that failed in each arm; absent unless both ran some.
+std::optional<Evidence> canary_evidence(const CanaryCheck& check, const char* metric);
 
 }  // namespace cuperturb

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "analysis/checks/match/arms.hpp"
+#include "analysis/model/sample.hpp"
 
 namespace cuperturb {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/checks/match/arms.hpp"
-#include "analysis/stats/decision.hpp"
+#include "analysis/model/sample.hpp"
+#include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/model/append.hpp"
+#include "analysis/model/places.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
@@ -10,21 +11,19 @@ namespace {
 
 constexpr std::size_t most_moments = 10;
 
-BurstKey census_key(const Burst& burst) {
-  return {burst.content, burst.has_first_use()};
-}
-
 Span span_from(Nanoseconds origin, const Burst& burst) {
   return {burst.begin - origin, burst.end - origin};
 }
 
-bool all_launches_outlast_their_work(const Burst& burst) {
-  const auto outlasts = [](const Submit& submit) {
-    return submit.is_launch() && !submit.operations.empty() &&
-           submit.call->end >= submit.operations.back()->end;
-  };
-  const auto launches = std::ranges::count_if(burst.submits, &Submit::is_launch);
-  return launches > 0 && std::ranges::count_if(burst.submits, outlasts) == launches;
+bool launches_block_in(const Burst& burst) {
+  Returns returns;
+  for (const Submit& submit : burst.submits) {
+    if (submit.is_launch()) {
+      returns.add(!submit.operations.empty() && outlasts(*submit.call, *submit.operations.back()),
+                  true);
+    }
+  }
+  return returns.late_share() == 1;
 }
 
 Mark mark_at(std::vector<Span> spans, Mark mark, const TimelineView& view) {
@@ -52,11 +51,11 @@ bool lies_at(const Place& burst, const Place& wanted) {
          agrees(&Place::shape) && agrees(&Place::range);
 }
 
-const Repeats* most_grown_at(const Place& place, const BurstCensus& census,
-                             const BurstCensus& without) {
+const Repeats* most_grown_at(const Place& place, const BurstIndex& bursts,
+                             const BurstIndex& without) {
   const Repeats* most = nullptr;
   Nanoseconds most_growth = 0;
-  for (const auto& [key, repeats] : census) {
+  for (const auto& [key, repeats] : bursts) {
     const auto same = without.find(key);
     const bool is_known = same != without.end();
     const Nanoseconds growth = repeats.total() - (is_known ? same->second.total() : 0);
@@ -90,11 +89,11 @@ Span typical_span(std::vector<Span> spans) {
   return *middle;
 }
 
-Moment moment_of(const BurstKey& key, const std::vector<BurstCensus>& censuses) {
+Moment moment_of(const BurstKey& key, const std::vector<BurstIndex>& indices) {
   Moment moment;
-  for (const BurstCensus& census : censuses) {
-    const auto entry = census.find(key);
-    if (entry == census.end()) {
+  for (const BurstIndex& bursts : indices) {
+    const auto entry = bursts.find(key);
+    if (entry == bursts.end()) {
       moment.spans.emplace_back();
       continue;
     }
@@ -122,34 +121,38 @@ Nanoseconds Repeats::total() const {
   return sum;
 }
 
-BurstCensus census_of(const std::deque<LinkedProcess>& processes, Nanoseconds origin) {
-  BurstCensus census;
-  for (const LinkedProcess& process : processes) {
+BurstIndex index_of(const std::vector<ShownProcess>& processes, Nanoseconds origin) {
+  BurstIndex bursts;
+  for (const ShownProcess& process : processes) {
+    if (!process.trace) {
+      continue;
+    }
+    const Places places(*process.trace);
     std::map<BurstKey, std::pair<const Burst*, const Burst*>> first_and_last;
     for (const Burst& burst : process.bursts) {
-      const BurstKey key = census_key(burst);
-      census[key].spans.push_back(span_from(origin, burst));
+      const BurstKey key = burst.key();
+      bursts[key].spans.push_back(span_from(origin, burst));
       first_and_last.try_emplace(key, &burst, nullptr).first->second.second = &burst;
     }
     for (const auto& [key, ends] : first_and_last) {
-      Repeats& repeats = census[key];
-      repeats.place = process.places.value().of(*ends.second);
-      repeats.launches_block = all_launches_outlast_their_work(*ends.second);
-      repeats.has_one_range &= process.places.value().of(*ends.first).range == repeats.place.range;
+      Repeats& repeats = bursts[key];
+      repeats.place = places.of(*ends.second);
+      repeats.launches_block = launches_block_in(*ends.second);
+      repeats.has_one_range &= places.of(*ends.first).range == repeats.place.range;
     }
   }
-  return census;
+  return bursts;
 }
 
 Mark mark_finding(const Finding& finding, const std::vector<Span>& known, const TimelineView& view,
-                  BurstCensus& census, const BurstCensus& without) {
+                  BurstIndex& bursts, const BurstIndex& without) {
   const Mark mark{std::string(name_of(finding.kind)), finding.summary};
   if (!known.empty()) {
     return mark_at(known, mark, view);
   }
-  const Repeats* const most_grown = most_grown_at(finding.place, census, without);
+  const Repeats* const most_grown = most_grown_at(finding.place, bursts, without);
   std::vector<Span> spans;
-  for (auto& [key, repeats] : census) {
+  for (auto& [key, repeats] : bursts) {
     const auto same = without.find(key);
     const bool newly_blocks =
         repeats.launches_block && same != without.end() && !same->second.launches_block;
@@ -162,23 +165,16 @@ Mark mark_finding(const Finding& finding, const std::vector<Span>& known, const 
 }
 
 std::vector<Mark> mark_causes(const std::vector<const Cause*>& causes, const TimelineView& view,
-                              const std::deque<LinkedProcess>& processes, Nanoseconds origin,
-                              BurstCensus& census) {
+                              const std::vector<ShownProcess>& processes, Nanoseconds origin,
+                              BurstIndex& bursts) {
   std::map<CauseKind, std::vector<Span>> spans;
-  for (const LinkedProcess& process : processes) {
-    const TracedProcess& traced = process.traced;
-    if (causes.empty() || traced.gpu == nullptr || !process.places) {
-      continue;
-    }
-    for (const Burst& burst : process.bursts) {
-      if (!gpu_times_of(burst, false)) {
-        continue;
-      }
-      const Tolls tolls = tolls_in(Scene(burst, *traced.host, *traced.gpu, *process.places));
+  for (const ShownProcess& process : processes) {
+    for (std::size_t index = 0; index < process.costs.size(); ++index) {
+      const Burst& burst = process.bursts[index];
       for (const Cause* cause : causes) {
-        if (tolls.contains(cause->kind)) {
+        if (process.costs[index].contains(cause->kind)) {
           spans[cause->kind].push_back(span_from(origin, burst));
-          census[census_key(burst)].is_marked = true;
+          bursts[burst.key()].is_marked = true;
         }
       }
     }
@@ -192,11 +188,11 @@ std::vector<Mark> mark_causes(const std::vector<const Cause*>& causes, const Tim
   return marks;
 }
 
-std::vector<Moment> moments_in(const std::vector<BurstCensus>& censuses) {
+std::vector<Moment> moments_in(const std::vector<BurstIndex>& indices) {
   using Merit = std::tuple<bool, bool, Nanoseconds>;  // marked, not a first use, and its time
   std::map<BurstKey, Merit> merits;
-  for (const BurstCensus& census : censuses) {
-    for (const auto& [key, repeats] : census) {
+  for (const BurstIndex& bursts : indices) {
+    for (const auto& [key, repeats] : bursts) {
       merits[key] = std::max(merits[key], {repeats.is_marked, !key.first_use, repeats.total()});
     }
   }
@@ -205,7 +201,7 @@ std::vector<Moment> moments_in(const std::vector<BurstCensus>& censuses) {
                    [](const auto& a, const auto& b) { return a.second > b.second; });
   std::vector<Moment> moments;
   for (std::size_t index = 0; index < std::min(ranked.size(), most_moments); ++index) {
-    moments.push_back(moment_of(ranked[index].first, censuses));
+    moments.push_back(moment_of(ranked[index].first, indices));
   }
   return moments;
 }

@@ -1,12 +1,11 @@
 // Finds where in a run its findings and causes lie, by the kinds of burst that it has.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <vector>
 
-#include "analysis/measure/gpu_work.hpp"
 #include "analysis/report/views/tracks.hpp"
+#include "analysis/study/shown_runs.hpp"
 
 namespace cuperturb {
 
@@ -21,22 +20,22 @@ struct Repeats {
   [[nodiscard]] Nanoseconds total() const;
 };
 
-using BurstCensus = std::map<BurstKey, Repeats>;
+using BurstIndex = std::map<BurstKey, Repeats>;
 
-BurstCensus census_of(const std::deque<LinkedProcess>& processes, Nanoseconds origin);
+BurstIndex index_of(const std::vector<ShownProcess>& processes, Nanoseconds origin);
 
 /// The `known` spans; else the kind of burst at the finding's place that has grown most from
 /// `without`; else the kernel of that place; else the whole of the work. Blocking launches are
 /// also marked in each kind of burst that shows them, and does not in `without`.
 Mark mark_finding(const Finding& finding, const std::vector<Span>& known, const TimelineView& view,
-                  BurstCensus& census, const BurstCensus& without);
+                  BurstIndex& bursts, const BurstIndex& without);
 
 /// For each cause, the bursts that it costs time in.
 std::vector<Mark> mark_causes(const std::vector<const Cause*>& causes, const TimelineView& view,
-                              const std::deque<LinkedProcess>& processes, Nanoseconds origin,
-                              BurstCensus& census);
+                              const std::vector<ShownProcess>& processes, Nanoseconds origin,
+                              BurstIndex& bursts);
 
-/// From one census for each timeline.
-std::vector<Moment> moments_in(const std::vector<BurstCensus>& censuses);
+/// From one index for each timeline.
+std::vector<Moment> moments_in(const std::vector<BurstIndex>& indices);
 
 }  // namespace cuperturb

@@ -4,9 +4,7 @@
 #include <array>
 #include <charconv>
 
-#include "analysis/read/file_content.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
-#include "analysis/stats/decision.hpp"
+#include "analysis/model/quantile.hpp"
 #include "analysis/study/upgrade/samples.hpp"
 
 namespace cuperturb {
@@ -49,16 +47,10 @@ std::vector<MemoryCurve::Point> points_of(const KnownCurve& curve,
 }  // namespace
 
 void add_curves(std::vector<MemoryCurve>& curves, const std::string& arm,
-                const std::vector<std::filesystem::path>& run_folders,
-                const std::string& workload) {
-  constexpr std::size_t more_than_the_workloads_print = 1 << 20;
-  std::vector<std::string> outputs;
-  for (const std::filesystem::path& folder : run_folders) {
-    if (std::error_code error; std::filesystem::exists(folder / stdout_file_name, error)) {
-      // A workload that is a program of its own prints no heading.
-      outputs.push_back("workload: " + workload + "\n" +
-                        read_file(folder / stdout_file_name, more_than_the_workloads_print));
-    }
+                std::vector<std::string> outputs, const std::string& workload) {
+  for (std::string& output : outputs) {
+    // A workload that is a program of its own prints no heading.
+    output.insert(0, "workload: " + workload + "\n");
   }
   const std::vector<Series> printed = series_printed_by(workload, outputs);
   for (const KnownCurve& known : known_curves) {

@@ -12,7 +12,7 @@ namespace cuperturb {
 
 /// Adds the arm's series to each curve that the workload printed in its runs.
 void add_curves(std::vector<MemoryCurve>& curves, const std::string& arm,
-                const std::vector<std::filesystem::path>& run_folders, const std::string& workload);
+                std::vector<std::string> outputs, const std::string& workload);
 
 MemoryCurve curve_across(const Curve& compared);
 

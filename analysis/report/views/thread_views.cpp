@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/measure/bursts.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
@@ -57,35 +56,6 @@ std::vector<AffinityRow> affinity_rows(const std::string& arm, const ThreadMasks
     }
   }
   return rows;
-}
-
-std::vector<Window> times_with_mask(const Program& program, const CpuSet& mask) {
-  std::vector<Window> times;
-  for (const ProcessTrace* trace : program.witness_traces) {
-    std::map<std::uint32_t, std::size_t> open;  // for each thread, an index into `times`
-    for (const AffinityChange& change : trace->affinity_changes) {
-      if (const auto ended = open.extract(change.target)) {
-        times[ended.mapped()].end = change.time;
-      }
-      if (change.allowed == mask) {
-        open[change.target] = times.size();
-        times.push_back({change.time, program.ended});
-      }
-    }
-  }
-  return times;
-}
-
-std::vector<Window> times_in_unfinished_calls(const Program& program, Nanoseconds end) {
-  std::vector<Window> times;
-  for (const ProcessTrace* trace : program.witness_traces) {
-    for (const HostCall& call : trace->timeline.calls) {
-      if (!call.returned && is_programs_own(call)) {
-        times.push_back({call.begin, end});
-      }
-    }
-  }
-  return times;
 }
 
 }  // namespace cuperturb

@@ -6,8 +6,7 @@
 #include <queue>
 #include <set>
 
-#include "analysis/measure/operation_link.hpp"
-#include "analysis/measure/outstanding_work.hpp"
+#include "analysis/model/places.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
@@ -65,15 +64,18 @@ SliceLabel label_of(const HostCall& call, const NameTable& names) {
 }
 
 /// Streams have the numbers that findings give them, where a call tells which is which.
-std::map<GpuStream, std::string> stream_numbers(const LinkedProcess& process) {
+std::map<GpuStream, std::string> stream_numbers(const ShownProcess& process) {
   std::map<GpuStream, std::string> numbers;
+  if (!process.trace) {
+    return numbers;
+  }
+  const Places places(*process.trace);
   for (const Burst& burst : process.bursts) {
     for (const Submit& submit : burst.submits) {
       // The nodes of a graph run on streams of the driver's own.
-      if (process.places && !submit.operations.empty() && !submit.operations.front()->in_graph) {
+      if (!submit.operations.empty() && !submit.operations.front()->in_graph) {
         const Operation& work = *submit.operations.front();
-        numbers.try_emplace({work.device, work.stream},
-                            process.places->stream_of_call(*submit.call));
+        numbers.try_emplace({work.device, work.stream}, places.stream_of_call(*submit.call));
       }
     }
   }
@@ -82,8 +84,9 @@ std::map<GpuStream, std::string> stream_numbers(const LinkedProcess& process) {
 
 class TrackBuilder {
  public:
-  TrackBuilder(TimelineView& view, const LinkedProcess& process, Nanoseconds origin)
-      : view_(view), process_(process), origin_(origin) {}
+  TrackBuilder(TimelineView& view, const ShownProcess& process, const std::string& name,
+               Nanoseconds origin)
+      : view_(view), process_(process), name_(name), origin_(origin) {}
 
   void add_streams(const Timeline& gpu) {
     std::map<GpuStream, Slices> streams;
@@ -95,7 +98,7 @@ class TrackBuilder {
     }
     const auto numbers = stream_numbers(process_);
     // Beside the witness's numbers, a tracer's own must not be taken for one.
-    const Timeline* const host = process_.traced.host;
+    const Timeline* const host = process_.host;
     const std::string foreign = host != nullptr && host != &gpu ? "id " : "";
     // Shorter numbers are smaller ones, and "default" goes before them all.
     std::multimap<std::tuple<std::uint8_t, std::size_t, std::string>, Slices*> in_order;
@@ -187,7 +190,7 @@ class TrackBuilder {
       }
       if (free.empty()) {
         free.insert(view_.tracks.size());
-        view_.tracks.push_back({process_.traced.name, name, static_cast<int>(busy.size())});
+        view_.tracks.push_back({name_, name, static_cast<int>(busy.size())});
       }
       const std::size_t track = free.extract(free.begin()).value();
       view_.tracks[track].slices.push_back(next);
@@ -196,33 +199,19 @@ class TrackBuilder {
   }
 
   TimelineView& view_;
-  const LinkedProcess& process_;
+  const ShownProcess& process_;
+  const std::string& name_;
   Nanoseconds origin_;
   std::map<std::uint32_t, std::size_t> thread_numbers_;
 };
 
 }  // namespace
 
-LinkedProcess::LinkedProcess(const TracedProcess& process) : traced(process) {
-  if (traced.host == nullptr) {
-    return;
-  }
-  if (traced.find_traced_bursts) {
-    bursts = traced.find_traced_bursts();
-    places.emplace(*traced.host);
-    return;
-  }
-  bursts = find_bursts(*traced.host);
-  if (traced.gpu != nullptr) {
-    link_operations(bursts, *traced.gpu, true);
-  }
-  places.emplace(*traced.host, traced.gpu, bursts);
-}
-
-void add_tracks(TimelineView& view, const LinkedProcess& process, Nanoseconds origin) {
-  const Timeline* const host = process.traced.host;
-  const Timeline* const gpu = process.traced.gpu;
-  TrackBuilder builder(view, process, origin);
+void add_tracks(TimelineView& view, const ShownProcess& process, const std::string& name,
+                Nanoseconds origin) {
+  const Timeline* const host = process.host;
+  const Timeline* const gpu = process.gpu;
+  TrackBuilder builder(view, process, name, origin);
   if (gpu != nullptr) {
     builder.add_streams(*gpu);
   }

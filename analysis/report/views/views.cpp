@@ -1,43 +1,105 @@
 #include "analysis/report/views/views.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "analysis/model/append.hpp"
+#include "analysis/report/views/memory_curves.hpp"
+#include "analysis/report/views/thread_views.hpp"
+#include "analysis/report/views/timelines.hpp"
+#include "analysis/report/wording.hpp"
 
 namespace cuperturb {
+namespace {
 
-std::shared_ptr<const Views> views_of_traces(std::vector<TracedRun> traces, const Report& report,
-                                             ViewDetail detail) {
-  if (detail == ViewDetail::none || traces.empty()) {
-    return nullptr;
+constexpr const char* reference_note =
+    " The baseline has no GPU timeline, so this run stands for it. It carries the recorder's "
+    "lightest mode, which adds a little to each launch.";
+constexpr const char* baseline_note =
+    " Only the witness ran, which sees the driver calls and not the GPU.";
+constexpr const char* calls_only_note =
+    " No GPU timeline was recorded under this profiler. These are the program's driver calls, as "
+    "the witness saw them; what the report says of the GPU is inferred.";
+
+TitledRun titled_trace(const ShownRun& run, const ShownRuns& all) {
+  const std::filesystem::path path(run.path);
+  const bool is_last = &run == &all.runs.back();
+  const char* const side = all.runs.size() == 1 ? "" : is_last ? "after: " : "before: ";
+  return {&run, side + (path.has_filename() ? path : path.parent_path()).filename().string(), "",
+          is_last};
+}
+
+TitledRun titled_arm(const ShownRun& run, std::optional<int> rank) {
+  const Sample& sample = *run.sample;
+  const std::string origin = fmt::format(
+      "Round {}{}{}.", sample.round, rank ? fmt::format(", rank {}", *rank) : "",
+      sample.succeeded() ? "" : ": the program " + ending_text(sample.ending, sample.code));
+  if (run.profiler) {
+    return {
+        &run, run.profiler->name + (run.profiler->simulation ? " (simulation)" : ""),
+        origin + (std::ranges::none_of(run.processes, &ShownProcess::gpu) ? calls_only_note : ""),
+        true};
   }
-  TracedRun& last = traces.back();
-  last.is_judged = true;
+  return sample.arm.role == Role::reference
+             ? TitledRun{&run, "reference", origin + reference_note}
+             : TitledRun{&run, baseline_arm_title, origin + baseline_note};
+}
+
+void assign_marks(TitledRun& run, const ShownRuns& all, const Report& report) {
+  const Sample* const sample = run.shown->sample;
+  const auto is_here = [&](const auto& item) {
+    return sample == nullptr || (item.workload == all.workload && item.rank == all.rank);
+  };
   for (const Finding& finding : report.findings) {
-    if (finding.status == Status::found) {
-      last.findings.push_back(&finding);
+    if (run.is_judged && finding.status == Status::found && is_here(finding) &&
+        (sample == nullptr || finding.profiler == run.shown->profiler->name)) {
+      run.findings.push_back(&finding);
     }
   }
   for (const Cause& cause : report.causes) {
-    last.causes.push_back(&cause);
-  }
-  const auto views = std::make_shared<Views>();
-  add_timelines(views->workloads.emplace_back(), traces, detail);
-  for (const TracedRun& trace : traces) {
-    if (trace.processes.empty()) {
-      views->untimed_traces.push_back(trace.title);
+    if (is_here(cause) &&
+        (sample == nullptr ? run.is_judged : sample->arm.role == Role::reference)) {
+      run.causes.push_back(&cause);
     }
   }
-  return views;
 }
 
-std::shared_ptr<const Views> joined_views(const std::vector<std::shared_ptr<const Views>>& parts) {
-  std::shared_ptr<Views> whole;
-  for (const std::shared_ptr<const Views>& part : parts) {
-    if (part) {
-      whole = whole ? whole : std::make_shared<Views>(Views{{}, part->threshold_percent});
-      append(whole->workloads, part->workloads);
+void add_workload(Views& all, const ShownRuns& shown, const Report& report, ViewDetail detail) {
+  WorkloadViews& views = all.workloads.emplace_back(WorkloadViews{shown.workload});
+  all.threshold_percent = shown.threshold_percent;
+  std::vector<TitledRun> runs;
+  for (const ShownRun& run : shown.runs) {
+    TitledRun& titled = runs.emplace_back(run.sample != nullptr ? titled_arm(run, shown.rank)
+                                                                : titled_trace(run, shown));
+    assign_marks(titled, shown, report);
+    if (run.sample == nullptr && run.processes.empty()) {
+      all.untimed_traces.push_back(titled.title);
+    } else if (run.sample != nullptr && run.sample->arm.role != Role::reference) {
+      append(views.affinity, affinity_rows(titled.title, run.sample->masks));
+      add_curves(views.curves, titled.title, run.outputs, shown.workload);
+    }
+    for (const Samples& samples : run.samples) {
+      views.samples.push_back(samples);
+      views.samples.back().baseline_title = baseline_arm_title;
+      views.samples.back().profiled_title = titled.title;
     }
   }
-  return whole;
+  add_timelines(views, runs, detail);
+}
+
+}  // namespace
+
+std::shared_ptr<const Views> views_of(const std::vector<std::function<ShownRuns()>>& shown,
+                                      const Report& report, ViewDetail detail) {
+  if (detail == ViewDetail::none || shown.empty()) {
+    return nullptr;
+  }
+  const auto views = std::make_shared<Views>();
+  for (const auto& show : shown) {
+    add_workload(*views, show(), report, detail);
+  }
+  return views;
 }
 
 }  // namespace cuperturb

@@ -1,22 +1,17 @@
 #include "analysis/study/traces/trace_causes.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "analysis/measure/outstanding_work.hpp"
-#include "analysis/measure/traced_bursts.hpp"
+#include "analysis/measure/bursts.hpp"
 #include "analysis/measure/work_collector.hpp"
-#include "analysis/report/cause_ranking.hpp"
-#include "analysis/report/wording.hpp"
-#include "analysis/study/traces/blocking_by_lengths.hpp"
-#include "analysis/study/traces/burst_pricer.hpp"
+#include "analysis/replay/burst_pricer.hpp"
+#include "analysis/study/cause_ranking.hpp"
 
 namespace cuperturb {
 namespace {
 
 /// The causes that cannot be looked for, each with what the trace lacks.
-using BlindSpots = std::map<CauseKind, std::string>;
+using BlindSpots = std::map<CauseKind, Reason>;
 
 constexpr std::size_t default_work_queues = 8;
 
@@ -40,75 +35,70 @@ bool has_more_streams_than_queues(const Timeline& timeline) {
   });
 }
 
-BlindSpots blind_spots_of(const LinkedTimeline& process) {
-  const Timeline& timeline = process.timeline;
-  BlindSpots blind{{CauseKind::narrow_affinity, "the threads' CPUs"}};
-  const auto lacks = [&blind](const char* what, const std::vector<CauseKind>& kinds) {
+BlindSpots blind_spots_of(const ProfiledProcess& process) {
+  const Timeline& timeline = process.source.timeline;
+  BlindSpots blind{{CauseKind::narrow_affinity, Reason::lacks_cpus}};
+  const auto lacks = [&blind](Reason what, const std::vector<CauseKind>& kinds) {
     for (const CauseKind kind : kinds) {
       blind.try_emplace(kind, what);
     }
   };
   if (!process.has_bursts) {
-    lacks(process.census.submits_with_work > 0 ? "one clock for calls and GPU work" : "API calls",
+    lacks(process.counts.submits_with_work > 0 ? Reason::lacks_one_clock : Reason::lacks_calls,
           all_cause_kinds());
-    if (process.census.blocking() != Blocking::unknown) {
+    if (process.counts.returns.blocking() != Blocking::unknown) {
       blind.erase(CauseKind::launch_blocking);
     }
     return blind;
   }
   if (!timeline.can_tell.memory_kinds) {
-    lacks("the kinds of memory", {CauseKind::pageable_copy});
+    lacks(Reason::lacks_memory_kinds, {CauseKind::pageable_copy});
   }
   if (!shows_first_launches(timeline)) {
-    lacks("the program's start", {CauseKind::lazy_loading});
+    lacks(Reason::lacks_start, {CauseKind::lazy_loading});
   }
   // Work that waits for room, or for the default stream, looks like work in a shared queue.
   if (!timeline.can_tell.launch_shapes ||
       std::ranges::none_of(timeline.devices, &Device::warps_per_multiprocessor)) {
-    lacks("the sizes of the kernels and the GPU",
+    lacks(Reason::lacks_sizes,
           {CauseKind::gpu_full, CauseKind::gpu_underfilled, CauseKind::queue_limit});
   }
   if (timeline.stream_kinds.empty()) {
-    lacks("the kinds of stream", {CauseKind::default_stream});
+    lacks(Reason::lacks_stream_kinds, {CauseKind::default_stream});
     if (!has_more_streams_than_queues(timeline)) {
-      lacks("the kinds of stream", {CauseKind::queue_limit});
+      lacks(Reason::lacks_stream_kinds, {CauseKind::queue_limit});
     }
   }
   return blind;
 }
 
-std::string blind_spots_text(const BlindSpots& blind) {
-  std::map<std::string, std::vector<std::string_view>> by_lack;
+Message remark_on(const BlindSpots& blind) {
+  std::map<Reason, std::vector<std::string>> by_lack;
   for (const auto& [kind, lack] : blind) {
-    by_lack[lack].push_back(name_of(kind));
+    by_lack[lack].emplace_back(name_of(kind));
   }
-  std::vector<std::string> parts;
+  std::vector<Message> parts;
   parts.reserve(by_lack.size());
   for (const auto& [lack, kinds] : by_lack) {
-    parts.push_back(fmt::format("{} (no record of {})", fmt::join(kinds, ", "), lack));
+    parts.emplace_back(lack, quotations(kinds));
   }
-  return fmt::format("Causes that could not be looked for: {}.", fmt::join(parts, "; "));
-}
-
-/// Within one trace, a name's id stands for the name.
-WorkSigner signer_within(const Timeline& timeline) {
-  return {timeline, [](NameId name) { return Signature{name}; }, true};
+  return {Reason::causes_not_sought, parts};
 }
 
 class CauseSearch {
  public:
-  explicit CauseSearch(const Trace& trace) : trace_(trace) {}
+  explicit CauseSearch(const Profile& profile) : profile_(profile) {}
 
-  void add(const LinkedTimeline& process, const Places& places) {
+  void add(const ProfiledProcess& process, const Places& places) {
     BlindSpots blind = blind_spots_of(process);
     GpuWork work = process.has_bursts ? priced_work(process, places, blind) : GpuWork{};
-    std::vector<Cause> causes = causes_in(work, trace_.command(), trace_.profiler());
-    if (!process.has_bursts && process.census.blocking() == Blocking::yes) {
-      causes.push_back(blocking_by_lengths(trace_, process, places));
+    std::vector<PricedCause> causes = causes_in(work);
+    if (!process.has_bursts && process.counts.returns.blocking() == Blocking::yes) {
+      causes.push_back(blocking_by_lengths(process.trace, places));
     }
-    for (Cause& cause : causes) {
-      cause.rank = process.process.rank;
-      const auto known = std::ranges::find(found_.causes, cause.kind, &Cause::kind);
+    for (PricedCause& cause : causes) {
+      cause.rank = process.source.rank;
+      const auto known = std::ranges::find(found_.causes, cause.kind, &PricedCause::kind);
       if (known == found_.causes.end()) {
         found_.causes.push_back(std::move(cause));
       } else if (cause.cost_ns > known->cost_ns) {
@@ -116,61 +106,56 @@ class CauseSearch {
       }
     }
     blind_.merge(blind);
-    if (&process == &trace_.processes().front()) {
+    if (&process == &profile_.processes().front()) {
       found_.work = std::move(work);
     }
   }
 
   TraceCauses finish() && {
-    std::ranges::stable_sort(found_.causes, std::greater<>{}, &Cause::cost_ns);
-    for (const Cause& cause : found_.causes) {
+    std::ranges::stable_sort(found_.causes, std::greater<>{}, &PricedCause::cost_ns);
+    for (const PricedCause& cause : found_.causes) {
       blind_.erase(cause.kind);
     }
-    if (unexplained_ns_ > least_share_of_a_burst * all_ns_) {
-      found_.remarks.push_back(fmt::format(
-          "Kernels that are ready wait for other streams, which costs {} of the bursts' time, and "
-          "no cause that was looked for explains it. {}",
-          share_text(unexplained_ns_ / all_ns_),
-          settling_advice(trace_.command(), trace_.profiler())));
+    if (unexplained_ns_ > thresholds.cause_share_of_burst * all_ns_) {
+      found_.remarks.emplace_back(Reason::unexplained_waiting, unexplained_ns_ / all_ns_,
+                                  Reason::whose_doing);
     }
-    found_.remarks.push_back(blind_spots_text(blind_));
-    if (passed_over_ns_ > least_share_of_a_burst * all_ns_) {
-      found_.remarks.push_back(fmt::format(
-          "No cause could be looked for in {} of the bursts' time, where calls and GPU work do not "
-          "match.",
-          share_text(passed_over_ns_ / all_ns_)));
+    found_.remarks.push_back(remark_on(blind_));
+    if (passed_over_ns_ > thresholds.cause_share_of_burst * all_ns_) {
+      found_.remarks.emplace_back(Reason::bursts_passed_over, passed_over_ns_ / all_ns_);
     }
     return std::move(found_);
   }
 
  private:
-  GpuWork priced_work(const LinkedTimeline& process, const Places& places,
+  GpuWork priced_work(const ProfiledProcess& process, const Places& places,
                       const BlindSpots& blind) {
     WorkCollector collector;
-    BurstPricer pricer(process.timeline, places);
+    BurstPricer pricer(process.trace, places);
     const auto add_burst = [&](const Burst& burst) {
       collector.add_extent(burst);
       BurstGroup& group = collector.add_span(burst, places);
       all_ns_ += static_cast<double>(burst.end - burst.begin);
       if (is_sound(burst) && !has_unseen_work(burst)) {
         const BurstPrice& price = pricer.price_of(burst);
-        add_tolls(group.tolls, price.tolls);
+        add_costs(group.costs, price.costs);
         unexplained_ns_ += price.unexplained_ns;
       } else {
         passed_over_ns_ += static_cast<double>(burst.end - burst.begin);
       }
     };
-    for_each_burst(process.timeline, process.links, signer_within(process.timeline),
-                   blind.contains(CauseKind::lazy_loading) ? FirstUses::unknown : FirstUses::marked,
-                   add_burst);
+    for_each_burst(
+        process.trace,
+        {.by_gpu_work = true, .marks_first_uses = !blind.contains(CauseKind::lazy_loading)},
+        add_burst);
     GpuWork work = std::move(collector).finish();
     for (auto& [key, group] : work.bursts) {
-      std::erase_if(group.tolls, [&blind](const auto& toll) { return blind.contains(toll.first); });
+      std::erase_if(group.costs, [&blind](const auto& cost) { return blind.contains(cost.first); });
     }
     return work;
   }
 
-  const Trace& trace_;
+  const Profile& profile_;
   TraceCauses found_;
   BlindSpots blind_;
   double all_ns_ = 0;
@@ -180,13 +165,13 @@ class CauseSearch {
 
 }  // namespace
 
-TraceCauses find_causes(const Trace& trace, const std::deque<Places>& places) {
-  if (trace.processes().empty()) {
+TraceCauses find_causes(const Profile& profile, const std::deque<Places>& places) {
+  if (profile.processes().empty()) {
     return {};
   }
-  CauseSearch search(trace);
+  CauseSearch search(profile);
   for (std::size_t index = 0; index < places.size(); ++index) {
-    search.add(trace.processes()[index], places[index]);
+    search.add(profile.processes()[index], places[index]);
   }
   return std::move(search).finish();
 }

@@ -1,68 +1,74 @@
-#include "analysis/study/traces/trace_summary.hpp"
-
-#include <fmt/core.h>
+// What a trace is, and its totals.
+#include <algorithm>
 
 #include "analysis/measure/summary.hpp"
-#include "analysis/report/wording.hpp"
-#include "analysis/study/traces/native_source.hpp"
-#include "analysis/study/traces/overlap_test.hpp"
+#include "analysis/model/overlap_test.hpp"
+#include "analysis/model/symbols.hpp"
+#include "analysis/read/readers.hpp"
+#include "analysis/study/traces/traces.hpp"
 
 namespace cuperturb {
+namespace {
 
-Evidence evidence_of_two(std::string metric, std::string unit, double before, double after) {
-  const bool has_ratio = before > 0 && unit != "share";
-  return {.metric = std::move(metric),
-          .unit = std::move(unit),
-          .baseline = before,
-          .profiled = after,
-          .ratio = has_ratio ? std::optional(after / before) : std::nullopt,
-          .rounds = 1,
-          .source = trace_source};
+Message reading_of(const OverlapTest& test) {
+  constexpr double next_to_none = 0.05;
+  // The first and the last piece have nothing to overlap with.
+  const double possible = 1 - 1.0 / std::max(test.streams, 2);
+  const double share = overlap_share_of(test);
+  if (share < next_to_none) {
+    return {Reason::no_overlap, test.streamed_ns, test.in_turn_ns};
+  }
+  return {share < possible / 2 ? Reason::poor_overlap : Reason::good_overlap, share,
+          test.kernel_ns < test.copy_ns ? "kernel" : "copy"};
 }
 
-TraceSummary summary_of(const Trace& trace) {
-  const ImportedTrace& source = trace.source();
-  TraceSummary summary{trace.path(), source.format, source.tool_version, source.gpu, source.driver};
+void describe_overlap_test(const OverlapTest& test, TraceSummary& summary,
+                           std::vector<Message>& remarks) {
+  summary.timeline.overlap_share = overlap_share_of(test);
+  const auto add = [&summary](const char* metric, std::optional<double> ns) {
+    if (ns) {
+      summary.figures.push_back(
+          {.metric = metric, .unit = "ns", .profiled = ns, .rounds = 1, .source = trace_source});
+    }
+  };
+  add("copy", test.copy_ns);
+  add("kernel", test.kernel_ns);
+  add("without streams", test.in_turn_ns);
+  add("with streams", test.streamed_ns);
+  add("expected by the sample", test.expected_ns);
+  if (adds_up(test)) {
+    remarks.push_back(reading_of(test));
+  }
+  if (test.expected_ns && *test.expected_ns < test.copy_ns) {
+    remarks.emplace_back(Reason::expected_out_of_reach, *test.expected_ns / millisecond,
+                         test.copy_ns / millisecond);
+  }
+  remarks.emplace_back(Reason::totals_have_no_causes);
+}
+
+}  // namespace
+
+void add_summary(Study& study, const Profile& profile) {
+  const ImportedTrace& source = profile.source();
+  TraceSummary& summary = study.figures.traces.emplace_back(
+      TraceSummary{profile.path(), source.format, source.tool_version, source.gpu, source.driver});
   std::vector<const Timeline*> timelines;
   timelines.reserve(source.processes.size());
   for (const ImportedProcess& process : source.processes) {
     timelines.push_back(&process.timeline);
   }
   summary.timeline = summarize(timelines, source.devices_are_separate);
-  summary.remarks = source.remarks;
+  study.remarks.push_back(quotations(source.remarks));
   if (source.overlap_test) {
-    describe_overlap_test(*source.overlap_test, summary);
+    describe_overlap_test(*source.overlap_test, summary, study.remarks.back());
   }
-  return summary;
+  study.settling_command =
+      run_command_text(profile.command(), std::string(preset_of_format(source.format)));
 }
 
-std::vector<std::string> warnings_about(const Trace& trace) {
-  std::vector<std::string> warnings = trace.source().warnings;
-  const auto warn = [&warnings](std::uint64_t count, const char* noun, const char* trouble) {
-    if (count > 0) {
-      warnings.push_back(fmt::format("The trace has {} {}", counted(count, noun), trouble));
-    }
-  };
-  std::uint64_t untimed = 0;
-  for (const ImportedProcess& process : trace.source().processes) {
-    untimed += process.timeline.untimed_operations;
-  }
-  warn(untimed, "GPU operation", "without valid times. Such work is left out.");
-  const LaunchCensus& census = trace.census();
-  // The witness and the recorder each have a clock of their own, and those may differ a little.
-  warn(trace.source().format == native_format ? census.far_early : census.early, "GPU operation",
-       "placed before the call that submitted it, so its two clocks disagree.");
-  warn(census.clocks_agree() ? 0 : census.waited_for.overdue, "wait",
-       "that ended before the work that was waited for, so its two clocks disagree.");
-  warn(
-      census.without_work, "launch call",
-      "without a kernel: records were lost, or tracing stopped first. Such bursts are not judged.");
-  warn(census.closed_graphs, "graph launch call",
-       "without the graph's kernels, which the totals leave out. nsys lists them with "
-       "--cuda-graph-trace=node.");
-  warn(census.submits_with_work > 0 ? census.without_call : 0, "kernel",
-       "without a launch call: it came before tracing began, or by a call that was not traced.");
-  return warnings;
+std::string run_command_text(const std::vector<std::string>& command, const std::string& profiler) {
+  return "cuperturb run " + (profiler.empty() ? "" : command_text({"-p", profiler}) + " ") + "-- " +
+         command_text(command);
 }
 
 }  // namespace cuperturb

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/model/quantile.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/stats/decision.hpp"
 
 namespace cuperturb {
 namespace {

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "analysis/read/file_content.hpp"
+#include "analysis/report/report.hpp"
 #include "analysis/report/views/views.hpp"
-#include "analysis/study/traces/compare_traces.hpp"
+#include "analysis/study/traces/open_profile.hpp"
+#include "analysis/study/traces/traces.hpp"
 #include "analysis/study/upgrade/fleet.hpp"
 #include "analysis/study/upgrade/sides.hpp"
 #include "analysis/study/upgrade/upgrade_report.hpp"
@@ -101,7 +103,9 @@ Report compare(const std::vector<fs::path>& before, const fs::path& after,
           fmt::format("{} for experiments, suite results and fleets, and {} is none of them",
                       options.policy ? "a policy is" : "several BEFORE are", after.string()));
     }
-    return compare_traces(before.front(), after, options.analysis);
+    const auto earlier = open_profile(before.front(), options.analysis);
+    return report_of(study_traces(earlier, open_profile(after, options.analysis), options.analysis),
+                     options.analysis.views);
   }
 
   Policy policy = requested_policy(options);

@@ -8,8 +8,8 @@
 #include <functional>
 
 #include "analysis/model/append.hpp"
+#include "analysis/model/quantile.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/stats/decision.hpp"
 #include "analysis/study/upgrade/fleet_lines.hpp"
 #include "analysis/study/upgrade/fleet_survey.hpp"
 #include "analysis/study/upgrade/group_change.hpp"

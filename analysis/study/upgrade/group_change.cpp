@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/stats/decision.hpp"
+#include "analysis/model/quantile.hpp"
 
 namespace cuperturb {
 namespace {

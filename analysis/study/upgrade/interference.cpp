@@ -9,7 +9,7 @@
 namespace cuperturb {
 namespace {
 
-bool lacks_evidence(const Verdict& verdict) {
+bool lacks_evidence(const StoredVerdict& verdict) {
   return verdict.status == Status::inconclusive && !verdict.needs_more_rounds;
 }
 
@@ -133,8 +133,8 @@ class CheckJudge {
     }
   }
 
-  const Verdict& before_;
-  const Verdict& after_;
+  const StoredVerdict& before_;
+  const StoredVerdict& after_;
   std::string kind_;
   /// It starts with the outcome of the ratio, if there is one.
   Judged judged_{};

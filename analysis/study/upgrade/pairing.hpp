@@ -30,8 +30,8 @@ struct Figure {
 struct CheckPair {
   std::string workload;
   std::string profiler;
-  Verdict before;
-  Verdict after;
+  StoredVerdict before;
+  StoredVerdict after;
   std::optional<Figure> ratio{};  ///< What its kind of finding costs, if that is measured.
 };
 

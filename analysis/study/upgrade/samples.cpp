@@ -6,6 +6,7 @@
 
 #include "analysis/model/append.hpp"
 #include "analysis/report/wording.hpp"
+#include "analysis/study/arms.hpp"
 #include "cuperturb/environment.hpp"
 
 namespace cuperturb {
@@ -42,8 +43,7 @@ double launch_ns(const Sample* run) {
 }
 
 double busy_ns(const Sample* run) {
-  const GpuTimes& gpu = run->gpu.whole.gpu;
-  return gpu.kernel_busy + gpu.copy_time - gpu.hidden_copy_time;
+  return run->gpu.whole.gpu.busy();
 }
 
 /// Copies to and from the host share its memory and links with whatever else runs there.
@@ -113,11 +113,11 @@ Runs lightly_traced(const Experiment& experiment, std::span<const Sample> runs) 
 
 /// For each name, its total in each run; the costliest first.
 template <typename NameOf>
-auto totals_by_name(const Runs& runs, Scope scope, Total Account::*part, NameOf name_for) {
+auto totals_by_name(const Runs& runs, Scope scope, Total SubjectTotals::*part, NameOf name_for) {
   std::map<std::string, std::vector<Total>> totals;
   for (std::size_t index = 0; index < runs.size(); ++index) {
-    for (const auto& [subject, account] : runs[index]->gpu.ledger) {
-      if (const Total& total = account.*part; subject.scope == scope && total.count > 0) {
+    for (const auto& [subject, own] : runs[index]->gpu.totals) {
+      if (const Total& total = own.*part; subject.scope == scope && total.count > 0) {
         totals.try_emplace(name_for(subject), runs.size())
             .first->second[index]
             .add(total.ns, total.count);
@@ -133,7 +133,7 @@ auto totals_by_name(const Runs& runs, Scope scope, Total Account::*part, NameOf 
 std::vector<Series> kernels_of(const Runs& traced) {
   std::vector<Series> series;
   for (const auto& [name, totals] :
-       totals_by_name(traced, Scope::kernel, &Account::on_gpu, [](const Subject& kernel) {
+       totals_by_name(traced, Scope::kernel, &SubjectTotals::on_gpu, [](const Subject& kernel) {
          return "kernel " + kernel_name(kernel.name) +
                 (kernel.shape == 0 ? "" : " (" + shape_text(kernel.shape) + ")");
        })) {
@@ -152,7 +152,7 @@ std::vector<Series> calls_of(const Runs& baselines) {
   static const std::regex sets_up("Alloc|Free|Create|Destroy|Release|Register|Map|Load|Unload");
   std::vector<Series> series;
   for (const auto& [name, totals] : totals_by_name(
-           baselines, Scope::call, &Account::calls,
+           baselines, Scope::call, &SubjectTotals::calls,
            [](const Subject& call) { return std::regex_replace(call.name, version, ""); })) {
     if (!std::regex_search(name, waits)) {
       const bool is_setup =

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/checks/match/comparison.hpp"
+#include "analysis/checks/comparison.hpp"
 #include "analysis/study/upgrade/small_result.hpp"
 
 namespace cuperturb {

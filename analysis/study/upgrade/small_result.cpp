@@ -4,13 +4,16 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "analysis/measure/rank_digest.hpp"
 #include "analysis/model/append.hpp"
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/read/stored/suite_folder.hpp"
-#include "analysis/report/stored_experiment.hpp"
+#include "analysis/report/report.hpp"
 #include "analysis/report/wording.hpp"
+#include "analysis/study/arms.hpp"
+#include "analysis/study/stored_experiment.hpp"
+#include "analysis/study/stored_runs.hpp"
+#include "analysis/study/suite.hpp"
 #include "analysis/study/upgrade/measures.hpp"
 #include "analysis/study/upgrade/samples.hpp"
 
@@ -19,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Verdict verdict_from(const Finding& finding) {
+StoredVerdict verdict_from(const Finding& finding) {
   if (finding.status == Status::found || finding.status == Status::inconclusive) {
     return {finding.kind,    finding.status, finding.needs_more_rounds,
             finding.summary, finding.advice, finding.program_cost};
@@ -49,7 +52,7 @@ bool is_worse_series(const Series& one, const Series& other) {
 void add_samples(WorkloadResult& workload, const Experiment& plan, std::span<const Sample> runs) {
   merge_series(workload.series, series_of(plan, runs), is_worse_series);
   for (std::size_t index = 0; index < plan.profilers.size(); ++index) {
-    merge_series(workload.profilers.at(index).ratios, ratios_of(Comparison(plan, runs, index)),
+    merge_series(workload.profilers.at(index).ratios, ratios_of(compare_arms(plan, runs, index)),
                  is_worse_series);
   }
 }
@@ -144,7 +147,7 @@ std::vector<WorkloadResult> workloads_in(const fs::path& folder, const SuiteEntr
       plan.parts.empty() ? std::vector<std::string>{} : baseline_outputs(folder, plan);
   std::vector<WorkloadResult> workloads;
   for (const std::string& name : entry.workloads) {
-    const Report report = experiment.report(name);
+    const Report report = report_of(experiment.study(name));
     WorkloadResult& workload = workloads.emplace_back(measured_workload(experiment, name, report));
     merge_series(workload.series, series_printed_by(name, outputs),
                  [](auto&, auto&) { return true; });
@@ -195,17 +198,6 @@ void forget_folder(SmallResult& result, const fs::path& folder) {
   };
   std::ranges::for_each(result.warnings, forget);
   std::ranges::for_each(result.workloads, forget, &WorkloadResult::problem);
-}
-
-Suite suite_of_one(const Experiment& plan) {
-  Suite suite{{}, {{".", plan.parts}}, plan.seconds};
-  if (plan.parts.empty()) {
-    suite.entries.front().workloads = {base_name(plan.command.front())};
-  }
-  for (const Profiler& profiler : plan.profilers) {
-    suite.profilers.push_back(profiler.name);
-  }
-  return suite;
 }
 
 }  // namespace

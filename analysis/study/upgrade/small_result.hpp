@@ -41,7 +41,7 @@ struct Series {
 };
 
 /// What remains of a Finding.
-struct Verdict {
+struct StoredVerdict {
   FindingKind kind = FindingKind::slowdown;
   Status status = Status::inconclusive;
   bool needs_more_rounds = false;
@@ -52,7 +52,7 @@ struct Verdict {
 
 struct ProfilerResult {
   std::string name;
-  std::vector<Verdict> verdicts{};
+  std::vector<StoredVerdict> verdicts{};
   std::vector<Series> ratios{};  ///< Profiled over baseline, in each round.
   bool is_simulation = false;
 };

@@ -50,7 +50,7 @@ Series load_series(const Json& stored) {
 Json store_profiler_result(const ProfilerResult& profiler) {
   std::string letters;
   Json remarks = Json::array();
-  for (const Verdict& verdict : profiler.verdicts) {
+  for (const StoredVerdict& verdict : profiler.verdicts) {
     const bool is_noise = verdict.status == Status::inconclusive && verdict.needs_more_rounds;
     letters += is_noise ? status_letters.back() : status_letters[static_cast<int>(verdict.status)];
     if (!verdict.summary.empty()) {
@@ -83,7 +83,7 @@ ProfilerResult load_profiler_result(const Json& stored, const std::vector<Findin
     if (!remark.at(0).is_number_unsigned() || remark.at(0) >= kinds.size()) {
       throw InputError("there is no verdict " + remark.at(0).dump());
     }
-    Verdict& verdict = profiler.verdicts[remark.at(0).get<std::size_t>()];
+    StoredVerdict& verdict = profiler.verdicts[remark.at(0).get<std::size_t>()];
     verdict.summary = load_text(remark.at(1));
     verdict.advice = load_text(remark.at(2));
     verdict.program_cost = load_optional<double>(remark.at(3));
@@ -166,7 +166,7 @@ std::vector<FindingKind> kinds_checked_in(const SmallResult& result) {
   for (const WorkloadResult& workload : result.workloads) {
     if (kinds.empty() && !workload.profilers.empty()) {
       std::ranges::transform(workload.profilers.front().verdicts, std::back_inserter(kinds),
-                             &Verdict::kind);
+                             &StoredVerdict::kind);
     }
   }
   return kinds;

@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "analysis/checks/verdicts.hpp"
+#include "analysis/report/report.hpp"
+#include "analysis/study/suite.hpp"
 #include "analysis/study/upgrade/measures.hpp"
 
 namespace cuperturb {
@@ -25,7 +26,7 @@ std::optional<Evidence> program_time_ratio(const ProfilerResult& profiler) {
   return evidence;
 }
 
-Finding finding_from(const Verdict& verdict, const ProfilerResult& profiler) {
+Finding finding_from(const StoredVerdict& verdict, const ProfilerResult& profiler) {
   Finding finding{.kind = verdict.kind,
                   .status = verdict.status,
                   .summary = verdict.summary,
@@ -38,7 +39,9 @@ Finding finding_from(const Verdict& verdict, const ProfilerResult& profiler) {
         verdict.status == Status::ruled_out ? "It is ruled out." : "It does not apply.";
   }
   if (verdict.kind == FindingKind::slowdown || verdict.kind == FindingKind::speedup) {
-    add_evidence(finding, program_time_ratio(profiler));
+    if (const auto ratio = program_time_ratio(profiler)) {
+      finding.evidence.push_back(*ratio);
+    }
   }
   return finding;
 }
@@ -49,15 +52,14 @@ std::vector<Finding> findings_in(const SmallResult& result, const WorkloadResult
   for (const std::string& name : result.profilers) {
     const auto profiler = std::ranges::find(workload.profilers, name, &ProfilerResult::name);
     if (profiler != workload.profilers.end()) {
-      for (const Verdict& verdict : profiler->verdicts) {
+      for (const StoredVerdict& verdict : profiler->verdicts) {
         findings.push_back(finding_from(verdict, *profiler));
       }
       continue;
     }
-    for (const FindingKind kind : all_finding_kinds()) {
-      findings.push_back(lacking_evidence("the workload has no result", "See the warnings."));
-      findings.back().kind = kind;
-      findings.back().profiler = name;
+    const Judgement missing = without_result(name, workload.name);
+    for (const Verdict& verdict : missing.verdicts) {
+      findings.push_back(finding_of(verdict, missing));
     }
   }
   return findings;

@@ -46,14 +46,14 @@ std::optional<Measure> measure_of_cost(FindingKind kind) {
 }
 
 /// What any visit found is known, and what any settled is settled.
-Verdict most_telling(const std::vector<const ProfilerResult*>& visits, FindingKind kind) {
-  const auto merit = [](const Verdict& verdict) {
+StoredVerdict most_telling(const std::vector<const ProfilerResult*>& visits, FindingKind kind) {
+  const auto merit = [](const StoredVerdict& verdict) {
     return std::tuple(verdict.status == Status::found, verdict.status != Status::inconclusive,
                       verdict.needs_more_rounds);
   };
-  Verdict best{kind};
+  StoredVerdict best{kind};
   for (const ProfilerResult* visit : visits) {
-    const auto verdict = std::ranges::find(visit->verdicts, kind, &Verdict::kind);
+    const auto verdict = std::ranges::find(visit->verdicts, kind, &StoredVerdict::kind);
     if (verdict != visit->verdicts.end() && merit(*verdict) >= merit(best)) {
       best = *verdict;
     }
@@ -108,7 +108,7 @@ class WorkloadPairer {
     if (with_timings) {
       pairing_.cells.emplace(after_.name, after.name);
     }
-    for (const Verdict& verdict : after.verdicts) {
+    for (const StoredVerdict& verdict : after.verdicts) {
       // What a hang or a crash leaves open is told with it.
       if (verdict.kind == FindingKind::speedup ||
           (verdict.status == Status::inconclusive && never_ends(after)) ||
@@ -150,7 +150,7 @@ const Series* series_like(const std::vector<Series>& all, Measure measure,
 }
 
 bool never_ends(const ProfilerResult& profiler) {
-  return std::ranges::any_of(profiler.verdicts, [](const Verdict& verdict) {
+  return std::ranges::any_of(profiler.verdicts, [](const StoredVerdict& verdict) {
     return verdict.status == Status::found &&
            (verdict.kind == FindingKind::hang || verdict.kind == FindingKind::crash);
   });

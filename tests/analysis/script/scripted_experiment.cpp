@@ -1,6 +1,7 @@
 #include "tests/analysis/script/scripted_experiment.hpp"
 
-#include "analysis/report/experiment_report.hpp"
+#include "analysis/report/report.hpp"
+#include "analysis/study/experiment.hpp"
 #include "cuperturb/environment.hpp"
 
 namespace cuperturb::testing {
@@ -59,7 +60,7 @@ std::vector<Sample> ScriptedExperiment::samples() const {
 }
 
 Report ScriptedExperiment::report() const {
-  return report_experiment(plan(), samples());
+  return report_of(study_experiment(plan(), samples()));
 }
 
 }  // namespace cuperturb::testing

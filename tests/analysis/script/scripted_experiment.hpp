@@ -7,7 +7,8 @@
 #include <functional>
 #include <vector>
 
-#include "analysis/measure/run_digest.hpp"
+#include "analysis/measure/run_sample.hpp"
+#include "analysis/model/sample.hpp"
 #include "tests/analysis/script/scripted_process.hpp"
 
 namespace cuperturb::testing {

@@ -2,8 +2,10 @@
 
 #include <cstdlib>
 
-#include "analysis/measure/run_digest.hpp"
+#include "analysis/measure/run_sample.hpp"
+#include "analysis/model/sample.hpp"
 #include "analysis/read/native/native_trace.hpp"
+#include "analysis/report/phrases.hpp"
 #include "analysis/report/wording.hpp"
 #include "cuperturb/environment.hpp"
 #include "tool/cli/commands/commands.hpp"
@@ -116,18 +118,18 @@ Check check_recorder(const DriverProbe& driver, SignalWatch& signals) {
     return {"recorder", State::note, "Installed, but not tried: that needs a GPU and a workload."};
   }
   const Sample run = run_trial({workload}, true, signals);
-  const LaunchCounts& launches = run.gpu.kernel_launches;
-  if (!run.succeeded() || launches.recorded == 0 || launches.recorded != launches.witnessed) {
+  const std::uint64_t recorded = run.gpu.recorded_launches;
+  if (!run.succeeded() || recorded == 0 || recorded != run.gpu.witnessed_launches) {
     return {"recorder", State::problem,
             fmt::format("Under it, {} {}, and {} of {} launches are recorded. {}", trial_workload,
-                        ending_text(run.ending, run.code), launches.recorded, run.gpu.launches,
-                        fmt::join(run.warnings, " ")),
+                        ending_text(run.ending, run.code), recorded, run.gpu.launches,
+                        fmt::join(texts_of(run.warnings), " ")),
             fmt::format("Point {} at a libcupti that suits CUDA {}.", environment::cupti_path,
                         driver.cuda_version)};
   }
-  return {"recorder", State::ok,
-          fmt::format("It and the witness both see all {} launches of {}.", launches.recorded,
-                      trial_workload)};
+  return {
+      "recorder", State::ok,
+      fmt::format("It and the witness both see all {} launches of {}.", recorded, trial_workload)};
 }
 
 Check check_workloads() {

@@ -4,8 +4,9 @@
 #include <array>
 
 #include "analysis/read/stored/experiment_folder.hpp"
-#include "analysis/report/container_warning.hpp"
+#include "analysis/report/phrases.hpp"
 #include "analysis/report/wording.hpp"
+#include "analysis/study/containers.hpp"
 #include "cuperturb/environment.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/shared_options.hpp"
@@ -59,7 +60,7 @@ ExitStatus record_command(const Arguments& arguments) {
   const Injector injector;
   const auto warning = container_warning(line->operands());
   if (warning) {
-    fmt::print(stderr, "cuperturb: {}\n", printable(*warning));
+    fmt::print(stderr, "cuperturb: {}\n", printable(text_of(warning)));
   }
   const std::filesystem::path folder = claim_output_folder(requested_output(*line));
 
@@ -79,7 +80,7 @@ ExitStatus record_command(const Arguments& arguments) {
   }
   Report report = analyze(folder, {.views = views_for(format)});
   if (warning) {
-    report.warnings.push_back(*warning);
+    report.warnings.push_back(text_of(warning));
   }
   print_report(report, format, line->has("details"));
   return run.succeeded() ? ExitStatus::finished : ExitStatus::interrupted;

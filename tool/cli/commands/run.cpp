@@ -3,9 +3,10 @@
 #include <set>
 
 #include "analysis/model/append.hpp"
-#include "analysis/report/container_warning.hpp"
+#include "analysis/report/phrases.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/stats/stopping.hpp"
+#include "analysis/study/containers.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/experiment_options.hpp"
 #include "tool/cli/hook_options.hpp"
@@ -177,7 +178,7 @@ ExitStatus run_command(const Arguments& arguments) {
   }
   // Before the runs, so that it is seen even if they fail.
   if (const auto warning = container_warning(experiment.command)) {
-    fmt::print(stderr, "cuperturb: {}\n", printable(*warning));
+    fmt::print(stderr, "cuperturb: {}\n", printable(text_of(warning)));
   }
   const std::filesystem::path folder = claim_output_folder(requested_output(*line));
   return conclude(folder, run_experiment(experiment, folder));

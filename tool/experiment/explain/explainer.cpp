@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/checks/across_ranks.hpp"
 #include "analysis/model/append.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/report/wording.hpp"

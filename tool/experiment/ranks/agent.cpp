@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "analysis/measure/rank_digest.hpp"
 #include "analysis/model/names.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/study/stored_runs.hpp"
 #include "tool/experiment/injection.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/ranks/launchers.hpp"

@@ -4,8 +4,8 @@
 #include <array>
 #include <charconv>
 
-#include "analysis/measure/program.hpp"
 #include "analysis/model/experiment.hpp"
+#include "analysis/model/symbols.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/supervise/shell_words.hpp"
 

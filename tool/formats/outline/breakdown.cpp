@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "analysis/model/append.hpp"
-#include "analysis/report/breakdown.hpp"
+#include "analysis/study/breakdown.hpp"
 #include "tool/formats/outline/figures.hpp"
 #include "tool/formats/outline/parts.hpp"
 

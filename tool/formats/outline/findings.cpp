@@ -35,42 +35,6 @@ void add_kinds(Prose& prose, const char* label, const std::vector<const Finding*
 
 }  // namespace
 
-KindWording wording_of(FindingKind kind) {
-  switch (kind) {
-    case FindingKind::hang:
-      return {"makes your program hang", "the program hangs", 'H'};
-    case FindingKind::crash:
-      return {"makes your program fail", "the program fails", 'C'};
-    case FindingKind::work_change:
-      return {"changes what is launched", "other work is launched", 'W'};
-    case FindingKind::serialization:
-      return {"serializes your streams", "streams are serialized", 'S'};
-    case FindingKind::overlap_loss:
-      return {"stops copies from overlapping", "copies no longer overlap", 'O'};
-    case FindingKind::blocking_launch:
-      return {"makes launches block", "launches block", 'B'};
-    case FindingKind::affinity:
-      return {"changes which CPUs threads may use", "threads may use other CPUs", 'A'};
-    case FindingKind::starvation:
-      return {"starves the GPU", "the GPU is starved", 'g'};
-    case FindingKind::kernel_time:
-      return {"makes kernels take longer", "kernels take longer", 'k'};
-    case FindingKind::launch_overhead:
-      return {"makes launches dearer", "launches are dearer", 'l'};
-    case FindingKind::residual:
-      return {"leaves your program slow after it stops", "the program stays slow", 'r'};
-    case FindingKind::speedup:
-      return {"speeds your program up", "the work is faster", 'f'};
-    // The kinds of an upgrade are shown as changes, and never reach this.
-    case FindingKind::regression:
-    case FindingKind::workload_failed:
-    case FindingKind::missing:
-    case FindingKind::slowdown:
-      break;
-  }
-  return {"slows your program down", "the work is slower", 's'};
-}
-
 bool is_about_speed(FindingKind kind) {
   return kind == FindingKind::slowdown || kind == FindingKind::speedup;
 }

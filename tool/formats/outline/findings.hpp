@@ -4,18 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "analysis/study/study.hpp"
 #include "tool/formats/outline/parts.hpp"
 
 namespace cuperturb::outline {
 
-struct KindWording {
-  const char* deed;   ///< Of a profiler: "serializes your streams".
-  const char* state;  ///< Of a trace: "streams are serialized".
-  /// A capital for a change to what the program does, a small letter for a change of speed.
-  char letter;
-};
-
-KindWording wording_of(FindingKind kind);
 bool is_about_speed(FindingKind kind);
 
 std::vector<const Finding*> with_status(Findings findings, Status status);

@@ -4,7 +4,6 @@
 
 #include "analysis/model/append.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/study/traces/compare_traces.hpp"
 #include "tool/formats/outline/figures.hpp"
 #include "tool/formats/outline/findings.hpp"
 
@@ -135,8 +134,8 @@ std::string overlap_sentence(const TimelineSummary& timeline) {
 }
 
 std::string comparison_headline(const Report& report) {
-  if (!report.warnings.empty() && report.warnings.front().starts_with(other_work_warning)) {
-    return fmt::format("{}, so no difference is blamed on anything.", other_work_warning);
+  if (report.is_of_other_work) {
+    return "The traces are not of the same work, so no difference is blamed on anything.";
   }
   const Findings findings = report.findings;
   std::vector<std::string> states;

@@ -1,0 +1,176 @@
+#include "analysis/checks/comparison.hpp"
+
+#include <algorithm>
+
+#include "analysis/checks/match/phases.hpp"
+#include "analysis/checks/match/same_work.hpp"
+#include "analysis/model/thresholds.hpp"
+
+namespace cuperturb {
+
+namespace {
+
+/// The time that a profiler takes to open and close its window is shown apart, like its start-up.
+double pause_in(const Sample& run, Window span) {
+  return run.collection ? static_cast<double>(run.collection->pause_in(span)) : 0;
+}
+
+double work_time(const Sample& run) {
+  const Window work{run.gpu.first_submit, run.gpu.last_wait};
+  return static_cast<double>(work.length()) - pause_in(run, work);
+}
+
+/// Opening and closing a window take unknown time, so both runs lose the submits around them.
+void add_time_of_work(std::vector<Paired>& times, const RunPair& pair, Paired whole) {
+  const std::optional<Paired> edges = time_at_window_edges(pair);
+  if (edges && (edges->baseline == 0 || edges->baseline < whole.baseline)) {
+    times.push_back({whole.baseline - edges->baseline, whole.profiled - edges->profiled});
+  }
+}
+
+bool loads_driver(const Sample& run) {
+  return run.loaded_versions.contains("driver.libcuda");
+}
+
+/// A host that only filled the queue and then waited to be stopped has shown no pace.
+bool shows_its_pace(const Sample& run) {
+  return run.ending != Ending::stopped || run.since_last_submit_ns < work_time(run);
+}
+
+std::vector<Paired> times_by_progress(const Arms& arms) {
+  std::vector<Paired> times;
+  for (const RunPair& pair : arms.pairs) {
+    const auto effort = effort_in(pair, Phase::whole);
+    if (!effort || !shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled)) {
+      continue;
+    }
+    const Nanoseconds began = pair.profiled->gpu.first_submit;
+    const Window compared{began, began + static_cast<Nanoseconds>(effort->profiled.time)};
+    add_time_of_work(
+        times, pair,
+        {effort->baseline.time, effort->profiled.time - pause_in(*pair.profiled, compared)});
+  }
+  return times;
+}
+
+bool witness_missed_launches(const Sample* reference) {
+  return static_cast<double>(reference->gpu.recorded_launches) >
+         (1 + thresholds.unwitnessed_launches) *
+             static_cast<double>(reference->gpu.witnessed_launches);
+}
+
+/// Bursts that match one by one prove the same work. Otherwise the mix of kernels must.
+void match_traces(Comparison& comparison) {
+  const Traced& before = comparison.before();
+  const Traced& after = comparison.after();
+  BurstMatch& match = comparison.match;
+  comparison.resolution = std::max(before.resolution, after.resolution);
+  if (comparison.resolution != Resolution::calls || !match.covers_program) {
+    const bool lacks_work = comparison.resolution != Resolution::totals &&
+                            (before.kernels.empty() || after.kernels.empty());
+    comparison.other_work = lacks_work ? Message{} : difference_in_work(before, after);
+    const RunPair& pair = comparison.arms.pairs.front();
+    match = comparison.resolution <= Resolution::gpu_times
+                ? match_sums(pair.baseline->gpu, pair.profiled->gpu)
+                : BurstMatch{{}, true};
+  }
+  match.covers_program =
+      std::min(before.coverage, after.coverage) >= 1 - thresholds.unmatched_share;
+}
+
+}  // namespace
+
+Comparison::Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_model,
+                       const Profiler* known_profiler, std::span<const Metric> printed)
+    : arms(std::move(sorted)),
+      noise(std::move(noise_model)),
+      profiler(known_profiler),
+      metrics(printed),
+      match(match_bursts(arms)),
+      canary(weigh_canaries(arms)),
+      blocked(find_blocked_calls(arms, canary.blocking)) {
+  if (!arms.pairs.empty() && arms.pairs.front().baseline->traced) {
+    match_traces(*this);
+  }
+}
+
+std::vector<Paired> Comparison::paired(const std::function<double(const Sample&)>& figure) const {
+  std::vector<Paired> values;
+  values.reserve(arms.pairs.size());
+  for (const auto& [baseline, profiled] : arms.pairs) {
+    values.push_back({figure(*baseline), figure(*profiled)});
+  }
+  return values;
+}
+
+bool Comparison::differs_in_gpu() const {
+  return is_of_traces() && differ_in_gpu(before(), after());
+}
+
+bool Comparison::expects_window() const {
+  return profiler != nullptr && profiler->window.trigger != ProfilerWindow::Trigger::none;
+}
+
+bool Comparison::holds_in_all_pairs(const std::function<bool(const Sample&)>& test) const {
+  return std::all_of(arms.pairs.begin(), arms.pairs.end(), [&test](const RunPair& pair) {
+    return test(*pair.baseline) && test(*pair.profiled);
+  });
+}
+
+bool Comparison::timed_by_gpu_work() const {
+  return !arms.pairs.empty() && !witness_gap() &&
+         holds_in_all_pairs([](const Sample& run) { return !run.gpu.empty(); });
+}
+
+bool Comparison::has_window() const {
+  return expects_window() &&
+         std::any_of(arms.pairs.begin(), arms.pairs.end(),
+                     [](const RunPair& pair) { return pair.profiled->is_partial; });
+}
+
+bool Comparison::has_stopped_runs() const {
+  return !holds_in_all_pairs([](const Sample& run) { return run.ending != Ending::stopped; });
+}
+
+std::vector<Paired> Comparison::program_times() const {
+  if (holds_in_all_pairs([](const Sample& run) { return run.load_ns.has_value(); })) {
+    return paired([](const Sample& run) { return *run.load_ns; });
+  }
+  if (is_of_traces()) {
+    return paired([](const Sample& trace) {
+      const auto& totals = trace.traced->overlap_test;
+      return totals ? totals->streamed_ns : trace.gpu.time_at_work();
+    });
+  }
+  if (has_stopped_runs()) {
+    return timed_by_gpu_work() ? times_by_progress(arms) : std::vector<Paired>{};
+  }
+
+  const bool by_work = timed_by_gpu_work();
+  std::vector<Paired> times;
+  for (const auto& [baseline, profiled] : arms.pairs) {
+    if (by_work) {
+      add_time_of_work(times, {baseline, profiled}, {work_time(*baseline), work_time(*profiled)});
+    } else if (baseline->program_ns && profiled->program_ns) {
+      times.push_back({*baseline->program_ns, *profiled->program_ns});
+    }
+  }
+  return times;
+}
+
+Message Comparison::witness_gap() const {
+  if (!holds_in_all_pairs([](const auto& run) { return run.presence == Presence::witnessed; })) {
+    return Reason::witness_absent;
+  }
+  if (!holds_in_all_pairs([](const auto& run) { return run.witness_complete; })) {
+    return Reason::witness_incomplete;
+  }
+  if (!holds_in_all_pairs([](const auto& run) { return run.uses_cuda || !loads_driver(run); })) {
+    return Reason::witness_bypassed;
+  }
+  return std::ranges::any_of(arms.references, witness_missed_launches)
+             ? Reason::witness_missed_launches
+             : Reason::none;
+}
+
+}  // namespace cuperturb

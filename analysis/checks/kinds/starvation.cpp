@@ -1,0 +1,82 @@
+// Submitting costs so much more that the GPU runs dry.
+#include <algorithm>
+
+#include "analysis/checks/check.hpp"
+#include "analysis/checks/launch_cost.hpp"
+#include "analysis/model/thresholds.hpp"
+
+namespace cuperturb {
+namespace {
+
+bool kept_gpu_at_work(const MatchedBurst& burst) {
+  const auto reference = burst.mean_reference();
+  return reference &&
+         reference->kernel_time + reference->copy_time >= thresholds.busy_gpu * burst.span;
+}
+
+/// The queue held the host back, and hundreds of launches were still in it at the end.
+bool queue_stayed_full(const MatchedBurst& burst, const HostTimes& times) {
+  const double launches = burst.example->launches / burst.example->count;
+  return launches > thresholds.queue_depth &&
+         times.submitting() > (1 + thresholds.span_error) * times.launching &&
+         times.waiting > thresholds.queue_depth / 2 * times.span / launches;
+}
+
+/// A longer wait at the end means a backlog, and a GPU with a backlog is not dry.
+double time_starved(const MatchedBurst& burst, const BurstRound& round) {
+  if (queue_stayed_full(burst, round.profiled)) {
+    return 0;
+  }
+  const double extra = extra_launch_time(round);
+  const double backlog = std::max(0.0, round.profiled.waiting - round.baseline.waiting);
+  return extra <= 0 ? extra : std::max(0.0, std::min(extra, round.growth()) - backlog);
+}
+
+Verdict judge_starvation(const Comparison& comparison) {
+  Bursts bursts = bursts_with_launch_cost(comparison);
+  if (bursts.empty()) {
+    return without_launch_cost(comparison);
+  }
+  const bool has_reference = reference_covers(comparison, bursts);
+  if (has_reference) {
+    std::erase_if(bursts, [](const MatchedBurst* burst) { return !kept_gpu_at_work(*burst); });
+  }
+  if (bursts.empty()) {
+    return not_applicable(Reason::gpu_mostly_idle);
+  }
+  // Whether launches are slower beyond doubt is asked apart.
+  const Decision decision = decide_on_loss(comparison, bursts, time_starved, Quantity::launch_cost,
+                                           [](auto&, auto&) { return 0.0; });
+  if (decision.increase == Status::ruled_out) {
+    return ruled_out();
+  }
+  Verdict verdict = too_noisy(Reason::time_through_idle_gpu, decision);
+  if (!has_reference) {
+    verdict = lacking_evidence(Reason::no_reference_for_busy);
+  } else if (decision.increase == Status::found &&
+             decide_on_launches(comparison, bursts).increase == Status::found) {
+    verdict = found();
+    locate(verdict, comparison, bursts, decision);
+  }
+  add_evidence(verdict, cost_per_launch(comparison, bursts));
+  add_evidence(verdict, span_evidence(comparison, bursts));
+  return verdict;
+}
+
+}  // namespace
+
+constexpr Check starvation_check{
+    .kind = FindingKind::starvation,
+    .judge = judge_starvation,
+    .needs = Needs::matched_bursts,
+    .works_on = on_calls,
+    .rests_on_times = true,
+    .wording = {.deed = "starves the GPU",
+                .state = "the GPU is starved",
+                .letter = 'g',
+                .found = "Launches cost so much more that the GPU runs out of work.",
+                .ruled_out = "Slower launches do not leave the GPU without work.",
+                .advice = "Do not read the gaps in this profile as the program's own. Trace less, "
+                          "or submit fewer, longer kernels."}};
+
+}  // namespace cuperturb

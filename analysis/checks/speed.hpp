@@ -1,0 +1,27 @@
+// What `slowdown` and `speedup` share: the program's speed, by its time or by a figure it prints.
+#pragma once
+
+#include <vector>
+
+#include "analysis/checks/verdicts.hpp"
+
+namespace cuperturb {
+
+struct SpeedMeasure {
+  Message subject;
+  std::vector<Paired> values;
+  Decision decision;
+  Evidence evidence;
+  bool higher_is_better = false;
+  Reason if_absent = Reason::none;  ///< Why no pair has it.
+};
+
+/// The program's time first.
+std::vector<SpeedMeasure> speed_measures(const Comparison& comparison);
+
+enum class Speed { slower, faster };
+
+/// Found if any of the measures shows it, and ruled out if all exclude it.
+Verdict judge_speed(const Comparison& comparison, Speed direction);
+
+}  // namespace cuperturb

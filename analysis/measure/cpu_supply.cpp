@@ -1,0 +1,83 @@
+#include "analysis/measure/cpu_supply.hpp"
+
+#include <algorithm>
+
+#include "analysis/model/calls.hpp"
+#include "analysis/model/thresholds.hpp"
+
+namespace cuperturb {
+namespace {
+
+struct Lifetime {
+  Nanoseconds started = 0;
+  Nanoseconds last_call = 0;
+  bool submits = false;
+};
+
+std::map<std::uint32_t, Lifetime> witnessed_lifetimes(const Program& program) {
+  std::map<std::uint32_t, Lifetime> lifetimes;
+  for (const ProcessTrace* trace : program.witness_traces) {
+    for (const ThreadStart& start : trace->threads) {
+      lifetimes.try_emplace(start.thread, Lifetime{start.time});
+    }
+    for (const HostCall& call : trace->timeline.calls) {
+      if (const auto known = lifetimes.find(call.thread); known != lifetimes.end()) {
+        known->second.last_call = call.end;
+        known->second.submits |= is_submit(call) && is_programs_own(call);
+      }
+    }
+  }
+  return lifetimes;
+}
+
+/// Absent unless the thread was seen wanting a CPU most of the time.
+std::optional<double> wait_of_busy_thread(const SampledThread& thread, const Lifetime& life) {
+  const auto seen = static_cast<double>(thread.last_seen - life.started);
+  const auto waited = static_cast<double>(thread.cpu_wait.value_or(0));
+  if (seen < static_cast<double>(thresholds.few_time_slices) ||
+      static_cast<double>(thread.cpu_time) + waited < thresholds.busy_thread * seen) {
+    return std::nullopt;
+  }
+  // Samples are sparse, so the share seen so far stands for the rest of its calls.
+  return waited / seen *
+         static_cast<double>(std::max(thread.last_seen, life.last_call) - life.started);
+}
+
+bool share_a_cpu(const CpuSet& a, const CpuSet& b) {
+  return std::find_first_of(a.cpus().begin(), a.cpus().end(), b.cpus().begin(), b.cpus().end()) !=
+         a.cpus().end();
+}
+
+}  // namespace
+
+CpuSupply cpu_supply_of(const Program& program, const std::optional<GpuCondition>& gpu) {
+  const std::map<std::uint32_t, Lifetime> lifetimes = witnessed_lifetimes(program);
+  CpuSupply supply;
+  std::map<CpuSet, std::vector<double>> waits;
+  for (const SampledProcess* process : program.sampled) {
+    for (const SampledThread& thread : process->threads) {
+      const auto life = lifetimes.find(thread.id);
+      if (life == lifetimes.end() || thread.masks.empty()) {
+        continue;
+      }
+      const CpuSet& allowed = thread.masks.back().allowed;
+      if (const auto wait = wait_of_busy_thread(thread, life->second)) {
+        waits[allowed].push_back(*wait);
+      }
+      if (life->second.submits && gpu && !gpu->near_cpus.empty() &&
+          !share_a_cpu(allowed, gpu->near_cpus)) {
+        supply.distance = {Reason::far_from_gpu, allowed, gpu->near_cpus};
+      }
+    }
+  }
+  for (const auto& [cpus, of_threads] : waits) {
+    const double longest = *std::max_element(of_threads.begin(), of_threads.end());
+    if (of_threads.size() > cpus.size() && longest > supply.crowded_ns) {
+      supply.crowded_ns = longest;
+      supply.crowding = {Reason::crowded_cpus, of_threads.size(), cpus};
+    }
+  }
+  return supply;
+}
+
+}  // namespace cuperturb

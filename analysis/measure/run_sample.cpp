@@ -1,0 +1,207 @@
+#include "analysis/measure/run_sample.hpp"
+
+#include <algorithm>
+
+#include "analysis/measure/collection.hpp"
+#include "analysis/measure/cpu_supply.hpp"
+#include "analysis/measure/gpu_work.hpp"
+#include "analysis/measure/last_call.hpp"
+#include "analysis/measure/run_slice.hpp"
+#include "analysis/measure/thread_masks.hpp"
+#include "analysis/measure/trace_health.hpp"
+#include "analysis/model/append.hpp"
+
+namespace cuperturb {
+namespace {
+
+// Keeps the error of a sampled start within a twentieth of the time measured.
+constexpr Nanoseconds samples_for_a_timing = 20;
+
+void add_times(Sample& sample, const Supervision& supervision, const Program& program) {
+  sample.process_ns = static_cast<double>(supervision.all_ended - supervision.started);
+  sample.cpu_ns = static_cast<double>(supervision.cpu_time);
+  sample.peak_memory_bytes = static_cast<double>(supervision.peak_memory_bytes);
+  if (program.presence == Presence::unseen) {
+    return;
+  }
+  const Nanoseconds length = program.ended - program.began;
+  if (program.presence == Presence::witnessed ||
+      length >= samples_for_a_timing * supervision.longest_sampling_gap) {
+    sample.program_ns = static_cast<double>(length);
+  }
+  const bool by_work = !sample.gpu.empty();
+  sample.before_program_ns = static_cast<double>(
+      (by_work ? sample.gpu.first_submit : program.began) - supervision.started);
+  sample.after_program_ns =
+      static_cast<double>(supervision.all_ended - (by_work ? sample.gpu.last_wait : program.ended));
+  Nanoseconds ended = sample.ending != Ending::stopped ? supervision.root_ended
+                      : supervision.measured           ? supervision.measured->end
+                                                       : program.ended;
+  if (sample.ended_by_profiler && sample.collection) {
+    ended = std::min(ended, sample.collection->during.end);
+  }
+  sample.since_last_submit_ns =
+      static_cast<double>(ended - (by_work ? sample.gpu.last_submit : supervision.started));
+}
+
+/// A probe outside the profiler's window says nothing about the profiler. Of many inside, only the
+/// middle ones count: the edges are uncertain, and rare accidents must not add up to a verdict.
+std::vector<CanaryProbe> probes_that_count(std::vector<CanaryProbe> probes, Window during) {
+  constexpr std::ptrdiff_t most = 12;  // Six of each pattern, as in a baseline.
+  std::erase_if(probes, [during](const CanaryProbe& probe) { return !during.holds(probe.time); });
+  const std::ptrdiff_t kept = std::min(std::ssize(probes), most);
+  const auto first = probes.begin() + (std::ssize(probes) - kept) / 2;
+  return {first, first + kept};
+}
+
+void add_witness_trace(Sample& sample, const ProcessTrace& trace) {
+  sample.uses_cuda |= !trace.timeline.calls.empty();
+  sample.witness_complete &= !has_gaps(trace);
+  if (sample.collection) {
+    append(sample.canary_probes, probes_that_count(trace.canary_probes, sample.collection->during));
+  }
+  for (const Notice& notice : trace.notices) {
+    if (notice.code == format::NoticeCode::tool_loaded) {
+      sample.tool_libraries.insert(notice.text);
+    }
+  }
+}
+
+void add_loaded_versions(Sample& sample, const Run& run) {
+  for (const ProcessTrace& trace : run.traces) {
+    if (const Notice* driver = trace.find_notice(format::NoticeCode::driver_loaded)) {
+      sample.loaded_versions["driver.libcuda"] = driver->text;
+    }
+    if (const Notice* cupti = trace.find_notice(format::NoticeCode::cupti_loaded)) {
+      sample.loaded_versions["cupti"] = cupti->text;
+    }
+  }
+}
+
+/// What the profiler's window did to a run. It is found before the run is cut into slices.
+struct Coverage {
+  std::optional<Collection> collection;
+  bool ended_program = false;
+};
+
+Coverage coverage_of(const Run& run, const std::vector<std::string>& command,
+                     const ProfilerWindow& window) {
+  const Program program = find_program(run, command);
+  const auto collection = find_collection(run, program, window);
+  return {collection,
+          window.ends_program && collection && was_ended_by_profiler(run, program, *collection)};
+}
+
+void add_gpu_work(Sample& sample, const Program& program, const Coverage& coverage) {
+  sample.collection = coverage.collection;
+  sample.ended_by_profiler = coverage.ended_program;
+  sample.ending = coverage.ended_program ? Ending::stopped : sample.ending;
+  const Window during = sample.collection ? sample.collection->during : Window::all_time();
+  sample.is_partial = sample.ending == Ending::stopped || during.begin > program.began ||
+                      during.end < program.ended;
+  sample.gpu = gpu_work_of(program, sample.is_partial ? std::optional(during) : std::nullopt);
+}
+
+void add_warnings(Sample& sample, const Run& run, const Program& program) {
+  sample.warnings = quotations(run.unreadable);
+  if (run.supervision.leftovers_ended > 0) {
+    sample.warnings.emplace_back(Reason::leftovers_ended);
+  }
+  for (const auto* traces : {&program.witness_traces, &program.recorder_traces}) {
+    for (const ProcessTrace* trace : *traces) {
+      append(sample.warnings, trace_warnings(*trace, sample.ending == Ending::stopped));
+    }
+  }
+  const GpuWork& work = sample.gpu;
+  if (work.recorded_launches < work.witnessed_launches && sample.recorder_attached &&
+      !sample.is_partial && sample.succeeded()) {
+    sample.warnings.emplace_back(Reason::recorder_lacks_kernels,
+                                 work.witnessed_launches - work.recorded_launches);
+  }
+  if (work.work_before_its_call > 0) {
+    sample.warnings.emplace_back(Reason::recorder_clock_off, work.work_before_its_call);
+  }
+}
+
+Sample measure_counted_part(const Run& run, const std::vector<std::string>& command,
+                            const Coverage& coverage) {
+  const Program program = find_program(run, command);
+  Sample sample;
+  sample.ending = run.supervision.ending;
+  sample.code = run.supervision.code;
+  sample.presence = program.presence;
+  sample.program_exit_status = program.exit_status;
+  sample.may_hide_a_process = may_hide_a_process(run);
+  sample.gpu_condition = run.supervision.gpu;
+  add_gpu_work(sample, program, coverage);
+  sample.masks = thread_masks_of(run, program);
+  sample.cpus = cpu_supply_of(program, run.supervision.gpu);
+  add_times(sample, run.supervision, program);
+
+  sample.witness_complete = program.presence == Presence::witnessed &&
+                            !program.partly_unwitnessed && run.unreadable.empty();
+  for (const ProcessTrace* trace : program.witness_traces) {
+    add_witness_trace(sample, *trace);
+    sample.is_root |= trace->pid == run.supervision.root_pid;
+  }
+  for (const ProcessTrace* trace : program.recorder_traces) {
+    sample.recorder_attached |=
+        trace->find_notice(format::NoticeCode::attached) != nullptr && !gave_up(*trace);
+  }
+  sample.unfinished_call = unfinished_call_of(program);
+  sample.last_call = sample.succeeded() ? Message{} : last_call_of(program);
+  add_loaded_versions(sample, run);
+  add_warnings(sample, run, program);
+  return sample;
+}
+
+/// A process that fails did so in the first part that it did not finish. Where that is not certain,
+/// the run counts for no part, like an interrupted one.
+void share_out_failure(std::vector<Sample>& parts, std::size_t finished) {
+  for (std::size_t index = 0; index < parts.size() && parts.size() > 1; ++index) {
+    if (finished == parts.size() || index > finished) {
+      parts[index].warnings.emplace_back(Reason::failed_in_other_part, parts[index].outcome());
+      parts[index].ending = Ending::interrupted;
+    } else if (index < finished) {
+      parts[index].ending = Ending::exited;
+      parts[index].code = 0;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Sample> measure_parts(const Run& run, const Experiment& experiment,
+                                  const ProfilerWindow& profiler_window,
+                                  const std::map<std::string, Window>& windows) {
+  const Coverage coverage = coverage_of(run, experiment.command, profiler_window);
+  std::vector<Sample> parts;
+  std::size_t finished = 0;
+  for (const std::string& part : experiment.parts) {
+    const auto known = windows.find(part);
+    const Window window = known != windows.end() ? known->second : Window{};
+    finished += known != windows.end() ? 1 : 0;
+    Coverage own = coverage;
+    if (known != windows.end() && own.collection &&
+        (own.collection->during.end <= window.begin ||
+         own.collection->during.begin >= window.end)) {
+      own.collection.reset();
+    }
+    parts.push_back(measure_counted_part(slice_of(run, window), experiment.command, own));
+    parts.back().witness_complete &= known != windows.end();
+  }
+  if (!parts.front().succeeded() && parts.front().ending != Ending::interrupted) {
+    share_out_failure(parts, finished);
+  }
+  return parts;
+}
+
+Sample measure_run(const Run& run, const std::vector<std::string>& command,
+                   const ProfilerWindow& window) {
+  const auto& measured = run.supervision.measured;
+  const Coverage coverage = coverage_of(run, command, window);
+  return measured ? measure_counted_part(slice_of(run, *measured), command, coverage)
+                  : measure_counted_part(run, command, coverage);
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,177 @@
+#include "analysis/measure/trace_sample.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "analysis/measure/burst_times.hpp"
+#include "analysis/measure/kernel_mix.hpp"
+#include "analysis/measure/work_collector.hpp"
+#include "analysis/model/thresholds.hpp"
+
+namespace cuperturb {
+namespace {
+
+double share_of_gpu_time(const GpuTimes& seen, const Profile& profile) {
+  double all = 0;
+  for (const ProfiledProcess& process : profile.processes()) {
+    for (const Operation& operation : process.source.timeline.operations) {
+      all +=
+          operation.kind == OperationKind::memset ? 0 : static_cast<double>(operation.duration());
+    }
+  }
+  return all == 0 ? 1 : (seen.kernel_time + seen.copy_time) / all;
+}
+
+bool hides_a_graph(const Burst& burst) {
+  return std::ranges::any_of(burst.submits, [](const Submit& submit) {
+    return !submit.operations.empty() && submit.operations.front()->kind == OperationKind::graph;
+  });
+}
+
+/// Nothing is inferred from spans, as it is where the timeline is another run's.
+std::optional<GpuTimes> measured_times(const Burst& burst, bool has_gaps) {
+  std::optional<GpuTimes> times = gpu_times_of(burst, has_gaps);
+  if (times) {
+    times->has_parallel_paths = false;
+  }
+  return times;
+}
+
+/// Without calls, work is known to have waited only where it starts right as other work ends. Each
+/// such chain would have been as short as its busiest stream.
+Nanoseconds time_taking_turns(const Timeline& timeline) {
+  constexpr Nanoseconds one_in = 10;
+  struct Chain {
+    Window span;
+    Nanoseconds open_until = -1;
+    std::map<std::uint32_t, Nanoseconds> by_stream;
+    Nanoseconds busiest = 0;
+
+    [[nodiscard]] Nanoseconds turns() const {
+      return by_stream.size() > 1 ? std::max<Nanoseconds>(0, span.length() - busiest) : 0;
+    }
+  };
+  Nanoseconds turns = 0;
+  std::map<std::uint8_t, Chain> by_device;
+  for (const Operation& work : timeline.operations) {
+    Chain& chain = by_device[work.device];
+    if (work.start > chain.open_until) {
+      turns += std::exchange(chain, {{work.start, work.end}, work.end, {}}).turns();
+    }
+    chain.span.end = std::max(chain.span.end, work.end);
+    chain.open_until = std::max(chain.open_until,
+                                work.end + std::max(thresholds.turn_gap, work.duration() / one_in));
+    chain.busiest = std::max(chain.busiest, chain.by_stream[work.stream] += work.duration());
+  }
+  for (const auto& [device, chain] : by_device) {
+    turns += chain.turns();
+  }
+  return turns;
+}
+
+Burst all_as_one_burst(const Timeline& timeline) {
+  Burst all;
+  all.begin = timeline.operations.front().start;
+  for (const Operation& operation : timeline.operations) {
+    all.unlinked.push_back(&operation);
+    all.end = std::max(all.end, operation.end);
+  }
+  return all;
+}
+
+GpuWork work_by_bursts(const Profile& profile, Naming naming) {
+  WorkCollector collector;
+  BurstGroup& whole = collector.work().whole;
+  Nanoseconds longest = 0;
+  for (const ProfiledProcess& process : profile.processes()) {
+    const Timeline& timeline = process.source.timeline;
+    const Places places(process.trace);
+    const bool has_gaps = profile.source().is_incomplete || timeline.untimed_operations > 0;
+    const auto add_burst = [&](const Burst& burst) {
+      collector.add_extent(burst);
+      const auto times =
+          is_sound(burst) && !hides_a_graph(burst) ? measured_times(burst, has_gaps) : std::nullopt;
+      if (!times) {
+        return;
+      }
+      collector.add_submits(burst, process.trace.host().names, places);
+      BurstGroup& group = collector.add_burst(burst, times, places);
+      if (group.count > 1) {
+        return;
+      }
+      group.lanes = lanes_of(burst);
+      group.place = places.of(burst);
+      if (burst.end - burst.begin > longest) {
+        longest = burst.end - burst.begin;
+        whole.lanes = group.lanes;
+        whole.place = group.place;
+      }
+    };
+    for_each_burst(process.trace, naming, add_burst);
+  }
+  return std::move(collector).finish();
+}
+
+GpuWork work_on_gpu(const Profile& profile) {
+  WorkCollector collector;
+  BurstGroup whole;
+  whole.count = whole.count_on_gpu = 1;
+  for (const ProfiledProcess& process : profile.processes()) {
+    const Burst all = all_as_one_burst(process.source.timeline);
+    collector.add_extent(all);
+    GpuTimes times = measured_times(all, false).value_or(GpuTimes{});
+    times.held_back = static_cast<double>(time_taking_turns(process.source.timeline));
+    times.held_back_known = process.source.timeline.can_tell.streams;
+    whole.gpu.add(times);
+    whole.lanes = lanes_of(all);
+  }
+  whole.host.span = whole.gpu.busy();
+  collector.work().whole = std::move(whole);
+  return std::move(collector.work());
+}
+
+/// Of the first process. The nodes of a graph run on streams of the driver's own.
+std::size_t streams_in(const Profile& profile) {
+  std::set<std::uint32_t> streams;
+  for (const Operation& operation : profile.processes().front().source.timeline.operations) {
+    if (!operation.in_graph) {
+      streams.insert(operation.stream);
+    }
+  }
+  return streams.size();
+}
+
+}  // namespace
+
+Resolution resolution_of(const Profile& profile) {
+  return profile.source().overlap_test                   ? Resolution::totals
+         : profile.has_bursts()                          ? Resolution::calls
+         : profile.can_tell(&Abilities::operation_times) ? Resolution::gpu_times
+                                                         : Resolution::lengths;
+}
+
+Sample measure_profile(const Profile& profile, Naming naming, Resolution resolution) {
+  Sample sample;
+  Traced& traced = sample.traced.emplace();
+  traced.resolution = resolution;
+  traced.gpu = profile.source().gpu;
+  traced.kernels = kernel_mix_of(profile, naming);
+  traced.returns = profile.counts().returns;
+  traced.has_launch_calls = profile.counts().submits_with_work > 0;
+  traced.overlap_test = profile.source().overlap_test;
+  if (profile.can_tell(&Abilities::streams)) {
+    traced.streams = streams_in(profile);
+  }
+  // Without times, kernels are known to run alone only on a single stream, or if launches block.
+  traced.tells_lone_kernels = profile.can_tell(&Abilities::operation_times) ||
+                              traced.streams == 1U || traced.returns.blocking() == Blocking::yes;
+  if (resolution <= Resolution::gpu_times) {
+    sample.gpu =
+        resolution == Resolution::calls ? work_by_bursts(profile, naming) : work_on_gpu(profile);
+    traced.coverage = share_of_gpu_time(sample.gpu.whole.gpu, profile);
+  }
+  return sample;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,81 @@
+// Why the analysis says what it says. Logic may read these; report/ has their English.
+#pragma once
+
+namespace cuperturb {
+
+enum class Reason {
+  // clang-format off
+  none,
+  quoted,     ///< Words that came from elsewhere.
+  described,  ///< The sentence is in the descriptor of the check.
+  // Noise
+  noisy_rounds, one_pair, noisy_traces,
+  // What is timed
+  time_at_work, time_of_process, time_of_client, time_of_common_work, time_of_same_work,
+  printed_metric, time_through_launches, time_through_idle_gpu, time_of_lone_kernels,
+  time_with_concurrent_kernels, time_with_hidden_copies, time_after_window,
+  // Evidence that an experiment lacks
+  no_round, no_profiled_success, workload_has_no_result, rank_left_no_result, witness_absent,
+  witness_incomplete, witness_bypassed, witness_missed_launches, recorder_absent, window_missed,
+  program_cut_off, window_holds_no_burst, no_common_burst, work_partly_differs, no_reference,
+  no_reference_for_busy, no_gpu_work, no_burst_grows,
+  // Evidence that two traces lack
+  beyond_a_trace, not_the_same_work, empty_trace, only_totals, only_lengths, no_call_times,
+  other_gpu, other_stretch, work_missing_from_trace,
+  // hang and crash
+  never_ready, may_be_slow, no_run_ended, rare_failure, profiler_fails_late, hangs_in, fails_in,
+  last_call_was, failed_call, launching, after_launching,
+  // work-change
+  other_amount_of_work, same_work_so_far, stopped_apart, work_varies, work_differs_at_times,
+  same_kernel_counts, covers_more,
+  // serialization and overlap-loss
+  kernels_on_streams, graph_nodes, dependent_launches, ready_kernels_wait, next_never_queued,
+  canary_serialized, events_hold_back, threads_wait_for_their_own, kernels_never_overlap,
+  copies_never_overlap, copies_never_queued, overlap_unexplained, held_or_late,
+  other_gpu_has_less_room, totals_hide_nothing, totals_hide_less, totals_hide_as_much,
+  totals_hide_little, totals_do_not_add_up,
+  // blocking-launch
+  launches, some_launches, copies, launches_and_copies, launch_of, waits_out, launches_return_early,
+  blocked_before, slow_or_blocked, nothing_repeats, no_launch_calls, kernels_too_short,
+  // starvation, kernel-time and launch-overhead
+  launches_block, only_first_launches, gpu_mostly_idle, few_lone_kernels, little_lone_kernel_time,
+  in_or_between_kernels, company_unknown,
+  // residual
+  kernel_launch_takes, graph_launch_takes, little_after_window, nothing_after_window,
+  // affinity
+  main_thread_of, threads_of, from_the_start, into_the_run, for_a_while, the_wrapper, beyond_libc,
+  other_threads_too, mask_lost, mask_differs_at_times, masks_only_sampled, program_inside_profiler,
+  masks_not_traced,
+  // slowdown and speedup
+  same_work_slower, same_work_faster, same_work_no_slower, same_work_no_faster, no_common_progress,
+  window_edges_unknown, too_short_to_time, metric_unmatched,
+  // Advice that follows from the evidence
+  stop_tracing_events, suspect_events, unblock_after, raise_slow_run,
+  labelled, in_arm,
+  // The witness's and the recorder's traces
+  some_process, trace_cut_short, trace_damaged, trace_lost_records, trace_untimed_work,
+  trace_unknown_records, library_failed, library_stood_aside, library_notes, recorder_lacks_kernels,
+  recorder_clock_off, no_gpu_timeline, causes_need_witness,
+  // An experiment
+  experiment_unfinished, experiment_interrupted, experiment_failed, experiment_out_of_time,
+  never_run, ran_without_witness, starts_a_container, run_unreadable, run_not_used,
+  failed_in_other_part, leftovers_ended, gpu_throttled, gpu_shared, metric_never_matched,
+  evidence_missing, no_sign_of_profiler, witness_costs, runs_left_out, cold_baseline,
+  checks_need_them, no_causes_sought,
+  // What shows that a profiler was at work
+  recorder_attached, window_opened, libraries_loaded, program_changed,
+  // One trace
+  untimed_work, early_work, overdue_waits, launches_without_work, closed_graphs, work_without_call,
+  whose_doing, unexplained_waiting, bursts_passed_over, causes_not_sought, lacks_calls,
+  lacks_one_clock, lacks_memory_kinds, lacks_stream_kinds, lacks_start, lacks_sizes, lacks_cpus,
+  // The totals of simpleStreams
+  no_overlap, poor_overlap, good_overlap, expected_out_of_reach, totals_have_no_causes,
+  // Two traces
+  nothing_compared, no_common_kernel, other_shapes, other_kernels, totals_against_trace,
+  other_stream_count, other_totals, other_length, gpus_differ,
+  // The details of causes
+  crowded_cpus, far_from_gpu, cost_is_waiting, waits_out_a_copy, waits_out_copies,
+  // clang-format on
+};
+
+}  // namespace cuperturb

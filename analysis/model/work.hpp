@@ -1,0 +1,156 @@
+// A run's GPU work, reduced to totals for each distinct burst and each distinct piece of work.
+// Times are nanoseconds.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "analysis/model/burst.hpp"
+#include "analysis/model/progress.hpp"
+#include "cuperturb/report.hpp"
+
+namespace cuperturb {
+
+struct HostTimes {
+  double span = 0;
+  double waiting = 0;  ///< From the last submit to the end.
+  /// What all its launches would cost, gaps included, if the GPU never held one back.
+  double launching = 0;
+  double in_launches = 0;    ///< Inside launch calls, summed over threads.
+  double in_any_launch = 0;  ///< With at least one thread inside one.
+
+  [[nodiscard]] double submitting() const { return span - waiting; }
+  void add(const HostTimes& other, double weight = 1);
+};
+
+struct GpuTimes {
+  double kernels = 0;  ///< A count.
+  double kernel_time = 0;
+  double kernel_busy = 0;
+  double copy_time = 0;
+  double host_copy_time = 0;    ///< Of copies that may involve host memory.
+  double hidden_copy_time = 0;  ///< Spent beside a kernel or another copy.
+  /// How much sooner the burst would end if work waited only for the host and its own stream.
+  /// A slow host leaves this unchanged; a GPU that takes streams in turn raises it.
+  double held_back = 0;
+  bool held_back_known = true;
+  /// The time by which kernels started before the kernel ahead on their own stream had ended.
+  double in_stream_overlap = 0;
+  bool has_graph_nodes = false;
+  double communication = 0;
+  double hidden_communication = 0;  ///< Beside another kernel.
+  bool has_parallel_paths = false;  ///< Several streams, or work that did overlap.
+
+  [[nodiscard]] double hidden_kernel_time() const { return kernel_time - kernel_busy; }
+  /// The time with a kernel or a copy running.
+  [[nodiscard]] double busy() const { return kernel_busy + copy_time - hidden_copy_time; }
+  void add(const GpuTimes& other, double weight = 1);
+};
+
+/// What a cause costs in some bursts, and where most of all.
+struct Cost {
+  double ns = 0;
+  Place place{};
+  bool is_likely = false;  ///< The pattern fits, but the trace holds no proof.
+  double lead_ns = 0;      ///< In a sum: by how much the range of `place` is ahead of the others.
+
+  /// For repeats of one burst. The sum keeps a place in the NVTX range that has most of the cost.
+  void add(const Cost& other);
+};
+using Costs = std::map<CauseKind, Cost>;
+
+/// All bursts of a run that have the same key. The figures are sums over them.
+struct BurstGroup {
+  int count = 0;
+  HostTimes host;
+  double launches = 0;   ///< First uses apart.
+  int count_on_gpu = 0;  ///< Those that `gpu` covers.
+  GpuTimes gpu;
+  bool records_events = false;
+  bool launches_kernels = false;
+  bool has_a_thread_for_each_stream = false;
+  std::set<Signature> work;
+  std::vector<Lane> lanes;  ///< Of the last one, like `place`.
+  Place place;
+  Costs costs;
+  std::vector<float> spans;  ///< Of each, in order.
+  /// For each NVTX range, the indices into `spans` of the bursts that it holds.
+  std::map<std::string, std::vector<std::size_t>> in_range;
+};
+
+/// The asynchronous calls that submit one piece of work. Durations are those of the quickest
+/// fifth, which a busy host or a few slow calls leave unchanged.
+struct SubmitCalls {
+  CallKind kind = CallKind::other;
+  std::string name;  ///< The kernel's symbol, else the call's name.
+  double call_ns = 0;
+  double slow_call_ns = 0;  ///< That of the slowest fifth; zero if there are too few to tell.
+  std::optional<double> work_ns{};
+  std::optional<double> late_share{};  ///< Of those that outlast their work.
+};
+
+struct SubmittedWork {
+  std::uint64_t times = 0;
+  Place place;  ///< Of the first time.
+};
+
+struct Total {
+  double count = 0;
+  double ns = 0;
+
+  void add(double duration_ns, double times = 1) {
+    count += times;
+    ns += duration_ns;
+  }
+  [[nodiscard]] double mean_ns() const { return ns / count; }
+};
+
+/// A kernel and its launch shape, a stream, a driver call or an NVTX range.
+struct Subject {
+  Scope scope = Scope::kernel;
+  std::string name;  ///< Of a kernel, its symbol.
+  std::uint64_t shape = 0;
+
+  bool operator<(const Subject& other) const {
+    return std::tie(scope, name, shape) < std::tie(other.scope, other.name, other.shape);
+  }
+};
+
+struct SubjectTotals {
+  Total calls;
+  Total on_gpu;
+  /// Of the same kernel in other shapes, before it first ran in this one.
+  std::uint64_t earlier_launches = 0;
+};
+using Totals = std::map<Subject, SubjectTotals>;
+
+struct GpuWork {
+  std::map<BurstKey, BurstGroup> bursts;
+  /// Every burst as one, for programs whose threads cut their work differently in each run.
+  BurstGroup whole;
+  Signature whole_content = 0;
+  std::map<Signature, SubmitCalls> calls;
+  std::map<Signature, SubmittedWork> submitted;
+  Totals totals;
+  SubmitProgress progress;  ///< Of the busiest process.
+  std::uint64_t launches = 0;
+  std::uint64_t work_before_its_call = 0;  ///< Its times cannot be right.
+  /// The kernel launches that each instrument saw, in the processes that the recorder traced.
+  std::uint64_t witnessed_launches = 0;
+  std::uint64_t recorded_launches = 0;
+  Nanoseconds first_submit = 0;
+  Nanoseconds last_submit = 0;
+  Nanoseconds last_wait = 0;
+
+  [[nodiscard]] bool empty() const { return submitted.empty(); }
+  [[nodiscard]] double time_at_work() const {
+    return static_cast<double>(last_wait - first_submit);
+  }
+};
+
+}  // namespace cuperturb

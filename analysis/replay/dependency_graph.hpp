@@ -1,0 +1,85 @@
+// One burst laid out for the question "what was each call and each piece of work waiting for?"
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "analysis/model/places.hpp"
+#include "analysis/model/thresholds.hpp"
+#include "analysis/replay/load_profile.hpp"
+
+namespace cuperturb {
+
+using NodeIndex = std::optional<std::size_t>;
+
+/// What a submit became on the GPU. A graph launch is one piece, since its edges are unknown.
+struct Work {
+  const Operation* first = nullptr;
+  Nanoseconds start = 0;
+  Nanoseconds end = 0;
+  Nanoseconds issued = 0;  ///< When its call had handed it over.
+  /// When it would have started, had only its call, its stream and its events held it.
+  Nanoseconds ready = 0;
+
+  [[nodiscard]] Nanoseconds delay() const { return start - ready; }
+  [[nodiscard]] bool is_kernel() const {
+    return first->kind == OperationKind::kernel && !first->in_graph;
+  }
+  /// Whether it stood ready for longer than scheduling takes.
+  [[nodiscard]] bool was_held() const { return delay() > 2 * thresholds.clock_slack; }
+};
+
+/// One of the program's calls.
+struct Node {
+  const HostCall* call = nullptr;
+  const Submit* submit = nullptr;
+  std::optional<Work> work{};
+  NodeIndex previous_on_thread{};
+  /// What it comes after or waits for: the last node on its stream, and an event's record.
+  std::array<NodeIndex, 2> after{};
+  /// The burst's beginning, or as long after it as work from before may have been in the way.
+  Nanoseconds not_before = 0;
+  Nanoseconds free_at = 0;  ///< When all of `after` had ended.
+  Nanoseconds done = 0;     ///< When its stream had passed it.
+  /// When everything that was submitted before it had ended.
+  Nanoseconds earlier_work_ended = 0;
+};
+
+/// Points into the burst, the trace and `places`.
+class DependencyGraph {
+ public:
+  /// The trace must have its GPU timeline.
+  DependencyGraph(const Burst& burst, const Trace& trace, const Places& places);
+
+  [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+  [[nodiscard]] const Burst& burst() const { return burst_; }
+  [[nodiscard]] const Timeline& gpu() const { return gpu_; }
+  [[nodiscard]] const Places& places() const { return places_; }
+
+  /// For how much of the call some GPU was at work.
+  [[nodiscard]] Nanoseconds gpu_time_during(const HostCall& call) const;
+  /// Whether other kernels left no room while `work` stood ready.
+  [[nodiscard]] bool found_gpu_full(const Work& work) const;
+  /// The least time that the work takes, however well it is packed.
+  [[nodiscard]] Nanoseconds packed_time() const { return packed_time_; }
+
+ private:
+  void add_nodes(const Timeline& host);
+  void add_loads();
+
+  const Burst& burst_;
+  const Timeline& gpu_;
+  const Places& places_;
+  std::vector<Node> nodes_;
+  LoadProfile busy_;
+  std::map<std::uint8_t, LoadProfile> room_by_device_;
+  Nanoseconds packed_time_ = 0;
+};
+
+/// When the node's work would start, if nothing else held it, with these two moments moved.
+Nanoseconds ready_time(const Node& node, Nanoseconds issued, Nanoseconds free_at);
+
+}  // namespace cuperturb

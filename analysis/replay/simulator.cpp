@@ -1,0 +1,99 @@
+#include "analysis/replay/simulator.hpp"
+
+#include <algorithm>
+
+namespace cuperturb {
+namespace {
+
+/// When the work ended that the call was seen to block for, though it is no plain wait.
+std::optional<Nanoseconds> end_of_blocking_work(const Node& node) {
+  const HostCall& call = *node.call;
+  const bool can_block = call.kind == CallKind::release ||
+                         (call.kind == CallKind::copy && node.work &&
+                          (node.work->first->pageable || call.has(format::call_synchronous)));
+  const Nanoseconds end = node.work ? node.work->end : node.earlier_work_ended;
+  return can_block && end > call.begin && end <= call.end + thresholds.clock_slack
+             ? std::optional(end)
+             : std::nullopt;
+}
+
+/// With no saving at all, it repeats the recorded times exactly.
+class Simulator {
+ public:
+  explicit Simulator(const DependencyGraph& graph)
+      : graph_(graph),
+        all_ended_(std::max(graph.burst().begin, graph.burst().backlog_end)),
+        end_(all_ended_) {}
+
+  Nanoseconds end_with(const std::vector<Saving>& savings) && {
+    for (std::size_t index = 0; index < savings.size(); ++index) {
+      play(graph_.nodes()[index], savings[index]);
+    }
+    return end_;
+  }
+
+ private:
+  struct Played {
+    Nanoseconds returned = 0;
+    Nanoseconds done = 0;
+  };
+
+  void play(const Node& node, const Saving& saving) {
+    const HostCall& call = *node.call;
+    const Nanoseconds begin = call.begin - lead_of_thread(node) - saving.from_gap;
+    Nanoseconds free_at = call.kind == CallKind::context_wait ? all_ended_ : node.not_before;
+    for (const NodeIndex& earlier : node.after) {
+      free_at = std::max(free_at, earlier ? played_[*earlier].done : 0);
+    }
+    Played now{begin + call.duration() - saving.from_call, free_at};
+    if (is_wait(call) && node.submit == nullptr) {
+      now.returned = std::max(begin, free_at) + call.end - std::max(call.begin, node.free_at);
+    }
+    if (const auto& work = node.work) {
+      const Nanoseconds issued = std::min(begin + work->issued - call.begin, now.returned);
+      now.done = ready_time(node, issued, free_at) + work->end - work->ready - saving.from_delay;
+      all_ended_ = std::max(all_ended_, now.done);
+    }
+    if (const auto ended = end_of_blocking_work(node); ended && saving.from_call == 0) {
+      // Reaching such a call sooner only makes it last longer.
+      now.returned =
+          std::max(now.returned, (node.work ? now.done : all_ended_) + call.end - *ended);
+    }
+    // A thread that only waits does so when the others are done, which the trace does not show.
+    end_ = std::max({end_, is_wait(call) ? 0 : now.returned, now.done});
+    played_.push_back(now);
+  }
+
+  /// How far ahead of the recording the node's thread is by now.
+  [[nodiscard]] Nanoseconds lead_of_thread(const Node& node) const {
+    const NodeIndex& previous = node.previous_on_thread;
+    return previous ? graph_.nodes()[*previous].call->end - played_[*previous].returned : 0;
+  }
+
+  const DependencyGraph& graph_;
+  std::vector<Played> played_;
+  Nanoseconds all_ended_;
+  Nanoseconds end_;
+};
+
+}  // namespace
+
+std::optional<Cost> price(const DependencyGraph& graph, const std::vector<Saving>& savings,
+                          Room room) {
+  const auto greatest = std::max_element(savings.begin(), savings.end(),
+                                         [](auto& a, auto& b) { return a.total() < b.total(); });
+  if (greatest == savings.end() || greatest->total() <= 0) {
+    return std::nullopt;
+  }
+  const Nanoseconds recorded = Simulator(graph).end_with(std::vector<Saving>(savings.size()));
+  const Nanoseconds soonest =
+      graph.burst().begin + (room == Room::limited ? graph.packed_time() : 0);
+  const Nanoseconds saved = recorded - std::max(soonest, Simulator(graph).end_with(savings));
+  if (saved <= 0) {
+    return std::nullopt;
+  }
+  const Node& worst = graph.nodes()[greatest - savings.begin()];
+  return Cost{static_cast<double>(saved), graph.places().of(*worst.call)};
+}
+
+}  // namespace cuperturb

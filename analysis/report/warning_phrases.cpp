@@ -1,0 +1,155 @@
+// Warnings, remarks on traces, and the details of causes.
+#include <array>
+
+#include "analysis/report/phrases.hpp"
+
+namespace cuperturb {
+namespace {
+namespace of_warnings {
+
+using enum Reason;
+
+constexpr auto phrases = std::to_array<Phrase>({
+    {labelled, "{}: {}"},
+    {in_arm, "[{}] {}"},
+
+    // The witness's and the recorder's traces
+    {some_process, "a process"},
+    {trace_cut_short,
+     "The {}'s trace of {} is cut short: the process did not exit in an orderly way."},
+    {trace_damaged, "The {}'s trace of {} is damaged or truncated; what was whole has been read."},
+    {trace_lost_records, "The {}'s trace of {} lost {:n record}."},
+    {trace_untimed_work,
+     "The {}'s trace of {} has {:n GPU operation} without valid times, which are left out."},
+    {trace_unknown_records,
+     "The {}'s trace of {} has {:n record} of a kind that this version skips."},
+    {library_failed, "The {} failed: {}"},
+    {library_stood_aside, "The {} stood aside: {}"},
+    {library_notes, "The {} notes: {}"},
+    {recorder_lacks_kernels, "The recorder has no kernel for {:n launch call}."},
+    {recorder_clock_off,
+     "The recorder puts {:n GPU operation} before the call that submitted it; its clock is off."},
+    {no_gpu_timeline, "No GPU timeline was recorded."},
+    {causes_need_witness,
+     "Causes were not looked for: they need the witness's trace of the same process, which "
+     "'cuperturb record' keeps in the same folder."},
+
+    // An experiment
+    {experiment_unfinished, "The experiment is still running, or was killed."},
+    {experiment_interrupted,
+     "The experiment was interrupted; 'cuperturb run --resume' carries on with it."},
+    {experiment_failed,
+     "The experiment ended early: the program failed without a profiler, --prepare failed, or a "
+     "profiler never started it."},
+    {experiment_out_of_time, "The experiment reached --max-time before every check was settled."},
+    {never_run, "It was never run, or its folder is gone."},
+    {ran_without_witness,
+     "The program fails with the witness loaded, so it ran without it and only the supervisor "
+     "watched."},
+    {starts_a_container,
+     "The command starts a container with {}, and from outside cuperturb may see only that, not "
+     "the program in it. Mount cuperturb's install tree read-only in the container, and run it "
+     "there: docs/installing.md shows how."},
+    {run_unreadable, "Run {} is left out: {}"},
+    {run_not_used, "[{}] The program {}, so that run is not used."},
+    {failed_in_other_part,
+     "A run is left out: the process {}, perhaps in another of its workloads."},
+    {leftovers_ended, "Processes outlived the run and were ended; see --grace."},
+    {gpu_throttled, "The GPU was throttled by heat or power during some runs."},
+    {gpu_shared, "Other processes were using the GPU during some runs."},
+    {metric_never_matched, "The metric {} matched no number above zero in any run."},
+    {evidence_missing, "[{}] Evidence is missing: {}."},
+    {no_sign_of_profiler,
+     "[{}] Nothing shows that this profiler was active, and one that does nothing changes "
+     "nothing."},
+    {witness_costs, "The witness itself changes the process's time by {}. Both arms carry it."},
+    {runs_left_out, "A run took over {:g} s, so --quick left out these runs: {}.{}{}{} {}"},
+    {cold_baseline, " The baseline ran first, and may have met cold caches."},
+    {checks_need_them, " These checks need them, and are inconclusive: {}."},
+    {no_causes_sought, " Causes on the GPU were not looked for."},
+
+    // What shows that a profiler was at work
+    {recorder_attached, "the recorder attached"},
+    {window_opened, "it opened its window"},
+    {libraries_loaded, "the program loaded {}"},
+    {program_changed, "it changed the program"},
+
+    // One trace
+    {untimed_work, "The trace has {:n GPU operation} without valid times. Such work is left out."},
+    {early_work,
+     "The trace has {:n GPU operation} placed before the call that submitted it, so its two clocks "
+     "disagree."},
+    {overdue_waits,
+     "The trace has {:n wait} that ended before the work that was waited for, so its two clocks "
+     "disagree."},
+    {launches_without_work,
+     "The trace has {:n launch call} without a kernel: records were lost, or tracing stopped "
+     "first. Such bursts are not judged."},
+    {closed_graphs,
+     "The trace has {:n graph launch call} without the graph's kernels, which the totals leave "
+     "out. nsys lists them with --cuda-graph-trace=node."},
+    {work_without_call,
+     "The trace has {:n kernel} without a launch call: it came before tracing began, or by a call "
+     "that was not traced."},
+    {whose_doing,
+     "In one trace this may be the program's doing or the profiler's; this settles it: {settle}"},
+    {unexplained_waiting,
+     "Kernels that are ready wait for other streams, which costs {:share} of the bursts' time, and "
+     "no cause that was looked for explains it. {}"},
+    {bursts_passed_over,
+     "No cause could be looked for in {:share} of the bursts' time, where calls and GPU work do "
+     "not match."},
+    {causes_not_sought, "Causes that could not be looked for: {:;}."},
+    {lacks_calls, "{} (no record of API calls)"},
+    {lacks_one_clock, "{} (no record of one clock for calls and GPU work)"},
+    {lacks_memory_kinds, "{} (no record of the kinds of memory)"},
+    {lacks_stream_kinds, "{} (no record of the kinds of stream)"},
+    {lacks_start, "{} (no record of the program's start)"},
+    {lacks_sizes, "{} (no record of the sizes of the kernels and the GPU)"},
+    {lacks_cpus, "{} (no record of the threads' CPUs)"},
+
+    // The totals of simpleStreams
+    {no_overlap, "No overlap: with streams the work takes {:time}, and without them {:time}."},
+    {poor_overlap, "Poor overlap: streams hide {:share} of the {}'s time."},
+    {good_overlap, "Good overlap: streams hide {:share} of the {}'s time."},
+    {expected_out_of_reach,
+     "The sample's \"expected\" {:.2f} ms is out of reach: it is below the {:.2f} ms that the copy "
+     "takes alone."},
+    {totals_have_no_causes,
+     "No cause could be looked for, since the sample prints only totals. This looks for them: "
+     "cuperturb run -- ./simpleStreams"},
+
+    // Two traces
+    {nothing_compared, "The traces are not of the same work: {}. Nothing is compared."},
+    {no_common_kernel, "they have no kernel in common"},
+    {other_shapes, "they launch the same kernels in other shapes, as for inputs of other sizes"},
+    {other_kernels, "they run other kernels, or in other numbers or orders"},
+    {totals_against_trace, "one is the output of simpleStreams, which names none of its work"},
+    {other_stream_count, "one uses {:n stream} and the other {}"},
+    {other_totals,
+     "the copy takes {:time} in one and {:time} in the other, and the kernel {:time} and {:time}"},
+    {other_length,
+     "The traces differ in length: BEFORE has {:n kernel} and AFTER {}. Times are compared for the "
+     "same amount of work."},
+    {gpus_differ, "The GPUs differ ({} and {}), so times are not judged."},
+
+    // The details of causes
+    {crowded_cpus, " Here {} busy threads share {}."},
+    {far_from_gpu, " Here a thread that submits work has {}, and the GPU is next to {}."},
+    {cost_is_waiting, " The cost is the time that they wait: no more could be won.{}"},
+    {waits_out_a_copy,
+     " One also waits out the copy before it: it takes {1:time}, against {2:time} for its kernel "
+     "and {3:time} of copying."},
+    {waits_out_copies,
+     " One also waits out the {} copies before it: it takes {:time}, against {:time} for its "
+     "kernel and {:time} of copying."},
+});
+
+}  // namespace of_warnings
+}  // namespace
+
+std::span<const Phrase> warning_phrases() {
+  return of_warnings::phrases;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,70 @@
+// The one interface through which measurements become verdicts.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "analysis/model/message.hpp"
+#include "cuperturb/evidence.hpp"
+
+namespace cuperturb {
+
+/// One quantity in the two runs of a round.
+struct Paired {
+  double baseline = 0;
+  double profiled = 0;
+  /// Where the two differ in only a part of them, such as their launches: that part of `baseline`.
+  std::optional<double> part{};
+};
+
+/// Quantities differ in how much they vary between identical runs.
+enum class Quantity {
+  time,
+  launch_cost,
+  kernel_time,
+  overlap,  ///< Time that is shown to be lost overlap, which noise does not produce.
+};
+
+struct Decision {
+  Status increase = Status::inconclusive;
+  Status decrease = Status::inconclusive;
+  int rounds = 0;  ///< Pairs that count: both values are finite and above zero.
+  /// Geometric means, so that ratio is profiled over baseline.
+  std::optional<double> baseline{};
+  std::optional<double> profiled{};
+  std::optional<double> ratio{};
+  /// The 95% interval of the ratio, corrected for looks, where the model gives one.
+  std::optional<double> low{};
+  std::optional<double> high{};
+  /// Why it is inconclusive, if it is. It takes the subject, the change and the rounds.
+  Reason doubt = Reason::noisy_rounds;
+
+  [[nodiscard]] Ratio change() const { return {ratio.value_or(1), low, high}; }
+};
+
+/// What is known of how far a figure moves with nothing changed.
+class NoiseModel {
+ public:
+  explicit NoiseModel(double threshold) : threshold_(threshold) {}
+  virtual ~NoiseModel() = default;
+
+  /// The smallest relative change that matters.
+  [[nodiscard]] double threshold() const { return threshold_; }
+  [[nodiscard]] virtual Decision decide(std::span<const Paired> pairs, Quantity quantity) const = 0;
+
+ private:
+  double threshold_;
+};
+
+/// Whether a yes-or-no fact that the other arm never shows, seen in `hits` of `runs`, is more than
+/// chance. One run of one counts: such an experiment is marked provisional.
+inline bool repeats(std::size_t hits, std::size_t runs) {
+  // Were both arms alike, this many would all fall in one given arm less than once in 100 times.
+  constexpr std::size_t beyond_chance = 7;
+  constexpr std::size_t shortest_run_with_a_miss = 5;
+  const std::size_t misses_allowed = runs >= shortest_run_with_a_miss ? 1 : 0;
+  return hits > 0 && (hits + misses_allowed >= runs || hits >= beyond_chance);
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,66 @@
+#include "analysis/study/arms.hpp"
+
+#include <algorithm>
+
+#include "analysis/stats/stopping.hpp"
+
+namespace cuperturb {
+namespace {
+
+Runs runs_of(std::span<const Sample> runs, const Arm& arm) {
+  Runs found;
+  for (const Sample& run : runs) {
+    if (run.arm == arm && run.ending != Ending::interrupted) {
+      found.push_back(&run);
+    }
+  }
+  return found;
+}
+
+const Sample* baseline_of_round(std::span<const Sample> runs, int round) {
+  const auto found = std::find_if(runs.begin(), runs.end(), [round](const Sample& run) {
+    return run.arm.role == Role::baseline && run.round == round && run.succeeded();
+  });
+  return found == runs.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+std::vector<RunPair> pair_with_baseline(std::span<const Sample> runs, const Arm& arm) {
+  std::vector<RunPair> pairs;
+  for (const Sample* run : runs_of(runs, arm)) {
+    const Sample* baseline = baseline_of_round(runs, run->round);
+    if (baseline != nullptr && run->succeeded()) {
+      pairs.push_back({baseline, run});
+    }
+  }
+  return pairs;
+}
+
+Unprofiled unprofiled_runs(std::span<const Sample> runs) {
+  Unprofiled found{runs_of(runs, {Role::baseline}), runs_of(runs, {Role::reference})};
+  std::erase_if(found.baselines, [](const Sample* run) { return !run->succeeded(); });
+  std::erase_if(found.references,
+                [](const Sample* run) { return !run->succeeded() || !run->recorder_attached; });
+  return found;
+}
+
+Comparison compare_arms(const Experiment& experiment, std::span<const Sample> runs,
+                        std::size_t profiler) {
+  Arms arms;
+  // A run says nothing about the profiler unless the program worked without it in the same round.
+  for (const Sample* attempt : runs_of(runs, {Role::profiled, profiler})) {
+    if (const Sample* baseline = baseline_of_round(runs, attempt->round)) {
+      arms.baselines.push_back(baseline);
+      arms.attempts.push_back(attempt);
+    }
+  }
+  arms.pairs = pair_with_baseline(runs, {Role::profiled, profiler});
+  arms.references = unprofiled_runs(runs).references;
+  arms.baseline_canaries = runs_of(runs, {Role::canary});
+  arms.profiled_canaries = runs_of(runs, {Role::canary, profiler});
+  return {std::move(arms), std::make_unique<PairedRounds>(rule_for(experiment)),
+          &experiment.profilers.at(profiler), experiment.parameters.metrics};
+}
+
+}  // namespace cuperturb

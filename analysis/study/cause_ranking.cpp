@@ -1,0 +1,120 @@
+#include "analysis/study/cause_ranking.hpp"
+
+#include <algorithm>
+
+#include "analysis/model/quantile.hpp"
+#include "analysis/model/thresholds.hpp"
+
+namespace cuperturb {
+namespace {
+
+/// How long the traced `group` takes without the recorder.
+double untraced_span(const BurstKey& key, const GpuWork& traced, const Runs& baselines) {
+  const BurstGroup& group = traced.bursts.at(key);
+  return baselines.empty() ? group.host.span : median_of(baselines, [&](const Sample* run) {
+    const auto same = run->gpu.bursts.find(key);
+    return same != run->gpu.bursts.end()
+               ? same->second.host.span / same->second.count * group.count
+               : group.host.span * run->gpu.whole.host.span / std::max(traced.whole.host.span, 1.0);
+  });
+}
+
+Costs untraced_costs(const GpuWork& traced, const Runs& baselines) {
+  Costs costs;
+  std::map<CauseKind, double> sums;
+  for (const auto& [key, group] : traced.bursts) {
+    const double span = group.costs.empty() ? 0 : untraced_span(key, traced, baselines);
+    for (auto [kind, cost] : group.costs) {
+      cost.ns -= std::max(0.0, group.host.span - span);
+      if (cost.ns >= thresholds.cause_share_of_burst * span) {
+        sums[kind] += cost.ns;
+        costs[kind] = cost.ns > costs[kind].ns ? cost : costs[kind];
+      }
+    }
+  }
+  for (auto& [kind, greatest] : costs) {
+    greatest.ns = sums[kind];
+  }
+  return costs;
+}
+
+Costs costs_in_all(const Unprofiled& runs) {
+  Costs common = untraced_costs(runs.references.front()->gpu, runs.baselines);
+  for (std::size_t index = 1; index < runs.references.size(); ++index) {
+    Costs others = untraced_costs(runs.references[index]->gpu, runs.baselines);
+    for (auto& [kind, cost] : common) {
+      cost.ns = std::min(cost.ns, others[kind].ns);
+    }
+  }
+  return common;
+}
+
+/// All of it for a program without GPU work; zero if no reference shows it.
+double time_without_gpu(const Unprofiled& runs, double working_ns) {
+  if (runs.references.empty() || runs.references.front()->gpu.whole.count_on_gpu == 0) {
+    return runs.baselines.front()->gpu.empty() ? working_ns : 0;
+  }
+  const GpuTimes& busy = runs.references.front()->gpu.whole.gpu;
+  return working_ns - busy.kernel_busy - busy.copy_time;
+}
+
+/// Settles whether late threads are owed to their CPUs, and returns what is wrong with those.
+Message blame_cpus(const Unprofiled& runs, double working_ns, Costs& costs) {
+  Cost& cost = costs[CauseKind::narrow_affinity];
+  // Samples are sparse, and can miss threads that live briefly.
+  Runs crowded = runs.baselines;
+  std::erase_if(crowded, [](const Sample* run) { return !run->cpus.crowding; });
+  const double waited = median_of(crowded, [](const Sample* run) { return run->cpus.crowded_ns; });
+  if (!crowded.empty() && waited >= thresholds.cause_share_of_burst * working_ns) {
+    cost.ns = std::min(waited, std::max(cost.ns, time_without_gpu(runs, working_ns)));
+    costs.erase(CauseKind::host_bound);
+    return crowded.front()->cpus.crowding;
+  }
+  // How much of the host's slowness is owed to distance, only moving the thread would show.
+  const Message& distance = runs.baselines.front()->cpus.distance;
+  cost = !distance ? Cost{} : costs[CauseKind::host_bound];
+  cost.is_likely = true;
+  return distance;
+}
+
+std::vector<PricedCause> ranked(const Costs& costs, double bursts_ns, double working_ns) {
+  std::vector<PricedCause> causes;
+  for (const auto& [kind, cost] : costs) {
+    if (cost.ns > 0 && cost.ns >= thresholds.cause_share_of_all * bursts_ns) {
+      causes.push_back({kind, cost.place, cost.ns,
+                        std::min(1.0, cost.ns / std::max(working_ns, 1.0)), cost.is_likely});
+    }
+  }
+  std::ranges::stable_sort(causes, std::greater<>{}, &PricedCause::cost_ns);
+  return causes;
+}
+
+}  // namespace
+
+std::vector<PricedCause> causes_in(const Unprofiled& runs) {
+  if (runs.baselines.empty()) {
+    return {};
+  }
+  const double working_ns = median_of(runs.baselines, [](const Sample* run) {
+    return run->gpu.empty() ? run->program_ns.value_or(run->process_ns) : run->gpu.time_at_work();
+  });
+  Costs costs = runs.references.empty() ? Costs{} : costs_in_all(runs);
+  const Message cpu_trouble = blame_cpus(runs, working_ns, costs);
+  std::vector<PricedCause> causes = ranked(
+      costs, median_of(runs.baselines, [](const Sample* run) { return run->gpu.whole.host.span; }),
+      working_ns);
+  for (PricedCause& cause : causes) {
+    if (cause.kind == CauseKind::narrow_affinity) {
+      cause.detail = cpu_trouble;
+    }
+  }
+  return causes;
+}
+
+std::vector<PricedCause> causes_in(const GpuWork& work) {
+  Costs costs = untraced_costs(work, {});
+  costs.erase(CauseKind::narrow_affinity);  // That takes the supervisor's samples.
+  return ranked(costs, work.whole.host.span, work.time_at_work());
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,169 @@
+#include "analysis/study/experiment.hpp"
+
+#include <algorithm>
+
+#include "analysis/checks/check.hpp"
+#include "analysis/checks/verdicts.hpp"
+#include "analysis/model/append.hpp"
+#include "analysis/model/names.hpp"
+#include "analysis/model/quantile.hpp"
+#include "analysis/model/symbols.hpp"
+#include "analysis/stats/stopping.hpp"
+#include "analysis/study/breakdown.hpp"
+#include "analysis/study/cause_ranking.hpp"
+#include "analysis/study/experiment_warnings.hpp"
+#include "analysis/study/phase_times.hpp"
+#include "analysis/study/ranks.hpp"
+#include "analysis/study/stored_runs.hpp"
+
+namespace cuperturb {
+namespace {
+
+/// The share of communication that has another kernel beside it; absent if no run shows any.
+std::optional<double> hidden_communication(const Runs& runs) {
+  std::vector<double> shares;
+  for (const Sample* run : runs) {
+    if (const GpuTimes& times = run->gpu.whole.gpu; times.communication > 0) {
+      shares.push_back(times.hidden_communication / times.communication);
+    }
+  }
+  return shares.empty() ? std::nullopt : std::optional(median(shares));
+}
+
+std::vector<Evidence> measurements_of(const Comparison& comparison) {
+  std::vector<Evidence> measurements;
+  const auto add = [&](const char* metric, const char* unit, double Sample::*figure) {
+    const Decision decision = comparison.decide(comparison.paired(figure));
+    if (decision.rounds > 0) {
+      measurements.push_back(evidence_from(decision, metric, unit, "supervisor"));
+    }
+  };
+  add("start-up", "ns", &Sample::before_program_ns);
+  add("shut-down", "ns", &Sample::after_program_ns);
+  add("CPU time", "ns", &Sample::cpu_ns);
+  add("peak memory", "bytes", &Sample::peak_memory_bytes);
+  if (const auto hidden = hidden_communication(comparison.arms.references)) {
+    measurements.push_back({.metric = "communication hidden",
+                            .unit = "share",
+                            .baseline = hidden,
+                            .profiled = hidden_communication(comparison.arms.attempts),
+                            .rounds = static_cast<int>(comparison.arms.references.size()),
+                            .source = "recorder"});
+  }
+  return measurements;
+}
+
+Message activity_of(const Comparison& comparison, const std::vector<Verdict>& verdicts) {
+  const Arms& arms = comparison.arms;
+  std::set<std::string> libraries;
+  for (const Sample* run : arms.attempts) {
+    if (run->recorder_attached) {
+      return Reason::recorder_attached;
+    }
+    if (run->collection &&
+        comparison.profiler->window.trigger == ProfilerWindow::Trigger::announced) {
+      return Reason::window_opened;
+    }
+    libraries.insert(run->tool_libraries.begin(), run->tool_libraries.end());
+  }
+  for (const Sample* run : arms.baselines) {
+    std::erase_if(libraries,
+                  [run](const auto& name) { return run->tool_libraries.contains(name); });
+  }
+  if (!libraries.empty() && comparison.profiler->recorder_mode.empty()) {
+    return {Reason::libraries_loaded, quotations({libraries.begin(), libraries.end()})};
+  }
+  return std::ranges::count(verdicts, Status::found, &Verdict::status) > 0 ? Reason::program_changed
+                                                                           : Reason::none;
+}
+
+/// Bare runs take the baseline's place here, and the baseline the profiled run's.
+Decision decide_on_witness_cost(std::span<const Sample> runs, double threshold) {
+  std::vector<Paired> times;
+  for (const auto& [witnessed, bare] : pair_with_baseline(runs, {Role::bare})) {
+    times.push_back({bare->process_ns, witnessed->process_ns});
+  }
+  return decide(times, {threshold});
+}
+
+void name_workload(Study& study, const std::string& workload) {
+  const auto name_each = [&workload](auto& items) {
+    for (auto& item : items) {
+      item.workload = workload;
+    }
+  };
+  name_each(study.judgements);
+  name_each(study.causes);
+  name_each(study.figures.breakdown);
+  name_each(study.figures.kernel_questions);
+}
+
+ExperimentSummary summary_of(const Experiment& experiment) {
+  return {.command = experiment.command,
+          .started = experiment.started,
+          .gpu = experiment.gpu,
+          .driver = experiment.driver,
+          .seed = experiment.parameters.seed,
+          .threshold_percent = experiment.parameters.threshold_percent,
+          .seconds = experiment.seconds,
+          .stop_reason = stop_reason_names.of(experiment.stop_reason),
+          .profilers = {},
+          .witness_cost = {},
+          .setting = experiment.setting};
+}
+
+}  // namespace
+
+Study study_experiment(const Experiment& experiment, std::span<const Sample> runs,
+                       const std::string& workload) {
+  Study study{.warnings = experiment_warnings(experiment, runs)};
+  ExperimentSummary& summary = study.figures.experiment.emplace(summary_of(experiment));
+  for (std::size_t index = 0; index < experiment.profilers.size(); ++index) {
+    const Profiler& profiler = experiment.profilers[index];
+    const Comparison comparison = compare_arms(experiment, runs, index);
+    study.judgements.push_back({profiler, "", judge(comparison)});
+    study.activities.push_back(activity_of(comparison, study.judgements.back().verdicts));
+    add_comparison_warnings(comparison, study.activities.back(), study.warnings);
+    const int rounds = static_cast<int>(comparison.arms.attempts.size());
+    summary.rounds = std::max(summary.rounds, rounds);
+    summary.profilers.push_back({profiler.name, profiler.simulation, rounds, "",
+                                 measurements_of(comparison), phase_times_of(comparison)});
+    append(study.figures.breakdown, breakdown_of(comparison));
+  }
+  summary.provisional = summary.rounds == 1;
+
+  const Unprofiled unprofiled = unprofiled_runs(runs);
+  study.causes = causes_in(unprofiled);
+  if (!unprofiled.references.empty()) {
+    study.figures.kernel_questions =
+        kernel_questions_in(unprofiled.references.front()->gpu.totals, experiment.command);
+  }
+  name_workload(study, workload.empty() ? base_name(experiment.command.front()) : workload);
+
+  const Decision cost = decide_on_witness_cost(runs, experiment.parameters.threshold_percent / 100);
+  if (cost.rounds > 0) {
+    summary.witness_cost = evidence_from(cost, "process time", "ns", "supervisor");
+  }
+  if (cost.increase == Status::found) {
+    study.warnings.emplace_back(Reason::witness_costs, cost.change());
+  }
+  return study;
+}
+
+bool has_settled(const Experiment& experiment, std::span<const Sample> runs, std::size_t profiler,
+                 int round) {
+  if (experiment.ranks.exist()) {
+    return is_settled(judge_ranks(experiment, runs, profiler), round, experiment);
+  }
+  const auto settles = [&](std::span<const Sample> samples) {
+    return is_settled(judge(compare_arms(experiment, samples, profiler)), round, experiment);
+  };
+  for (std::size_t part = 0; part < experiment.parts.size(); ++part) {
+    if (!settles(samples_of_part(runs, part))) {
+      return false;
+    }
+  }
+  return !experiment.parts.empty() || settles(runs);
+}
+
+}  // namespace cuperturb

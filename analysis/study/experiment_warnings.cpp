@@ -1,0 +1,131 @@
+#include "analysis/study/experiment_warnings.hpp"
+
+#include <algorithm>
+
+#include "analysis/checks/check.hpp"
+#include "analysis/model/names.hpp"
+#include "analysis/study/containers.hpp"
+
+namespace cuperturb {
+namespace {
+
+void warn_once(std::vector<Message>& warnings, Message warning) {
+  if (warning && std::ranges::count(warnings, warning) == 0) {
+    warnings.push_back(std::move(warning));
+  }
+}
+
+Reason early_end_of(StopReason reason) {
+  switch (reason) {
+    case StopReason::unfinished:
+      return Reason::experiment_unfinished;
+    case StopReason::interrupted:
+      return Reason::experiment_interrupted;
+    case StopReason::program_failed:
+      return Reason::experiment_failed;
+    case StopReason::out_of_time:
+      return Reason::experiment_out_of_time;
+    default:
+      return Reason::none;
+  }
+}
+
+void add_run_warnings(const Experiment& experiment, const Sample& run,
+                      std::vector<Message>& warnings) {
+  const std::string arm = run.arm.profiler && run.arm.role == Role::profiled
+                              ? experiment.profilers[*run.arm.profiler].name
+                              : role_names.of(run.arm.role);
+  for (const Message& warning : run.warnings) {
+    warn_once(warnings, {Reason::in_arm, arm, warning});
+  }
+  if ((run.arm.role == Role::reference || run.arm.role == Role::bare) && !run.succeeded()) {
+    warn_once(warnings, {Reason::run_not_used, arm, run.outcome()});
+  }
+  if (run.gpu_condition && run.gpu_condition->throttled) {
+    warn_once(warnings, Reason::gpu_throttled);
+  }
+  if (run.gpu_condition && run.gpu_condition->other_processes > 0) {
+    warn_once(warnings, Reason::gpu_shared);
+  }
+}
+
+/// Only the checks on bursts lean on reference and canary runs.
+bool leans_on_explaining_runs(FindingKind kind) {
+  return kind != FindingKind::launch_overhead &&
+         (*std::ranges::find(all_checks(), kind, &Check::kind))->needs > Needs::gpu_work;
+}
+
+}  // namespace
+
+std::vector<Message> experiment_warnings(const Experiment& experiment,
+                                         std::span<const Sample> runs) {
+  std::vector<Message> warnings;
+  warn_once(warnings, container_warning(experiment.command));
+  for (const Profiler& profiler : experiment.profilers) {
+    warn_once(warnings, container_warning(profiler.prefix));
+  }
+  warn_once(warnings, early_end_of(experiment.stop_reason));
+  warn_once(warnings, experiment.witnessed ? Reason::none : Reason::ran_without_witness);
+  for (const Sample& run : runs) {
+    // What Ctrl-C cut short is no news.
+    const bool was_cut_short =
+        run.ending == Ending::interrupted && experiment.stop_reason == StopReason::interrupted;
+    if (run.arm.role != Role::warmup && !was_cut_short) {
+      add_run_warnings(experiment, run, warnings);
+    }
+  }
+  const std::vector<Metric>& metrics = experiment.parameters.metrics;
+  for (std::size_t index = 0; index < metrics.size() && !runs.empty(); ++index) {
+    if (std::ranges::none_of(runs, [index](const Sample& run) {
+          return index < run.metrics.size() && run.metrics[index].value_or(0) > 0;
+        })) {
+      warn_once(warnings, {Reason::metric_never_matched, metrics[index].name});
+    }
+  }
+  return warnings;
+}
+
+void add_comparison_warnings(const Comparison& comparison, const Message& activity,
+                             std::vector<Message>& warnings) {
+  const Profiler& profiler = *comparison.profiler;
+  if (const Message gap = comparison.witness_gap()) {
+    warn_once(warnings, {Reason::evidence_missing, profiler.name, gap});
+  }
+  if (!activity && !comparison.arms.attempts.empty() && !profiler.does_nothing()) {
+    warn_once(warnings, {Reason::no_sign_of_profiler, profiler.name});
+  }
+}
+
+void explain_left_out_runs(const Experiment& experiment, Study& study) {
+  const std::set<Role>& roles = experiment.left_out;
+  if (roles.empty()) {
+    return;
+  }
+  std::vector<Message> runs;
+  runs.reserve(roles.size());
+  for (const Role role : roles) {
+    runs.emplace_back(Reason::quoted, role == Role::warmup ? "warm-up" : role_names.of(role));
+  }
+  std::vector<Message> open;
+  for (Judgement& judgement : study.judgements) {
+    for (Verdict& verdict : judgement.verdicts) {
+      if ((roles.contains(Role::reference) || roles.contains(Role::canary)) &&
+          verdict.status == Status::inconclusive && leans_on_explaining_runs(verdict.kind)) {
+        const Reason reason = verdict.reason.reason;
+        if (reason == Reason::no_reference || reason == Reason::no_reference_for_busy ||
+            reason == Reason::slow_or_blocked) {
+          verdict.advice = Reason::raise_slow_run;
+        }
+        warn_once(open, {Reason::quoted, std::string(name_of(verdict.kind))});
+      }
+    }
+  }
+  study.warnings.emplace_back(
+      Reason::runs_left_out, experiment.parameters.slow_run_seconds.value_or(0), runs,
+      roles.contains(Role::warmup) ? Reason::cold_baseline : Reason::none,
+      Message{open.empty() ? Reason::none : Reason::checks_need_them, open},
+      roles.contains(Role::reference) ? Reason::no_causes_sought : Reason::none,
+      Reason::raise_slow_run);
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,172 @@
+#include "analysis/study/ranks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+#include "analysis/checks/check.hpp"
+#include "analysis/study/arms.hpp"
+#include "analysis/study/experiment.hpp"
+#include "analysis/study/stored_runs.hpp"
+
+namespace cuperturb {
+namespace {
+
+double size_of_change(const Verdict& verdict) {
+  // A change of speed may show in a printed metric alone.
+  const bool is_speed =
+      verdict.kind == FindingKind::slowdown || verdict.kind == FindingKind::speedup;
+  if (verdict.program_cost && !is_speed) {
+    return *verdict.program_cost;
+  }
+  double largest = 0;
+  for (const Evidence& evidence : verdict.evidence) {
+    largest = std::max(largest, evidence.ratio > 0 ? std::abs(std::log(*evidence.ratio)) : 0);
+  }
+  return largest;
+}
+
+/// A rank without the profiler can only have been held up by one with it.
+auto badness(const Verdict& verdict) {
+  return std::tuple(verdict.status == Status::found, verdict.status == Status::inconclusive,
+                    verdict.status == Status::ruled_out, verdict.is_profiled,
+                    size_of_change(verdict));
+}
+
+/// `by_rank` holds the same checks for each rank.
+std::vector<Verdict> combine_ranks(const std::vector<std::vector<Verdict>>& by_rank) {
+  std::vector<Verdict> combined;
+  for (std::size_t check = 0; check < by_rank.at(0).size(); ++check) {
+    std::vector<Verdict> ranks;
+    ranks.reserve(by_rank.size());
+    for (const std::vector<Verdict>& verdicts : by_rank) {
+      ranks.push_back(verdicts.at(check));
+    }
+    Verdict& worst = combined.emplace_back(std::ranges::max(ranks, {}, badness));
+    for (const Verdict& own : ranks) {
+      worst.needs_more_rounds |= own.status == worst.status && own.needs_more_rounds;
+    }
+    worst.ranks = std::move(ranks);
+  }
+  return combined;
+}
+
+/// Also leaves open what was not found, if the rank has no result in some of its `runs`.
+void assign_to_rank(std::vector<Verdict>& verdicts, std::span<const Sample> runs, int rank,
+                    const Ranks& ranks) {
+  const auto missing = std::ranges::count_if(runs, [](const Sample& run) {
+    return run.is_missing && (run.arm.role == Role::baseline || run.arm.role == Role::profiled);
+  });
+  for (Verdict& verdict : verdicts) {
+    if (missing > 0 && verdict.status != Status::found) {
+      verdict = {.reason = {Reason::rank_left_no_result, missing}, .kind = verdict.kind};
+    }
+    verdict.rank = rank;
+    verdict.is_profiled = ranks.is_profiled(rank);
+  }
+}
+
+Study study_rank(const Experiment& experiment, std::span<const Sample> runs, int rank) {
+  const std::vector<Sample> own_runs = samples_of_rank(runs, rank);
+  Study study = study_experiment(experiment_of_rank(experiment, rank), own_runs);
+  for (Judgement& judgement : study.judgements) {
+    assign_to_rank(judgement.verdicts, own_runs, rank, experiment.ranks);
+  }
+  for (PricedCause& cause : study.causes) {
+    cause.rank = rank;
+  }
+  ExperimentSummary& summary = study.figures.experiment.value();
+  summary.launcher = experiment.ranks.launcher.front();
+  summary.ranks = experiment.ranks.count;
+  summary.shown_rank = rank;
+  return study;
+}
+
+/// Of each kind, the one that costs its rank most.
+std::vector<PricedCause> costliest_causes(const std::vector<Study>& studies) {
+  std::vector<PricedCause> all;
+  for (const Study& study : studies) {
+    all.insert(all.end(), study.causes.begin(), study.causes.end());
+  }
+  std::ranges::stable_sort(all, std::greater<>{}, &PricedCause::cost_ns);
+  std::set<CauseKind> seen;
+  std::erase_if(all, [&seen](const PricedCause& cause) { return !seen.insert(cause.kind).second; });
+  for (PricedCause& cause : all) {
+    cause.names_its_rank = true;
+  }
+  return all;
+}
+
+std::vector<Message> warnings_of_ranks(const std::vector<Study>& studies) {
+  std::vector<std::pair<Message, std::set<int>>> known;
+  for (int rank = 0; rank < std::ssize(studies); ++rank) {
+    for (const Message& warning : studies[rank].warnings) {
+      const auto same = std::ranges::find(
+          known, warning, [](auto& each) -> auto& { return each.first; });
+      (same != known.end() ? *same : known.emplace_back(warning, std::set<int>{}))
+          .second.insert(rank);
+    }
+  }
+  std::vector<Message> warnings;
+  warnings.reserve(known.size());
+  for (const auto& [warning, ranks] : known) {
+    warnings.push_back(ranks.size() < studies.size() ? Message{Reason::labelled, ranks, warning}
+                                                     : warning);
+  }
+  return warnings;
+}
+
+}  // namespace
+
+std::vector<Verdict> judge_ranks(const Experiment& experiment, std::span<const Sample> runs,
+                                 std::size_t profiler) {
+  std::vector<std::vector<Verdict>> by_rank;
+  for (int rank = 0; rank < experiment.ranks.count; ++rank) {
+    const std::vector<Sample> own_runs = samples_of_rank(runs, rank);
+    by_rank.push_back(
+        judge(compare_arms(experiment_of_rank(experiment, rank), own_runs, profiler)));
+    assign_to_rank(by_rank.back(), own_runs, rank, experiment.ranks);
+  }
+  return combine_ranks(by_rank);
+}
+
+Study study_ranks(const Experiment& experiment, std::span<const Sample> runs,
+                  std::optional<int> only_rank) {
+  const Ranks& ranks = experiment.ranks;
+  if (only_rank && *only_rank >= ranks.count) {
+    throw InputError("the experiment has " + std::to_string(ranks.count) +
+                     (ranks.count == 1 ? " rank" : " ranks") + ", so there is no rank " +
+                     std::to_string(*only_rank));
+  }
+  if (only_rank) {
+    return study_rank(experiment, runs, *only_rank);
+  }
+  if (ranks.count == 0) {
+    return study_experiment(experiment, {});
+  }
+  std::vector<Study> studies;
+  studies.reserve(ranks.count);
+  for (int rank = 0; rank < ranks.count; ++rank) {
+    studies.push_back(study_rank(experiment, runs, rank));
+  }
+  // The profiled rank that took part in the most rounds stands for all in the details.
+  Study whole = *std::ranges::max_element(studies, {}, [&ranks](const Study& study) {
+    const ExperimentSummary& summary = study.figures.experiment.value();
+    return std::pair(summary.rounds, ranks.is_profiled(summary.shown_rank.value()));
+  });
+  for (std::size_t profiler = 0; profiler < whole.judgements.size(); ++profiler) {
+    std::vector<std::vector<Verdict>> by_rank;
+    by_rank.reserve(studies.size());
+    for (Study& study : studies) {
+      by_rank.push_back(std::move(study.judgements[profiler].verdicts));
+    }
+    whole.judgements[profiler].profiler = experiment.profilers[profiler];
+    whole.judgements[profiler].verdicts = combine_ranks(by_rank);
+  }
+  whole.causes = costliest_causes(studies);
+  whole.warnings = warnings_of_ranks(studies);
+  return whole;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,90 @@
+#include "analysis/study/study.hpp"
+
+#include <algorithm>
+
+#include "analysis/checks/check.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/replay/causes.hpp"
+#include "analysis/study/stored_experiment.hpp"
+#include "analysis/study/suite.hpp"
+#include "analysis/study/traces/traces.hpp"
+#include "analysis/study/upgrade/sides.hpp"
+
+namespace cuperturb {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The folder that holds the document `name`, if `path` is that folder or that document.
+std::optional<fs::path> folder_with(const char* name, const fs::path& path) {
+  if (std::error_code error; fs::is_directory(path, error)) {
+    return fs::exists(path / name, error) ? std::optional(path) : std::nullopt;
+  }
+  return path.filename() != name ? std::nullopt
+                                 : std::optional(path.has_parent_path() ? path.parent_path() : ".");
+}
+
+void refuse_workload(const fs::path& path, const AnalysisOptions& options) {
+  if (options.workload) {
+    throw InputError(path.string() + " is no suite result, so it has no workloads to pick from");
+  }
+}
+
+Study study_folder(const fs::path& folder, const AnalysisOptions& options) {
+  const Experiment plan = read_experiment(folder);
+  if (!plan.parts.empty()) {
+    return study_suite(suite_of_one(plan), folder, options);
+  }
+  refuse_workload(folder, options);
+  Study study = StoredExperiment(folder, options).study();
+  try {
+    study.figures.explanations = read_explanations(folder);
+  } catch (const InputError& problem) {
+    study.warnings.emplace_back(Reason::quoted, problem.what());
+  }
+  return study;
+}
+
+/// Empty unless `path` is a fleet.
+std::string hint_at_a_member(const fs::path& path) {
+  for (const auto& [member, folder] : members_of(path)) {
+    if (holds_a_result(folder)) {
+      return "; it is a fleet, so name one of its results, such as " + folder.string();
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+bool is_stored_experiment(const fs::path& path) {
+  return folder_with(suite_file_name, path) || folder_with(experiment_file_name, path);
+}
+
+Study study_path(const fs::path& path, const AnalysisOptions& options) {
+  if (const auto folder = folder_with(suite_file_name, path)) {
+    return study_suite(read_suite(*folder), *folder, options);
+  }
+  if (const auto folder = folder_with(experiment_file_name, path)) {
+    return study_folder(*folder, options);
+  }
+  refuse_workload(path, options);
+  try {
+    return study_trace(path, options);
+  } catch (const InputError& problem) {
+    throw InputError(problem.what() + hint_at_a_member(path));
+  }
+}
+
+const KindWording& wording_of(FindingKind kind) {
+  const auto checks = all_checks();
+  const auto check = std::ranges::find(checks, kind, &Check::kind);
+  // The kinds of an upgrade are shown as changes, and have no check of their own.
+  return check != checks.end() ? (*check)->wording : slowdown_check.wording;
+}
+
+const CauseWording& wording_of(CauseKind kind) {
+  return cause_rule(kind).wording;
+}
+
+}  // namespace cuperturb

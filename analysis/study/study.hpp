@@ -1,0 +1,48 @@
+// What the analysis has concluded, before any of it is put into words.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "analysis/model/experiment.hpp"
+#include "analysis/model/verdict.hpp"
+#include "analysis/study/shown_runs.hpp"
+#include "cuperturb/analyze.hpp"
+
+namespace cuperturb {
+
+/// One verdict of each kind.
+struct Judgement {
+  Profiler profiler{};  ///< Empty between two traces.
+  std::string workload{};
+  std::vector<Verdict> verdicts{};
+};
+
+struct Study {
+  /// The parts of the report that hold no sentence.
+  Report figures{};
+  std::vector<Judgement> judgements{};
+  std::vector<PricedCause> causes{};
+  std::vector<Message> warnings{};
+  /// For each ProfilerSummary of `figures`, in order: what shows that it was at work.
+  std::vector<Message> activities{};
+  std::vector<std::vector<Message>> remarks{};  ///< For each of its traces.
+  /// For traces, the command whose experiment would settle what they leave open.
+  std::string settling_command{};
+  /// One for each workload. Each reads a few runs again, so it is called only if they are drawn.
+  std::vector<std::function<ShownRuns()>> shown{};
+};
+
+/// `path` is a suite result, an experiment, a trace, or a folder of traces. Throws InputError.
+Study study_path(const std::filesystem::path& path, const AnalysisOptions& options);
+
+/// Whether it is the folder, or the plan, of a suite result or an experiment.
+[[nodiscard]] bool is_stored_experiment(const std::filesystem::path& path);
+
+/// The descriptors' own sentences.
+const KindWording& wording_of(FindingKind kind);
+const CauseWording& wording_of(CauseKind kind);
+
+}  // namespace cuperturb

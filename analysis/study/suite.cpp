@@ -1,0 +1,124 @@
+#include "analysis/study/suite.hpp"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
+
+#include "analysis/model/append.hpp"
+#include "analysis/model/symbols.hpp"
+#include "analysis/study/stored_experiment.hpp"
+
+namespace cuperturb {
+namespace {
+
+std::vector<Study> studies_of(const Suite& suite, const SuiteEntry& entry,
+                              const std::filesystem::path& folder, const AnalysisOptions& options) {
+  std::vector<Study> studies;
+  Message problem = Reason::never_run;
+  try {
+    if (std::error_code error; std::filesystem::exists(folder, error)) {
+      const StoredExperiment experiment(folder, options);
+      // A cell without findings would read as clean.
+      if (!std::ranges::equal(experiment.plan().profilers, suite.profilers, {}, &Profiler::name)) {
+        throw InputError("Its experiment ran under other profilers than the suite's.");
+      }
+      for (const std::string& workload : entry.workloads) {
+        studies.push_back(experiment.study(workload));
+      }
+    }
+  } catch (const InputError& error) {
+    problem = {Reason::quoted, error.what()};
+  }
+  while (studies.size() < entry.workloads.size()) {
+    Study missing{.warnings = {problem}};
+    for (const std::string& profiler : suite.profilers) {
+      missing.judgements.push_back(without_result(profiler, entry.workloads[studies.size()]));
+    }
+    studies.push_back(std::move(missing));
+  }
+  return studies;
+}
+
+/// A warning that every workload of a process has is given once, under its folder's name.
+void add_entry_warnings(Study& whole, const SuiteEntry& entry, const std::vector<Study>& studies) {
+  if (!entry.failure.empty()) {
+    whole.warnings.emplace_back(Reason::labelled, entry.folder, entry.failure);
+  }
+  for (std::size_t index = 0; index < studies.size(); ++index) {
+    for (const Message& warning : studies[index].warnings) {
+      const bool is_common = std::ranges::all_of(studies, [&warning](const Study& other) {
+        return std::ranges::count(other.warnings, warning) > 0;
+      });
+      if (!is_common || index == 0) {
+        whole.warnings.emplace_back(Reason::labelled,
+                                    is_common ? entry.folder : entry.workloads[index], warning);
+      }
+    }
+  }
+}
+
+Study study_workload(const Suite& suite, const std::filesystem::path& folder,
+                     const std::string& workload, const AnalysisOptions& options) {
+  std::vector<std::string> known;
+  for (const SuiteEntry& entry : suite.entries) {
+    if (std::ranges::count(entry.workloads, workload) > 0) {
+      Study study = StoredExperiment(folder / entry.folder, options).study(workload);
+      if (!entry.failure.empty()) {
+        study.warnings.insert(study.warnings.begin(), {Reason::quoted, entry.failure});
+      }
+      return study;
+    }
+    append(known, entry.workloads);
+  }
+  throw InputError(folder.string() + " has no workload '" + workload + "'; it has " +
+                   boost::join(known, ", "));
+}
+
+}  // namespace
+
+Study study_suite(const Suite& suite, const std::filesystem::path& folder,
+                  const AnalysisOptions& options) {
+  if (options.workload) {
+    return study_workload(suite, folder, *options.workload, options);
+  }
+  Study whole;
+  SuiteSummary summary{suite.profilers, {}, suite.seconds};
+  for (const SuiteEntry& entry : suite.entries) {
+    std::vector<Study> studies = studies_of(suite, entry, folder / entry.folder, options);
+    add_entry_warnings(whole, entry, studies);
+    for (std::size_t index = 0; index < studies.size(); ++index) {
+      Study& study = studies[index];
+      summary.workloads.push_back(
+          {entry.workloads[index], folder / entry.folder, std::move(study.figures.experiment)});
+      append(whole.judgements, std::move(study.judgements));
+      append(whole.causes, std::move(study.causes));
+      append(whole.activities, std::move(study.activities));
+      append(whole.shown, std::move(study.shown));
+      append(whole.figures.breakdown, std::move(study.figures.breakdown));
+      append(whole.figures.kernel_questions, std::move(study.figures.kernel_questions));
+    }
+  }
+  whole.figures.suite = std::move(summary);
+  return whole;
+}
+
+Suite suite_of_one(const Experiment& plan) {
+  Suite suite{{}, {{".", plan.parts}}, plan.seconds};
+  if (plan.parts.empty()) {
+    suite.entries.front().workloads = {base_name(plan.command.front())};
+  }
+  for (const Profiler& profiler : plan.profilers) {
+    suite.profilers.push_back(profiler.name);
+  }
+  return suite;
+}
+
+Judgement without_result(const std::string& profiler, const std::string& workload) {
+  Judgement judgement{{profiler}, workload};
+  for (const FindingKind kind : all_finding_kinds()) {
+    judgement.verdicts.push_back({.reason = Reason::workload_has_no_result, .kind = kind});
+  }
+  return judgement;
+}
+
+}  // namespace cuperturb
