@@ -9,11 +9,12 @@ build=$root/build
 
 usage() {
   cat <<'END'
-Usage: ./build.sh [demo | test] [-DNAME=VALUE]...
+Usage: ./build.sh [demo | test | configure] [-DNAME=VALUE]...
 
   (nothing)   build build/bin/cuperturb
   demo        build it, then show what it finds
   test        build it and the tests, then run them; without a GPU the GPU tests are skipped
+  configure   only configure build/, with the tests, for an editor or clang-tidy
 
 On Debian and Ubuntu, missing packages are installed first. The CUDA Toolkit is used if it is there
 and is never installed. -D options go to CMake, for example:
@@ -22,13 +23,14 @@ and is never installed. -D options go to CMake, for example:
   -DCUDAToolkit_ROOT=/opt/cuda   use this one
 
 CMAKE_BUILD_PARALLEL_LEVEL=N limits the number of compilers that run at once.
+CTEST_PARALLEL_LEVEL=1 runs one test at a time.
 CUPERTURB_INSTALL_PACKAGES=no installs nothing, for dependencies that come from elsewhere.
 END
 }
 
 action=build
 case ${1-} in
-  demo | test)
+  demo | test | configure)
     action=$1
     shift
     ;;
@@ -49,7 +51,7 @@ done
 
 with_tests=OFF
 packages=$build_packages
-if [ "$action" = test ]; then
+if [ "$action" = test ] || [ "$action" = configure ]; then
   with_tests=ON
   packages="$packages $test_packages"
 fi
@@ -66,10 +68,17 @@ fi
 # Left from a build with tests, this would let ctest run programs that are no longer rebuilt.
 rm -f "$build/CTestTestfile.cmake"
 cmake -S "$root" -B "$build" -DCMAKE_UNITY_BUILD=ON -DBUILD_TESTING=$with_tests "$@"
+if [ "$action" = configure ]; then
+  exit 0
+fi
 cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 
 case $action in
   demo) exec "$build/bin/cuperturb" demo ;;
-  test) exec ctest --test-dir "$build" --output-on-failure --no-tests=error ;;
+  test)
+    # Two slots for each core: see cmake/Suites.cmake.
+    exec ctest --test-dir "$build" --output-on-failure --no-tests=error \
+      --parallel "${CTEST_PARALLEL_LEVEL:-$(($(nproc) * 2))}"
+    ;;
   build) echo "Built $build/bin/cuperturb. './build.sh demo' shows what it does." ;;
 esac

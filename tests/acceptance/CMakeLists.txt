@@ -6,7 +6,8 @@ set(simulated "${CMAKE_CURRENT_BINARY_DIR}/simulated")
 unpack_recording("${PROJECT_SOURCE_DIR}/tests/data/stored/simulated-1.3.tar.xz" "${simulated}")
 
 cuperturb_add_suite(recordings
-  SOURCES recordings_test.cpp stored_formats_test.cpp
+  SOURCES *_test.cpp
+  WITHOUT live_test.cpp
   LIBRARIES acceptance_cases
   DEFINITIONS RECORDINGS="${CUPERTURB_RECORDINGS}" SIMULATED_RESULTS="${simulated}"
     CUPERTURB="$<TARGET_FILE:cuperturb>")
@@ -15,6 +16,7 @@ add_dependencies(recordings_test cuperturb)
 if(CUPERTURB_HAS_NVCC AND CUPERTURB_HAS_CUPTI)
   add_executable(acceptance_test live_test.cpp)
   target_link_libraries(acceptance_test PRIVATE cuperturb_test_main acceptance_cases)
+  target_compile_options(acceptance_test PRIVATE -O0)
   add_test(NAME gpu.acceptance COMMAND acceptance_test -- "${PROJECT_BINARY_DIR}")
   set_tests_properties(gpu.acceptance PROPERTIES
     LABELS gpu SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu TIMEOUT 900)

@@ -37,4 +37,5 @@ if(Python3_FOUND)
   # Only that the benchmarks still run: no figure is judged.
   add_test(NAME cost_smoke COMMAND "${Python3_EXECUTABLE}" -B "${kit}/cost.py"
     --rounds 2 --scale 0.02 call start-up supervisor report experiment)
+  set_tests_properties(cost_smoke PROPERTIES ${cuperturb_computing_test})
 endif()

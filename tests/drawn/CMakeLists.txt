@@ -1,10 +1,5 @@
 cuperturb_add_suite(drawn
-  SOURCES
-    ../formats/specimens.cpp
-    html_test.cpp
-    perfetto_test.cpp
-    subjects.cpp
-    views_test.cpp
+  SOURCES *.cpp ../formats/specimens.cpp
   LIBRARIES cuperturb_test_scripts cuperturb_tool nlohmann_json::nlohmann_json
   DEFINITIONS RECORDINGS="${CUPERTURB_RECORDINGS}")
 
@@ -12,6 +7,6 @@ find_package(Python3 COMPONENTS Interpreter QUIET)
 if(Python3_FOUND)
   add_test(NAME drawn_in_chromium
     COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/page_test.py" -v)
-  set_tests_properties(drawn_in_chromium PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
+  set_tests_properties(drawn_in_chromium PROPERTIES ${cuperturb_computing_test} SKIP_RETURN_CODE 77
     ENVIRONMENT "CUPERTURB=$<TARGET_FILE:cuperturb>;RECORDINGS=${CUPERTURB_RECORDINGS}")
 endif()

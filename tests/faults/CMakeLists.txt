@@ -26,9 +26,9 @@ else()
   message(STATUS "No static C library: the test of a static program is left out")
 endif()
 
-cuperturb_add_suite(faults
-  SOURCES machine_test.cpp program_test.cpp tool_test.cpp ../tool/workspace.cpp
+cuperturb_add_suite(faults WAITS
+  SOURCES *_test.cpp ../tool/workspace.cpp
   LIBRARIES cuperturb_tool nlohmann_json::nlohmann_json
-  DEFINITIONS ${definitions})
+  DEFINITIONS ${definitions}
+  LABELS system-programs)
 add_dependencies(faults_test ${needed_targets})
-set_tests_properties(faults PROPERTIES LABELS system-programs)

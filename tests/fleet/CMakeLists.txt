@@ -8,19 +8,15 @@ foreach(library cuda nvidia-ml)
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/driver")
 endforeach()
 
-cuperturb_add_suite(fleet
-  SOURCES
-    ../tool/workspace.cpp
-    contrib_test.cpp
-    devices_test.cpp
-    node_result_test.cpp
-    requeue_test.cpp
+cuperturb_add_suite(fleet WAITS
+  SOURCES *_test.cpp ../tool/workspace.cpp
   LIBRARIES cuperturb_tool nlohmann_json::nlohmann_json
   DEFINITIONS
     CUPERTURB="$<TARGET_FILE:cuperturb>"
     CONTRIB_DIR="${PROJECT_SOURCE_DIR}/contrib"
     NODE_DRIVER_DIR="$<TARGET_FILE_DIR:node_cuda>")
 add_dependencies(fleet_test cuperturb cuperturb_witness node_cuda node_nvidia-ml)
+set_tests_properties(fleet PROPERTIES RESOURCE_LOCK mpi)
 if(CUPERTURB_HAS_NVCC)
   target_compile_definitions(fleet_test PRIVATE HAS_WORKLOADS)
   add_dependencies(fleet_test workloads)

@@ -3,8 +3,8 @@ target_link_libraries(render_specimens PRIVATE cuperturb_tool)
 target_compile_options(render_specimens PRIVATE -O0)
 
 cuperturb_add_suite(formats
-  SOURCES junit_test.cpp specimens.cpp suite_text_test.cpp trace_text_test.cpp upgrade_text_test.cpp
-    wording_test.cpp
+  SOURCES *.cpp
+  WITHOUT render_specimens.cpp
   LIBRARIES cuperturb_tool)
 
 # The system's Python comes first, since it is the one that python3-jsonschema installs into.
@@ -17,5 +17,6 @@ if(CUPERTURB_SYSTEM_PYTHON)
     "CUPERTURB=$<TARGET_FILE:cuperturb>"
     "RENDER_SPECIMENS=$<TARGET_FILE:render_specimens>"
     "RECORDINGS=${CUPERTURB_RECORDINGS}")
-  set_tests_properties(formats_parsed PROPERTIES TIMEOUT 600 ENVIRONMENT "${variables}")
+  set_tests_properties(formats_parsed PROPERTIES
+    ${cuperturb_computing_test} ENVIRONMENT "${variables}")
 endif()

@@ -19,9 +19,10 @@ if(CUPERTURB_FUZZ)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
   target_link_libraries(fuzz_targets PUBLIC cuperturb_analysis)
+  target_compile_options(fuzz_targets PRIVATE -O0)
 endif()
 
 cuperturb_add_suite(fuzz_replay
-  SOURCES replay_test.cpp
+  SOURCES *_test.cpp
   LIBRARIES fuzz_targets
   DEFINITIONS INPUTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/inputs")

@@ -2,7 +2,7 @@ if(CUPERTURB_SANITIZE)
   set(sanitizer_flag "-fsanitize=${CUPERTURB_SANITIZE}")
 endif()
 cuperturb_add_suite(package
-  SOURCES completion_test.cpp containers_test.cpp help_test.cpp library_test.cpp
+  SOURCES *.cpp
   LIBRARIES cuperturb_tool
   DEFINITIONS
     CUPERTURB="$<TARGET_FILE:cuperturb>"
@@ -22,6 +22,7 @@ add_test(NAME packages.make
   COMMAND "${CMAKE_CPACK_COMMAND}" --config "${PROJECT_BINARY_DIR}/CPackConfig.cmake" -B "${packages}")
 add_test(NAME packages.check COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-packages.sh" "${packages}")
 add_test(NAME packages.remove COMMAND "${CMAKE_COMMAND}" -E rm -rf "${packages}")
-set_tests_properties(packages.make PROPERTIES FIXTURES_SETUP packages)
-set_tests_properties(packages.check PROPERTIES FIXTURES_REQUIRED packages)
+set_tests_properties(packages.make PROPERTIES ${cuperturb_computing_test} FIXTURES_SETUP packages)
+set_tests_properties(packages.check PROPERTIES
+  ${cuperturb_computing_test} FIXTURES_REQUIRED packages)
 set_tests_properties(packages.remove PROPERTIES FIXTURES_CLEANUP packages)

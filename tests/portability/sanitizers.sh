@@ -16,7 +16,7 @@ targets=all
 pattern=.
 if [ $# -gt 0 ]; then
   targets=$(printf '%s_test ' "$@")
-  pattern="^($(echo "$*" | tr ' ' '|'))\$"
+  pattern="^($(echo "$*" | tr ' ' '|'))(\\..*)?\$"
 fi
 
 # build_and_test INSTRUMENT_INJECTION [CTEST OPTION]...

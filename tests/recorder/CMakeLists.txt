@@ -71,8 +71,8 @@ foreach(folder IN LISTS CUPERTURB_OTHER_CUPTI_DIRS)
 endforeach()
 file(GENERATE OUTPUT cupti_releases.inc CONTENT "${releases}\n")
 
-cuperturb_add_suite(recorder
-  SOURCES cupti_releases_test.cpp failure_test.cpp own_cupti_test.cpp recording_test.cpp
+cuperturb_add_suite(recorder WAITS
+  SOURCES *_test.cpp
   DEFINITIONS
     RECORDER="$<TARGET_FILE:cuperturb_recorder>"
     WITNESS="$<TARGET_FILE:cuperturb_witness>"
@@ -87,15 +87,12 @@ cuperturb_add_suite(recorder
     READELF="${CMAKE_READELF}"
     NM="${CMAKE_NM}"
     CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
-    CUDA_MINOR=${CUDAToolkit_VERSION_MINOR})
+    CUDA_MINOR=${CUDAToolkit_VERSION_MINOR}
+  # The recorder then needs the sanitizer's runtime, and that needs the real libstdc++.
+  NOT_SANITIZED
+    loading/it_needs_only_the_c_library
+    loading/a_program_that_brings_another_libstdcxx_is_unaffected
+    releases/no_library_takes_down_a_program_that_has_loaded_no_driver)
 target_include_directories(recorder_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(recorder_test ${describers} own_profiler hardened_profiler other_runtime_program
   later_client_program cuperturb_recorder cuperturb_witness fake_cupti recorded_program simulated_program)
-if(CUPERTURB_SANITIZE)
-  # The recorder then needs the sanitizer's runtime, and that needs the real libstdc++.
-  string(JOIN ":" left_out
-    !loading/it_needs_only_the_c_library
-    !loading/a_program_that_brings_another_libstdcxx_is_unaffected
-    !releases/no_library_takes_down_a_program_that_has_loaded_no_driver)
-  set_tests_properties(recorder PROPERTIES ENVIRONMENT "BOOST_TEST_RUN_FILTERS=${left_out}")
-endif()

@@ -7,6 +7,6 @@ target_link_libraries(scorecard PRIVATE scoring)
 target_compile_options(scorecard PRIVATE -O0)
 
 cuperturb_add_suite(recorded_score
-  SOURCES recorded_score_test.cpp
+  SOURCES *_test.cpp
   LIBRARIES scoring
   DEFINITIONS RECORDINGS="${CUPERTURB_RECORDINGS}")

@@ -7,33 +7,7 @@ target_link_libraries(mpi_barrier PRIVATE cuperturb_settings ${CMAKE_DL_LIBS})
 add_executable(many_threads subjects/many_threads.cpp)
 target_link_libraries(many_threads PRIVATE cuperturb_settings Threads::Threads)
 
-set(sources
-  affinity_test.cpp
-  details_test.cpp
-  doctor_test.cpp
-  explain_test.cpp
-  failure_test.cpp
-  gate_test.cpp
-  hooks_test.cpp
-  install_test.cpp
-  launcher_test.cpp
-  mpi_test.cpp
-  plain_text_test.cpp
-  process_control_test.cpp
-  profilers_test.cpp
-  program_end_test.cpp
-  process_tree_test.cpp
-  ranks_test.cpp
-  report_test.cpp
-  resume_test.cpp
-  rounds_test.cpp
-  server_test.cpp
-  setting_test.cpp
-  shell_words_test.cpp
-  stored_runs.cpp
-  suite_test.cpp
-  usage_test.cpp
-  workspace.cpp)
+set(parts affinity mpi)
 set(definitions
   CUPERTURB="$<TARGET_FILE:cuperturb>"
   TWO_THREADS="$<TARGET_FILE:two_threads>"
@@ -58,8 +32,7 @@ if(CUPERTURB_HAS_CUPTI)
     SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/described_gpu")
 
-  list(APPEND sources awkward_gpu_test.cpp record_test.cpp simulated_gpu_test.cpp
-    suite_parts_test.cpp)
+  list(APPEND parts simulated_gpu)
   list(APPEND definitions
     DESCRIBED_GPU_DIR="$<TARGET_FILE_DIR:described_gpu>"
     FORKING_PROGRAM="$<TARGET_FILE:forking_program>"
@@ -71,29 +44,35 @@ if(CUPERTURB_HAS_CUPTI)
     SIMULATED_PROGRAM="$<TARGET_FILE:simulated_program>")
   list(APPEND needed_targets cuperturb_recorder described_gpu fake_cupti print_clock
     forking_program simulated_program)
+else()
+  list(APPEND lacking awkward_gpu_test.cpp record_test.cpp simulated_gpu_test.cpp
+    suite_parts_test.cpp)
 endif()
 find_package(Python3 COMPONENTS Interpreter QUIET)
 if(CUPERTURB_HAS_CUPTI AND Python3_FOUND)
-  list(APPEND sources preload_test.cpp torch_preset_test.cpp)
+  list(APPEND parts torch_preset)
   list(APPEND needed_targets slowed_call)
   list(APPEND definitions DLSYM_INTERPOSER="$<TARGET_FILE:slowed_call>"
     PYTHON="${Python3_EXECUTABLE}" PYTHON_SUBJECTS="${CMAKE_CURRENT_SOURCE_DIR}/subjects/python")
+else()
+  list(APPEND lacking preload_test.cpp torch_preset_test.cpp)
 endif()
 if(CUPERTURB_HAS_NVCC)
   list(APPEND definitions HAS_WORKLOADS)
   list(APPEND needed_targets workloads)
 endif()
 
-cuperturb_add_suite(tool
-  SOURCES ${sources}
+cuperturb_add_suite(tool WAITS
+  SOURCES *.cpp
+  WITHOUT ${lacking}
   LIBRARIES cuperturb_test_scripts cuperturb_tool nlohmann_json::nlohmann_json
-  DEFINITIONS ${definitions})
-add_dependencies(tool_test ${needed_targets})
-set_tests_properties(tool PROPERTIES LABELS system-programs)
-if(CUPERTURB_SANITIZE)
+  DEFINITIONS ${definitions}
+  LABELS system-programs
+  PARTS ${parts}
   # No sanitized program starts behind their stand-in for dlsym, with the witness or without.
-  string(JOIN ":" left_out
-    !preloads/the_users_own_does_not_hide_the_driver
-    !preloads/one_that_gets_ahead_of_the_witness_leaves_the_checks_open)
-  set_tests_properties(tool PROPERTIES ENVIRONMENT "BOOST_TEST_RUN_FILTERS=${left_out}")
-endif()
+  NOT_SANITIZED
+    preloads/the_users_own_does_not_hide_the_driver
+    preloads/one_that_gets_ahead_of_the_witness_leaves_the_checks_open)
+add_dependencies(tool_test ${needed_targets})
+# Two of Open MPI's launchers that start at once race for its session folder.
+set_tests_properties(tool.mpi PROPERTIES RESOURCE_LOCK mpi)

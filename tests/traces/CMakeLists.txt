@@ -1,9 +1,5 @@
 cuperturb_add_suite(traces
-  SOURCES
-    recorded_pairs_test.cpp
-    recorded_report_test.cpp
-    scripted_pairs_test.cpp
-    scripted_report_test.cpp
+  SOURCES *.cpp
   LIBRARIES cuperturb_test_scripts
   DEFINITIONS
     RECORDINGS="${CUPERTURB_RECORDINGS}"

@@ -15,7 +15,7 @@ set(causes pageable-copy default-stream implicit-sync lazy-loading gpu-full gpu-
 list(JOIN causes "\",\"" quoted_causes)
 list(JOIN CUPERTURB_WORKLOADS "\",\"" quoted_workloads)
 cuperturb_add_suite(workloads
-  SOURCES program_test.cpp workloads_test.cpp
+  SOURCES *.cpp
   LIBRARIES cuperturb_workload_host
   DEFINITIONS WORKLOAD_FOLDER="${workload_folder}" "WORKLOAD_NAMES=\"${quoted_workloads}\""
     "CAUSE_NAMES=\"${quoted_causes}\"")
