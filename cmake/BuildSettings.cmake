@@ -36,6 +36,12 @@ endif()
 target_compile_options(cuperturb_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:${cuperturb_warnings}>")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # By default GCC collects its garbage from 128 MB on, which takes a sixth of a unity unit's time.
+  target_compile_options(cuperturb_settings INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=524288>)
+endif()
+
 set(CUPERTURB_SANITIZE "" CACHE STRING "What -fsanitize= gets: address,undefined or thread")
 option(CUPERTURB_SANITIZE_INJECTION "CUPERTURB_SANITIZE covers the witness and the recorder" ON)
 if(CUPERTURB_SANITIZE)
@@ -45,4 +51,10 @@ if(CUPERTURB_SANITIZE)
     "$<$<AND:${instrumented},$<COMPILE_LANGUAGE:C,CXX>>:${flags}>")
   target_link_options(cuperturb_settings INTERFACE
     "$<${instrumented}:-fsanitize=${CUPERTURB_SANITIZE}>")
+else()
+  # Reports spend their time in reading and measuring. The rest builds sooner at -O1.
+  set(in_tool "$<STREQUAL:$<TARGET_PROPERTY:SOURCE_DIR>,${PROJECT_SOURCE_DIR}/tool>")
+  set(named "$<IN_LIST:$<TARGET_PROPERTY:NAME>,cuperturb_checks;cuperturb_study;cuperturb_report>")
+  target_compile_options(cuperturb_settings INTERFACE
+    "$<$<AND:$<CONFIG:Release>,$<OR:${in_tool},${named}>>:-O1>")
 endif()
