@@ -10,7 +10,7 @@ namespace cuperturb::testing {
 
 /// For BOOST_TEST: `action` throws an InputError whose message has `words` in it.
 template <typename Action>
-boost::test_tools::assertion_result is_refused(Action action, const std::string& words) {
+boost::test_tools::assertion_result is_refused(const Action& action, const std::string& words) {
   std::string message = "it was accepted";
   bool refused = false;
   try {

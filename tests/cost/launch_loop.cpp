@@ -174,6 +174,7 @@ void blocks(long thread_count, long rounds, long size, clockid_t clock) {
     }
   };
   std::vector<std::thread> threads;
+  threads.reserve(thread_count);
   for (long thread = 0; thread < thread_count; ++thread) {
     threads.emplace_back(work, thread);
   }

@@ -32,6 +32,7 @@ int check_totals(const std::filesystem::path& folder, const std::string& beginni
     const std::string file = row.substr(0, row.find(','));
     const ImportedTrace trace = import_trace(folder / file);
     std::vector<const Timeline*> timelines;
+    timelines.reserve(trace.processes.size());
     for (const ImportedProcess& process : trace.processes) {
       timelines.push_back(&process.timeline);
     }

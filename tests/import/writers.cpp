@@ -225,6 +225,7 @@ void write_nvprof(const std::filesystem::path& file, const Timeline& timeline, u
                                                 {"cudaMemset", 49},
                                                 {"cudaStreamSynchronize", 131}};
   std::vector<std::string> rows;
+  rows.reserve(timeline.calls.size());
   for (const HostCall& call : timeline.calls) {
     rows.push_back(fmt::format("CUPTI_ACTIVITY_KIND_RUNTIME values({},{},{},{},{},{},0)",
                                callback_ids.at(timeline.names[call.api]), call.begin + epoch,

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs ruff on all Python code, and mypy on what is shipped and on the golden test.
+# Runs ruff on all Python code, and mypy on what is shipped, the golden test and the lint.
 set -eu
 
 cd "$(dirname "$0")/../.."
@@ -15,4 +15,4 @@ if ! command -v ruff >/dev/null || ! command -v mypy >/dev/null; then
 fi
 ruff check --no-cache tool tests
 ruff format --no-cache --check tool tests
-mypy --strict --cache-dir=/dev/null tool tests/golden
+mypy --strict --cache-dir=/dev/null tool tests/golden tests/lint

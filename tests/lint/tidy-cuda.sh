@@ -13,6 +13,6 @@ if [ $# -eq 0 ]; then
   set -- "$root"/workloads/kernels/*.cu "$root"/tests/standalone/*.cu
 fi
 
-exec clang-tidy --quiet "$@" -- -x cuda -std=c++17 --cuda-host-only -nocudainc -nocudalib \
+exec clang-tidy-22 --quiet "$@" -- -x cuda -std=c++17 --cuda-host-only -nocudainc -nocudalib \
   -Wno-unknown-cuda-version -I "$root" -isystem "$toolkit/include" \
   -include "$root/tests/lint/cuda_builtins.hpp"

@@ -68,6 +68,7 @@ struct RandomTrace {
 
 std::multiset<Item> items_in(const Timeline& timeline) {
   std::vector<Item> items;
+  items.reserve(timeline.calls.size() + timeline.operations.size() + timeline.ranges.size());
   for (const HostCall& call : timeline.calls) {
     items.emplace_back('c', call.begin, call.end, timeline.names[call.api], call.correlation);
   }

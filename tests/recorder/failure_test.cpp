@@ -100,6 +100,7 @@ BOOST_AUTO_TEST_CASE(fork_then_exec_after_cuda_starts_gives_each_program_its_own
   BOOST_TEST(run.traces[1].timeline.operations.size() == 5U);
 
   std::vector<std::ptrdiff_t> launches;
+  launches.reserve(run.witness_traces.size());
   for (const ProcessTrace& image : run.witness_traces) {
     launches.push_back(
         std::ranges::count(image.timeline.calls, CallKind::kernel_launch, &HostCall::kind));

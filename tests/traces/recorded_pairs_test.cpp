@@ -234,7 +234,7 @@ BOOST_AUTO_TEST_CASE(two_recorded_runs_give_the_verdicts_of_their_experiment) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(bare_names) {
+BOOST_AUTO_TEST_CASE(names_are_made_bare) {
   for (const char* symbol :
        {"_ZN2at6native4fillILi4EEEvPf", "void at::native::fill<(int)4>(float *)", "fill",
         "std::enable_if<!(false), void>::type at::(anonymous namespace)::fill<4>(float*)",
