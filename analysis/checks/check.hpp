@@ -15,9 +15,10 @@ enum class Needs {
   gpu_work,
   matched_bursts_to_rule_out,  ///< Single calls can prove it.
   matched_bursts,
+  matched_pace,  ///< Steps, if there are any.
 };
 
-/// The finest of each is a whole run. These are for Check::works_on.
+/// For Check::works_on.
 inline constexpr unsigned on_runs = static_cast<unsigned>(Resolution::runs);
 inline constexpr unsigned on_calls = on_runs | static_cast<unsigned>(Resolution::calls);
 inline constexpr unsigned on_timelines = on_calls | static_cast<unsigned>(Resolution::gpu_times);

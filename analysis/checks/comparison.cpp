@@ -86,11 +86,28 @@ Comparison::Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_mode
       noise(std::move(noise_model)),
       profiler(known_profiler),
       metrics(printed),
+      steps(match_steps(arms)),
+      step_units(steps.as_bursts(arms)),
       match(match_bursts(arms)),
       canary(weigh_canaries(arms)),
       blocked(find_blocked_calls(arms, canary.blocking)) {
   if (!arms.pairs.empty() && arms.pairs.front().baseline->traced) {
     match_traces(*this);
+    // Steps of two traces are taken for the same only where their kernels are known to be.
+    step_units.covers_program &= match.covers_program;
+    if (other_work || resolution != Resolution::calls) {
+      steps = {};
+      step_units = {};
+    }
+  }
+  const bool has_steps = !steps.loops.empty();
+  pace = has_steps && (step_units.covers_program || !match.covers_program || steps.has_window)
+             ? step_units
+             : match;
+  // Bursts would average a window away that nobody announced.
+  if (step_units.covers_program &&
+      (!match.covers_program || match.bursts.empty() || steps.is_unannounced)) {
+    match = step_units;
   }
 }
 
@@ -154,6 +171,30 @@ std::vector<Paired> Comparison::program_times() const {
     } else if (baseline->program_ns && profiled->program_ns) {
       times.push_back({*baseline->program_ns, *profiled->program_ns});
     }
+  }
+  return times;
+}
+
+std::vector<Paired> Comparison::settled_times() const {
+  std::vector<Paired> times = program_times();
+  if (steps.loops.empty() || times.size() != arms.pairs.size() ||
+      arms.pairs.front().baseline->load_ns) {
+    return times;
+  }
+  const bool is_whole = !has_stopped_runs();
+  for (std::size_t round = 0; round < times.size(); ++round) {
+    const StepPair& loop = steps.loops.front().rounds[round];
+    const auto time_outside = [&](const Sample& run, const Steps& own) {
+      const Window start{run.gpu.first_submit, run.gpu.settled().begin};
+      const Window end{is_whole ? run.gpu.settled().end : run.gpu.last_wait, run.gpu.last_wait};
+      // One of the two may have settled a step or two sooner.
+      const std::size_t sooner =
+          std::max(loop.baseline->warm_up, loop.profiled->warm_up) - own.warm_up;
+      return static_cast<double>(start.length() + end.length()) - pause_in(run, start) -
+             pause_in(run, end) + static_cast<double>(sooner) * own.median_ns;
+    };
+    times[round].baseline -= time_outside(*arms.pairs[round].baseline, *loop.baseline);
+    times[round].profiled -= time_outside(*arms.pairs[round].profiled, *loop.profiled);
   }
   return times;
 }

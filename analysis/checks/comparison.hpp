@@ -7,6 +7,7 @@
 
 #include "analysis/checks/match/blocked_calls.hpp"
 #include "analysis/checks/match/burst_match.hpp"
+#include "analysis/checks/match/step_match.hpp"
 #include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
@@ -17,6 +18,9 @@ struct Comparison {
   Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_model,
              const Profiler* known_profiler = nullptr, std::span<const Metric> printed = {});
 
+  Comparison(const Comparison&) = delete;
+  Comparison& operator=(const Comparison&) = delete;
+
   Arms arms;
   std::unique_ptr<const NoiseModel> noise;
   const Profiler* profiler;
@@ -24,7 +28,12 @@ struct Comparison {
 
   Resolution resolution = Resolution::runs;
   Message other_work;  ///< How two traces differ, if they are not of the same work.
+  StepMatch steps;
+  BurstMatch step_units;  ///< The same in the form of bursts.
+  /// What overlap is judged by: bursts, or steps where those tell more.
   BurstMatch match;
+  /// What the program's pace is judged by: steps, or bursts where those tell more.
+  BurstMatch pace;
   CanaryEvidence canary;
   BlockedCalls blocked;
 
@@ -55,6 +64,8 @@ struct Comparison {
   /// The --load client's time; else first submit to last wait, or exec to exit without GPU work;
   /// one for each pair that has it. Runs that were stopped are timed as far as both have come.
   [[nodiscard]] std::vector<Paired> program_times() const;
+  /// The same from where the steps have settled in both runs, if there are steps.
+  [[nodiscard]] std::vector<Paired> settled_times() const;
   /// Why the witness's picture of the program may be incomplete, if it may.
   [[nodiscard]] Message witness_gap() const;
 };

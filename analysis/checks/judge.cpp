@@ -22,9 +22,10 @@ Verdict ask_about_gpu_work(const Check& check, const Comparison& comparison) {
   if (check.needs == Needs::gpu_work) {
     return gap ? without_witness : check.judge(comparison);
   }
-  const bool has_bursts = !comparison.match.bursts.empty();
+  const BurstMatch& match = check.needs == Needs::matched_pace ? comparison.pace : comparison.match;
+  const bool has_bursts = !match.bursts.empty();
   Verdict verdict =
-      has_bursts || check.needs != Needs::matched_bursts ? check.judge(comparison) : Verdict{};
+      has_bursts || check.needs < Needs::matched_bursts ? check.judge(comparison) : Verdict{};
   if (verdict.status == Status::found) {
     return verdict;
   }
@@ -35,7 +36,7 @@ Verdict ask_about_gpu_work(const Check& check, const Comparison& comparison) {
     return lacking_evidence(comparison.has_window() ? Reason::window_holds_no_burst
                                                     : Reason::no_common_burst);
   }
-  return comparison.match.covers_program || verdict.status == Status::inconclusive
+  return match.covers_program || verdict.status == Status::inconclusive
              ? verdict
              : lacking_evidence(Reason::work_partly_differs);
 }

@@ -7,7 +7,7 @@ namespace cuperturb {
 Bursts bursts_with_launch_cost(const Comparison& comparison) {
   const bool always_block =
       comparison.is_of_traces() && comparison.after().returns.blocking() == Blocking::yes;
-  return bursts_that(comparison.match, [&](const MatchedBurst& burst) {
+  return bursts_that(comparison.pace, [&](const MatchedBurst& burst) {
     return burst.example->launches > 0 && !always_block &&
            !comparison.blocked.blocks_anything_in(*burst.example);
   });
@@ -15,7 +15,7 @@ Bursts bursts_with_launch_cost(const Comparison& comparison) {
 
 Verdict without_launch_cost(const Comparison& comparison) {
   const bool repeats_a_launch = std::ranges::any_of(
-      comparison.match.bursts, [](auto& burst) { return burst.example->launches > 0; });
+      comparison.pace.bursts, [](auto& burst) { return burst.example->launches > 0; });
   return not_applicable(repeats_a_launch ? Reason::launches_block : Reason::only_first_launches);
 }
 
@@ -37,9 +37,13 @@ Evidence cost_per_launch(const Comparison& comparison, const Bursts& bursts) {
   for (const MatchedBurst* burst : bursts) {
     launches += burst->repeats * burst->example->launches / burst->example->count;
   }
+  // An estimate from some of the launches must not come to more than the time that all had.
+  const auto cost_in = [launches](const HostTimes& times) {
+    return std::min(times.launching, times.submitting()) / launches;
+  };
   const auto costs = sum_by_round(
-      bursts, [&](auto&, const BurstRound& round) { return round.baseline.launching / launches; },
-      [&](auto&, const BurstRound& round) { return round.profiled.launching / launches; });
+      bursts, [&](auto&, const BurstRound& round) { return cost_in(round.baseline); },
+      [&](auto&, const BurstRound& round) { return cost_in(round.profiled); });
   return evidence_from(comparison.decide(costs), "cost of a launch", "ns", "witness");
 }
 

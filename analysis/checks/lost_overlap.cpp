@@ -90,9 +90,10 @@ Bursts bursts_with_overlap(const Comparison& comparison, const OverlapKind& kind
   double at_stake = 0;
   for (const MatchedBurst& burst : comparison.match.bursts) {
     const double stake = kind.at_stake(BaselineOverlap(burst));
-    // A burst that runs once is a warm-up, unless it weighs on the whole program.
-    const double measure = burst.repeats > 1 ? burst.span : total_span;
-    if (stake > 0 && stake >= threshold * measure) {
+    // In a burst that runs once, a little overlap is an accident, and warm-up is not judged.
+    const bool counts = burst.repeats > 1 || stake >= threshold * total_span ||
+                        (stake >= thresholds.real_overlap && !burst.is_warm_up);
+    if (stake > 0 && counts && stake >= threshold * burst.span) {
       chosen.push_back(&burst);
       at_stake += burst.repeats * stake;
     }
@@ -100,7 +101,10 @@ Bursts bursts_with_overlap(const Comparison& comparison, const OverlapKind& kind
       stalled.push_back(&burst);
     }
   }
-  return at_stake > thresholds.accidental_overlap * threshold * total_span ? chosen : stalled;
+  return at_stake > std::min(thresholds.real_overlap,
+                             thresholds.accidental_overlap * threshold * total_span)
+             ? chosen
+             : stalled;
 }
 
 Bursts those_losing(const Comparison& comparison, const OverlapKind& kind, const Bursts& bursts) {
@@ -154,7 +158,7 @@ OverlapVerdict judge_loss(const Comparison& comparison, const OverlapKind& kind)
   }
   // Time that may or may not be lost overlap is as noisy as any other.
   const Decision possible = decide_on(&Loss::possible, Quantity::time);
-  return {possible.increase == Status::found && certain.increase == Status::ruled_out
+  return {is_unexplained(certain, possible, comparison.threshold())
               ? lacking_evidence(Reason::overlap_unexplained)
               : too_noisy(kind.subject, possible),
           bursts};

@@ -28,6 +28,14 @@ struct Loss {
   double possible = 0;
 };
 
+/// Whether time is surely lost, and none of it is shown to be of this kind. More rounds cannot
+/// help.
+inline bool is_unexplained(const Decision& certain, const Decision& possible, double threshold) {
+  return possible.increase == Status::found &&
+         (certain.increase == Status::ruled_out ||
+          (possible.by_prior && certain.ratio < 1 + threshold));
+}
+
 /// What evidence there is that the profiler keeps this kind of work from overlapping.
 enum class Obstacle {
   absent,

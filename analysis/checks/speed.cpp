@@ -5,6 +5,7 @@
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/lost_overlap.hpp"
 #include "analysis/checks/match/same_work.hpp"
+#include "analysis/checks/printed_steps.hpp"
 
 namespace cuperturb {
 namespace {
@@ -58,12 +59,35 @@ SpeedMeasure time_of_traces(const Comparison& comparison) {
   return measure;
 }
 
+std::vector<Paired> step_times(const MatchedBurst& step) {
+  std::vector<Paired> times;
+  times.reserve(step.rounds.size());
+  for (const BurstRound& round : step.rounds) {
+    times.push_back({round.baseline.span, round.profiled.span, {}, round.noise});
+  }
+  return times;
+}
+
+/// Warm-up decides nothing. What follows it does, so that no time hides between the steps.
+void add_steps(std::vector<SpeedMeasure>& measures, const Comparison& comparison) {
+  const std::vector<MatchedBurst>& steps = comparison.step_units.bursts;
+  for (std::size_t loop = 0; loop < steps.size(); ++loop) {
+    measures.push_back(measure_of(
+        comparison, comparison.steps.has_window ? Reason::step_in_window : Reason::a_step,
+        step_times(steps[loop]), metric_of_loop(step_metric, loop), "ns", "witness"));
+    measures.back().decides = loop == 0;
+  }
+  if (!comparison.is_of_traces() && !comparison.arms.pairs.front().baseline->load_ns) {
+    measures.push_back(measure_of(comparison, Reason::time_after_warm_up,
+                                  comparison.settled_times(), "after warm-up", "ns", "witness"));
+    measures.back().decides = measures.back().decision.rounds > 0;
+  }
+}
+
 SpeedMeasure printed_metric(const Comparison& comparison, std::size_t index) {
   const Metric& metric = comparison.metrics[index];
-  SpeedMeasure measure = measure_of(
-      comparison, {Reason::printed_metric, metric.name},
-      comparison.paired([index](const Sample& run) { return run.metrics.at(index).value_or(0); }),
-      metric.name, "", "program");
+  SpeedMeasure measure = measure_of(comparison, {Reason::printed_metric, metric.name},
+                                    printed_values(comparison, index), metric.name, "", "program");
   measure.higher_is_better = metric.higher_is_better;
   measure.if_absent = Reason::metric_unmatched;
   return measure;
@@ -95,25 +119,33 @@ Verdict verdict_on_speed(const Comparison& comparison, const std::vector<SpeedMe
                          Speed direction) {
   const auto first_with = [&](Status status) {
     return std::ranges::find(measures, status, [direction](const SpeedMeasure& measure) {
-      return (direction == Speed::slower) != measure.higher_is_better ? measure.decision.increase
-                                                                      : measure.decision.decrease;
+      return !measure.decides                                           ? Status::not_applicable
+             : (direction == Speed::slower) != measure.higher_is_better ? measure.decision.increase
+                                                                        : measure.decision.decrease;
     });
   };
   if (const auto changed = first_with(Status::found); changed != measures.end()) {
     Verdict verdict = found({Reason::described, changed->subject, changed->decision.change()});
     const Decision& time = measures.front().decision;
-    if (comparison.is_of_traces()) {
+    if (comparison.is_of_traces() && comparison.steps.loops.empty()) {
       verdict.reason = {
           direction == Speed::slower ? Reason::same_work_slower : Reason::same_work_faster,
           time.profiled.value_or(0), time.baseline.value_or(0)};
     }
-    if (const auto program = comparison.decide(comparison.program_times()).baseline;
+    const double repeats =
+        comparison.steps.loops.empty() ? 1 : comparison.step_units.bursts.front().repeats;
+    if (const auto program = comparison.decide(comparison.settled_times()).baseline;
         program && time.ratio) {
-      verdict.program_cost = (*time.profiled - *time.baseline) / *program;
+      verdict.program_cost = repeats * (*time.profiled - *time.baseline) / *program;
     }
     return verdict;
   }
   const auto open = first_with(Status::inconclusive);
+  // One pair cannot prove that nothing else changed, but it has shown which way the program did.
+  if (open != measures.end() && open->decision.rounds == 1 && !comparison.steps.loops.empty() &&
+      first_with(Status::ruled_out) == measures.begin() && measures.front().decision.by_prior) {
+    return ruled_out({Reason::described, comparison.threshold()});
+  }
   if (open == measures.end()) {
     return ruled_out({!comparison.is_of_traces()   ? Reason::described
                       : direction == Speed::slower ? Reason::same_work_no_slower
@@ -126,9 +158,27 @@ Verdict verdict_on_speed(const Comparison& comparison, const std::vector<SpeedMe
 
 }  // namespace
 
+Decision decide_on_step(const Comparison& comparison, const MatchedBurst& step) {
+  return comparison.decide(step_times(step));
+}
+
+std::string metric_of_loop(const std::string& metric, std::size_t loop) {
+  return loop == 0 ? metric : metric + ", loop " + std::to_string(loop + 1);
+}
+
 std::vector<SpeedMeasure> speed_measures(const Comparison& comparison) {
-  std::vector<SpeedMeasure> measures{comparison.is_of_traces() ? time_of_traces(comparison)
-                                                               : time_of_runs(comparison)};
+  std::vector<SpeedMeasure> measures;
+  const bool has_steps = !comparison.steps.loops.empty();
+  if (has_steps) {
+    add_steps(measures, comparison);
+  }
+  measures.push_back(comparison.is_of_traces() ? time_of_traces(comparison)
+                                               : time_of_runs(comparison));
+  // Between traces, bursts stand for the time that the steps do not cover.
+  measures.back().decides =
+      !has_steps ||
+      (comparison.is_of_traces() ? !comparison.step_units.covers_program
+                                 : comparison.arms.pairs.front().baseline->load_ns.has_value());
   for (std::size_t index = 0; index < comparison.metrics.size(); ++index) {
     measures.push_back(printed_metric(comparison, index));
   }
@@ -142,6 +192,9 @@ Verdict judge_speed(const Comparison& comparison, Speed direction) {
   for (const SpeedMeasure& measure : measures) {
     add_evidence(verdict, measure.evidence);
   }
+  // Readers of the JSON find the program's time first, with steps or without.
+  std::ranges::stable_partition(verdict.evidence,
+                                [](auto& each) { return each.metric == program_time_metric; });
   return verdict;
 }
 

@@ -14,9 +14,15 @@ struct SpeedMeasure {
   Evidence evidence;
   bool higher_is_better = false;
   Reason if_absent = Reason::none;  ///< Why no pair has it.
+  bool decides = true;              ///< Else it is only shown.
 };
 
-/// The program's time first.
+Decision decide_on_step(const Comparison& comparison, const MatchedBurst& step);
+
+/// "step", and from the second loop on "step, loop 2".
+std::string metric_of_loop(const std::string& metric, std::size_t loop);
+
+/// The step first, or else the program's time.
 std::vector<SpeedMeasure> speed_measures(const Comparison& comparison);
 
 enum class Speed { slower, faster };

@@ -69,6 +69,7 @@ std::vector<Paired> sum_by_round(const Bursts& bursts, const BurstFigure& baseli
     for (std::size_t round = 0; round < sums.size(); ++round) {
       sums[round].baseline += burst->repeats * baseline(*burst, burst->rounds[round]);
       sums[round].profiled += burst->repeats * profiled(*burst, burst->rounds[round]);
+      sums[round].noise = bursts.front()->rounds[round].noise;
     }
   }
   return sums;
@@ -96,7 +97,9 @@ Evidence span_evidence(const Comparison& comparison, const Bursts& bursts) {
   const auto spans = sum_by_round(
       bursts, [repeats](auto&, const BurstRound& round) { return round.baseline.span / repeats; },
       [repeats](auto&, const BurstRound& round) { return round.profiled.span / repeats; });
-  return evidence_from(comparison.decide(spans), "burst of GPU work", "ns", "witness");
+  return evidence_from(comparison.decide(spans),
+                       bursts.front()->is_a_step ? step_metric : "burst of GPU work", "ns",
+                       "witness");
 }
 
 bool reference_covers(const Comparison& comparison, const Bursts& bursts) {
@@ -132,7 +135,7 @@ void locate(Verdict& verdict, const Comparison& comparison, const Bursts& bursts
 }
 
 std::optional<double> program_cost(const Comparison& comparison, const Decision& loss) {
-  const auto program = comparison.decide(comparison.program_times()).baseline;
+  const auto program = comparison.decide(comparison.settled_times()).baseline;
   const double lost = std::max(0.0, loss.profiled.value_or(0) - loss.baseline.value_or(0));
   return program ? std::optional(lost / *program) : std::nullopt;
 }

@@ -66,14 +66,18 @@ Nanoseconds overlap_within_streams(const std::vector<const Operation*>& operatio
   return overlap;
 }
 
-Nanoseconds time_in_host_copies(const std::vector<const Operation*>& operations) {
+template <typename Test>
+double time_in(const std::vector<const Operation*>& operations, Test test) {
   Nanoseconds time = 0;
   for (const Operation* operation : operations) {
-    const bool stays_on_gpus = operation->direction == CopyDirection::on_device ||
-                               operation->direction == CopyDirection::peer;
-    time += operation->kind == OperationKind::copy && !stays_on_gpus ? operation->duration() : 0;
+    time += test(*operation) ? operation->duration() : 0;
   }
-  return time;
+  return static_cast<double>(time);
+}
+
+bool is_host_copy(const Operation& work) {
+  return work.kind == OperationKind::copy && work.direction != CopyDirection::on_device &&
+         work.direction != CopyDirection::peer;
 }
 
 }  // namespace
@@ -101,7 +105,8 @@ HostTimes host_times_of(const Burst& burst) {
           .waiting = static_cast<double>(burst.end - burst.submitted),
           .launching = timed_launches > 0 ? their_cost / timed_launches * launches : 0,
           .in_launches = static_cast<double>(in_launches),
-          .in_any_launch = static_cast<double>(in_any_launch)};
+          .in_any_launch = static_cast<double>(in_any_launch),
+          .waits = 1};
 }
 
 std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps) {
@@ -128,7 +133,9 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
       .kernel_time = static_cast<double>(occupancy.kernel_time),
       .kernel_busy = static_cast<double>(occupancy.kernel_busy),
       .copy_time = static_cast<double>(occupancy.copy_time),
-      .host_copy_time = static_cast<double>(time_in_host_copies(operations)),
+      .host_copy_time = time_in(operations, is_host_copy),
+      .memset_time =
+          time_in(operations, [](auto& work) { return work.kind == OperationKind::memset; }),
       .hidden_copy_time =
           static_cast<double>(occupancy.copy_time - occupancy.copy_busy + occupancy.both_busy),
       .held_back = static_cast<double>(time_held_back(burst)),

@@ -42,6 +42,13 @@ class BurstFinder {
     }
   }
 
+  void settle() {
+    outstanding_.forget();
+    if (trace_.is_witnessed() && builder_.is_open() && !builder_.has_submits_since_a_wait()) {
+      close(true);
+    }
+  }
+
   void finish() {
     if (builder_.is_open()) {
       // Freeing memory waits for the device, and some programs rely on that for their last work.
@@ -170,9 +177,13 @@ Submit WorkSigner::identify(const HostCall& call) {
   return submit;
 }
 
-void for_each_burst(const Trace& trace, Naming naming, const std::function<void(Burst&)>& visit) {
+void for_each_burst(const Trace& trace, Naming naming, const std::function<void(Burst&)>& visit,
+                    Nanoseconds settled_at) {
   BurstFinder finder(trace, naming, visit);
   for (const HostCall& call : trace.host().calls) {
+    if (settled_at > 0 && call.begin == settled_at) {
+      finder.settle();
+    }
     if (is_programs_own(call) && call.returned) {
       finder.add(call);
     }
@@ -180,10 +191,27 @@ void for_each_burst(const Trace& trace, Naming naming, const std::function<void(
   finder.finish();
 }
 
-std::vector<Burst> find_bursts(const Trace& trace, Naming naming) {
+std::vector<Burst> find_bursts(const Trace& trace, Naming naming, Nanoseconds settled_at) {
   std::vector<Burst> bursts;
-  for_each_burst(trace, naming, [&bursts](Burst& burst) { bursts.push_back(std::move(burst)); });
+  for_each_burst(
+      trace, naming, [&bursts](Burst& burst) { bursts.push_back(std::move(burst)); }, settled_at);
   return bursts;
+}
+
+bool drop_submits_before(Burst& burst, Nanoseconds time) {
+  const auto kept = std::ranges::partition_point(
+      burst.submits, [time](const Submit& submit) { return submit.call->begin < time; });
+  if (kept == burst.submits.end()) {
+    return false;
+  }
+  for (auto dropped = burst.submits.begin(); dropped != kept; ++dropped) {
+    for (const Operation* work : dropped->operations) {
+      burst.backlog_end = std::max(burst.backlog_end, work->end);
+    }
+  }
+  burst.begin = kept->call->begin;
+  burst.submits.erase(burst.submits.begin(), kept);
+  return true;
 }
 
 bool is_sound(const Burst& burst) {

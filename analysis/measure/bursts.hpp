@@ -43,10 +43,17 @@ class WorkSigner {
 /// say what a wait is for, and shows it by the GPU's times; its bursts last until their work has
 /// ended, and a very long one comes in pieces.
 ///
+/// Set-up often leaves a copy behind that nothing ever waits for, which would make one burst of all
+/// that follows. So work from before `settled_at` is taken to have ended by then.
+///
 /// `visit` may move the burst away. Only one is held at a time.
-void for_each_burst(const Trace& trace, Naming naming, const std::function<void(Burst&)>& visit);
+void for_each_burst(const Trace& trace, Naming naming, const std::function<void(Burst&)>& visit,
+                    Nanoseconds settled_at = 0);
 
-std::vector<Burst> find_bursts(const Trace& trace, Naming naming = {});
+std::vector<Burst> find_bursts(const Trace& trace, Naming naming = {}, Nanoseconds settled_at = 0);
+
+/// What they left running becomes its backlog. False, with nothing changed, if that is all of it.
+bool drop_submits_before(Burst& burst, Nanoseconds time);
 
 /// Whether each of its launches has its work, and none of that seems to start before its call.
 [[nodiscard]] bool is_sound(const Burst& burst);

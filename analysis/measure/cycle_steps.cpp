@@ -57,7 +57,7 @@ void drop_strangers(const Strand& strand, std::uint32_t length, std::vector<Step
       steps_with[strand.work[i]] += is_first_in_visit(i) ? 1 : 0;
     }
   }
-  const double seldom = loop_limits::rare * static_cast<double>(steps.size());
+  const double seldom = thresholds.rare_work * static_cast<double>(steps.size());
   std::vector<std::uint32_t> rare_submits(steps.size());
   std::vector<std::uint32_t> usual_kinds(steps.size());
   for (std::size_t s = 0; s < steps.size(); ++s) {
@@ -70,7 +70,7 @@ void drop_strangers(const Strand& strand, std::uint32_t length, std::vector<Step
   }
   const std::uint32_t kinds = upper_median(usual_kinds);
   const double limit = upper_median(rare_submits) +
-                       std::max(loop_limits::small_extra, loop_limits::foreign * length);
+                       std::max(thresholds.small_extra, thresholds.foreign_work * length);
   const auto is_odd = [&](std::size_t s) { return s < steps.size() && rare_submits[s] > limit; };
   std::size_t kept = 0;
   for (std::size_t s = 0; s < steps.size(); ++s) {
@@ -127,7 +127,7 @@ std::vector<Step> cut_into_steps(const Strand& strand, const Cycle& cycle) {
     if (!steps.empty()) {
       first = std::max(first, steps.back().first);
       if (static_cast<double>(first) <=
-          static_cast<double>(steps.back().past + reach) + loop_limits::small_extra) {
+          static_cast<double>(steps.back().past + reach) + thresholds.small_extra) {
         steps.back().past = first;
       }
     }
@@ -136,7 +136,7 @@ std::vector<Step> cut_into_steps(const Strand& strand, const Cycle& cycle) {
   };
   // A first step often has extra work or lacks some, so that no turn is found for it. Short
   // steps are too easily mistaken for what came before.
-  if (start >= length && static_cast<double>(reach) > loop_limits::small_extra) {
+  if (start >= length && static_cast<double>(reach) > thresholds.small_extra) {
     add_step_around(start - length);
   }
   for (std::size_t i = 0; i < cycle.turns.size(); ++i) {

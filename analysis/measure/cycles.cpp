@@ -151,7 +151,7 @@ std::vector<Cycle> distinct_cycles(const Strand& strand) {
   // Work is the better landmark: some waits come and go with the timing.
   std::ranges::stable_sort(all, std::greater{}, [](const Cycle& cycle) {
     return static_cast<double>(cycle.covered) *
-           (cycle.is_of_waits ? 1 - loop_limits::exceptions : 1);
+           (cycle.is_of_waits ? 1 - thresholds.loop_exceptions : 1);
   });
   std::vector<Cycle> distinct;
   for (Cycle& cycle : all) {
@@ -159,7 +159,7 @@ std::vector<Cycle> distinct_cycles(const Strand& strand) {
       return is_about(cycle.typical.length(), better.typical.length()) &&
              lies_in(cycle, {&better, 1});
     };
-    if (distinct.size() < loop_limits::most_cycles && std::ranges::none_of(distinct, is_same)) {
+    if (distinct.size() < most_cycles && std::ranges::none_of(distinct, is_same)) {
       distinct.push_back(std::move(cycle));
     }
   }
@@ -171,7 +171,7 @@ std::vector<Cycle> distinct_cycles(const Strand& strand) {
 bool fills_turn_of(const Cycle& inner, const Cycle& outer) {
   const auto count = static_cast<double>(turns_within(inner, outer.typical).size());
   return count >= 2 && 2 * inner.typical.length() <= outer.typical.length() &&
-         count * inner.typical.length() >= loop_limits::filling * outer.typical.length();
+         count * inner.typical.length() >= thresholds.cycle_filling * outer.typical.length();
 }
 
 /// Whether the inner turns are steps that the outer one only groups, as an epoch or a request does,
@@ -197,26 +197,26 @@ bool stands_by_itself(const Strand& strand, const Cycle& inner, const Cycle& out
   const auto repeats = static_cast<double>(turns.size());
   const double rest = outer.typical.length() - repeats * length;
 
-  const bool is_many = repeats > loop_limits::most_layers;
+  const bool is_many = repeats > thresholds.most_layers;
   if (length == 1 && rest == 0) {  // A burst of equal launches is a step, if there are enough.
-    return is_many && static_cast<double>(outer.turns.size() + 1) < loop_limits::fewest_steps;
+    return is_many && static_cast<double>(outer.turns.size() + 1) < thresholds.fewest_steps;
   }
-  if (own > loop_limits::filling * outer.typical.length() &&
-      own_kinds >= loop_limits::richer * kinds) {
+  if (own > thresholds.cycle_filling * outer.typical.length() &&
+      own_kinds >= thresholds.richer_step * kinds) {
     return false;  // Even if it waits, it is one part of a richer whole.
   }
-  const bool is_whole = length > loop_limits::largest_layer ||
+  const bool is_whole = length > thresholds.largest_layer ||
                         is_usual(std::ranges::count_if(turns, has_wait), turns.size());
-  if (repeats <= loop_limits::most_batches) {
+  if (repeats <= thresholds.most_batches) {
     // An optimizer is work of its own; a reading, a prefill or an evaluation is not.
     return is_whole && (own <= 1 || (rest >= length && 2 * own < rest));
   }
   // The turn that holds the reading may be too long to have been counted.
-  const bool only_reads = own <= 1 && rest <= length + loop_limits::small_extra;
+  const bool only_reads = own <= 1 && rest <= length + thresholds.small_extra;
   // Evaluation is several turns long and has mostly the same work, unlike a model's head.
-  const bool evaluates = rest > 3 * length && own < loop_limits::filling * rest;
+  const bool evaluates = rest > 3 * length && own < thresholds.cycle_filling * rest;
   return is_whole || ((only_reads || evaluates) && has_wait(outer.typical)) ||
-         (is_many && own < loop_limits::minor * outer.typical.length());
+         (is_many && own < thresholds.minor_loop * outer.typical.length());
 }
 
 /// Tells work apart by what precedes it, for loops in which no work comes only once in a turn.

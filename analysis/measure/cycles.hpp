@@ -8,46 +8,12 @@
 #include <vector>
 
 #include "analysis/measure/loops.hpp"
+#include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
 
-namespace loop_limits {
-
-/// Fewer steps say nothing about their own spread.
-inline constexpr double fewest_steps = 8;
-/// Turns of one loop differ in length by this share: shapes change the choice of kernels.
-inline constexpr double length_tolerance = 0.25;
-/// What is usual fails in at most this share. Two kernels at random change their distance in 44%.
-inline constexpr double exceptions = 0.25;
-/// A loop with less of the longest one's time does not matter, nor does less of a turn.
-inline constexpr double minor = 0.1;
-/// Work in fewer of the steps than this is not the loop's own: a prefill's, say.
-inline constexpr double rare = 0.2;
-/// A step with this share of rare work is something else. A small model's prefill had 9%.
-inline constexpr double foreign = 0.05;
-/// A cycle that fills less of a larger one's turn is a detail of it.
-inline constexpr double filling = 0.25;
-/// Gradients are accumulated over up to eight batches; logging comes every ten steps or more.
-inline constexpr double most_batches = 8;
-/// Models have fewer layers than this, and a layer has fewer submits.
-inline constexpr double most_layers = 100;
-inline constexpr double largest_layer = 120;
-/// Reading a result takes a reduction and a copy.
-inline constexpr double small_extra = 2;
-/// A backward pass makes this many submits in a row; threads that run side by side make fewer.
-inline constexpr double handed_over = 8;
-/// A real step has this many times the kinds of work of a loop that tunes or uploads for it.
-inline constexpr double richer = 4;
-/// Warm-up has ended after so many settled steps. A loss scaler skips the first optimizer steps.
-inline constexpr double settled_in_a_row = 4;
-/// A step is unsettled at this multiple of the next few, beyond the noise of a busy host...
-inline constexpr double slower_than_next = 2;
-/// ...or at this multiple of the loop's median, beyond a profiler's threefold stretch.
-inline constexpr double slower_than_all = 5;
 /// Bounds the work on input with countless cycles. Real jobs have up to about twenty.
 inline constexpr std::size_t most_cycles = 64;
-
-}  // namespace loop_limits
 
 /// The submits of one thread. Its work is numbered from zero to `kinds`.
 struct Strand {
@@ -104,11 +70,11 @@ std::vector<Step> cut_into_steps(const Strand& strand, const Cycle& cycle);
 }
 
 [[nodiscard]] inline bool is_usual(std::size_t count, std::size_t of) {
-  return static_cast<double>(count) >= (1 - loop_limits::exceptions) * static_cast<double>(of);
+  return static_cast<double>(count) >= (1 - thresholds.loop_exceptions) * static_cast<double>(of);
 }
 
 [[nodiscard]] inline std::uint32_t leeway_of(std::uint32_t length) {
-  return static_cast<std::uint32_t>(loop_limits::length_tolerance * length);
+  return static_cast<std::uint32_t>(thresholds.step_size_tolerance * length);
 }
 
 template <typename Value>

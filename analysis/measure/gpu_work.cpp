@@ -7,17 +7,14 @@
 #include "analysis/measure/burst_times.hpp"
 #include "analysis/measure/bursts.hpp"
 #include "analysis/measure/launch_order.hpp"
+#include "analysis/measure/steps.hpp"
 #include "analysis/measure/totals.hpp"
 #include "analysis/measure/trace_health.hpp"
 #include "analysis/measure/work_collector.hpp"
-#include "analysis/replay/causes.hpp"
+#include "analysis/replay/burst_pricer.hpp"
 
 namespace cuperturb {
 namespace {
-
-bool is_made_submit(const HostCall& call) {
-  return is_submit(call) && is_programs_own(call) && call.returned;
-}
 
 void count_launches(GpuWork& work, const Trace& trace) {
   work.witnessed_launches += std::ranges::count_if(trace.host().calls, [](const HostCall& call) {
@@ -28,7 +25,8 @@ void count_launches(GpuWork& work, const Trace& trace) {
 }
 
 void add_process(WorkCollector& collector, const WitnessedProcess& process,
-                 std::optional<Window> judged, bool is_busiest) {
+                 std::optional<Window> judged, const std::optional<Collection>& window,
+                 bool is_busiest) {
   GpuWork& work = collector.work();
   const Trace& trace = process.trace;
   const bool is_traced = process.recorder != nullptr;
@@ -40,9 +38,12 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
   const Places places(trace);
   // The totals take about as long as the rest, and share nothing with it.
   auto totals = std::async([&] { add_totals(work.totals, trace, places); });
+  std::vector<Steps> loops = measure_steps(trace, places, with_gaps, window);
+  const Nanoseconds settled_at = end_of_warm_up(loops);
+  BurstPricer pricer(trace, places);
   SubmitProgress progress(std::ranges::count_if(trace.host().calls, is_made_submit));
   std::map<BurstGroup*, Burst> last_of_each;
-  for_each_burst(trace, {}, [&](Burst& burst) {
+  const auto add_burst = [&](Burst& burst) {
     progress.add(burst);
     collector.add_extent(burst);
     collector.add_submits(burst, trace.host().names, places);
@@ -51,17 +52,20 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
     }
     const auto times = is_traced ? gpu_times_of(burst, with_gaps) : std::nullopt;
     BurstGroup& group = collector.add_burst(burst, times, places);
-    if (times) {
-      add_costs(group.costs, costs_in(DependencyGraph(burst, trace, places)));
+    if (collector.add_settled(group, burst, settled_at) && times) {
+      add_costs(group.costs, pricer.price_of(burst).costs);
     }
     last_of_each[&group] = std::move(burst);
-  });
+  };
+  for_each_burst(trace, {}, add_burst, settled_at);
   for (const auto& [group, burst] : last_of_each) {
     group->lanes = lanes_of(burst);
     group->place = places.of(burst);
   }
   if (is_busiest) {
     work.progress = std::move(progress);
+    work.loops = std::move(loops);
+    work.settled_at = settled_at;
   }
   totals.get();
 }
@@ -91,11 +95,12 @@ std::vector<WitnessedProcess> witnessed_processes(const Program& program, bool i
   return processes;
 }
 
-GpuWork gpu_work_of(const Program& program, std::optional<Window> judged) {
+GpuWork gpu_work_of(const Program& program, std::optional<Window> judged,
+                    const std::optional<Collection>& window) {
   WorkCollector collector(judged);
   const ProcessTrace* const busiest = busiest_process(program);
   for (const WitnessedProcess& process : witnessed_processes(program, judged.has_value())) {
-    add_process(collector, process, judged, process.witness == busiest);
+    add_process(collector, process, judged, window, process.witness == busiest);
   }
   return std::move(collector).finish();
 }

@@ -23,6 +23,8 @@ const ProcessTrace* recorder_beside(const ProcessTrace& witness, const Program& 
 std::vector<WitnessedProcess> witnessed_processes(const Program& program, bool is_cut = false);
 
 /// With `judged`, the figures of bursts and calls cover only the finished bursts within it.
-GpuWork gpu_work_of(const Program& program, std::optional<Window> judged = std::nullopt);
+/// `window` is the profiler's, if it has one.
+GpuWork gpu_work_of(const Program& program, std::optional<Window> judged = std::nullopt,
+                    const std::optional<Collection>& window = std::nullopt);
 
 }  // namespace cuperturb

@@ -20,6 +20,7 @@ struct FoundLoop {
   std::vector<std::uint32_t> work{};  ///< The kinds in a typical turn, sorted.
   std::uint32_t landmark = 0;
   bool waits = false;
+  bool launches = false;
   Nanoseconds step_time = 0;
 
   /// From the median, so that pauses for compiling or for a profiler count for nothing.
@@ -37,8 +38,8 @@ struct ThreadTally {
   /// It is handed whole parts of another's steps, as the thread of a backward pass is.
   [[nodiscard]] bool stands_in() const {
     const auto turns = static_cast<double>(stretches);
-    return static_cast<double>(submits) >= loop_limits::handed_over * turns &&
-           static_cast<double>(waits) < loop_limits::filling * turns;
+    return static_cast<double>(submits) >= thresholds.handed_over * turns &&
+           static_cast<double>(waits) < thresholds.cycle_filling * turns;
   }
 };
 
@@ -145,6 +146,7 @@ FoundLoop describe_loop(std::span<const SubmitMark> submits, const SubmitPlaces&
   }
   for (std::uint32_t i = typical.first; i < typical.past; ++i) {
     loop.work.push_back(submits[places[i]].work);
+    loop.launches |= submits[places[i]].is_launch;
   }
   loop.landmark = loop.work.front();
   std::ranges::sort(loop.work);
@@ -156,12 +158,15 @@ FoundLoop describe_loop(std::span<const SubmitMark> submits, const SubmitPlaces&
 /// Whether `loop` is another thread's share of the steps of `lead`: the backward pass, or copies.
 bool serves_loop(const FoundLoop& loop, const FoundLoop& lead) {
   const auto is_slight = [](const FoundLoop& one) {
-    return static_cast<double>(one.work.size()) <= loop_limits::small_extra;
+    return static_cast<double>(one.work.size()) <= thresholds.small_extra;
   };
   const std::size_t middle = loop.steps[loop.steps.size() / 2].first;
   if (loop.strand == lead.strand || loop.work == lead.work || middle < lead.steps.front().first ||
       middle >= lead.steps.back().past) {
     return false;
+  }
+  if (loop.launches != lead.launches) {
+    return lead.launches;
   }
   if (is_slight(loop) != is_slight(lead) && (loop.waits || is_slight(loop))) {
     return is_slight(loop);
@@ -172,17 +177,27 @@ bool serves_loop(const FoundLoop& loop, const FoundLoop& lead) {
 /// Whether `loop` tunes kernels or uploads weights for `later`.
 bool prepares_loop(const FoundLoop& loop, const FoundLoop& later) {
   return loop.steps.back().past <= later.steps[1].first &&
-         loop_limits::richer * static_cast<double>(loop.work.size()) <=
+         thresholds.richer_step * static_cast<double>(loop.work.size()) <=
              static_cast<double>(later.work.size()) &&
          (std::ranges::binary_search(later.work, loop.landmark) ||
-          loop.time() < loop_limits::richer * later.time());
+          loop.time() < thresholds.richer_step * later.time());
+}
+
+/// Whether it comes before `main`, with its steps few and far between, as autotuning's lie between
+/// compilations.
+bool is_scattered_before(const FoundLoop& loop, const FoundLoop& main,
+                         std::span<const SubmitMark> submits) {
+  const Nanoseconds extent =
+      submits[loop.steps.back().first].time - submits[loop.steps.front().first].time;
+  return loop.steps.back().past <= main.steps[1].first &&
+         loop.time() < thresholds.cycle_filling * static_cast<double>(extent);
 }
 
 /// `first_places` holds, in order, the submits that are the first of their work.
 std::size_t count_warm_up(std::span<const SubmitMark> submits, const SubmitPlaces& first_places,
                           const FoundLoop& loop) {
   const std::span<const Step> steps = loop.steps;
-  const auto few = static_cast<std::size_t>(loop_limits::settled_in_a_row);
+  const auto few = static_cast<std::size_t>(thresholds.settled_in_a_row);
   const auto time_of = [&](std::size_t first, std::size_t count) {
     count = std::min(count, steps.size() - first);
     return static_cast<double>(median_step_time(submits, steps.subspan(first, count)));
@@ -196,9 +211,9 @@ std::size_t count_warm_up(std::span<const SubmitMark> submits, const SubmitPlace
                           std::ranges::lower_bound(first_places, steps[i].first);
     const double time = time_of(i, 1);
     if ((i == warm_up && static_cast<double>(new_work) >
-                             loop_limits::rare * static_cast<double>(loop.work.size())) ||
-        time > loop_limits::slower_than_next * time_of(i + 1, few + 1) ||
-        time > loop_limits::slower_than_all * static_cast<double>(loop.step_time)) {
+                             thresholds.rare_work * static_cast<double>(loop.work.size())) ||
+        time > thresholds.slower_than_next * time_of(i + 1, few + 1) ||
+        time > thresholds.slower_than_all * static_cast<double>(loop.step_time)) {
       warm_up = i + 1;
     }
   }
@@ -237,7 +252,7 @@ std::vector<Loop> find_loops(std::span<const SubmitMark> submits) {
     }
   }
   std::ranges::stable_sort(found, std::greater{}, &FoundLoop::time);
-  found.resize(std::min(found.size(), loop_limits::most_cycles));
+  found.resize(std::min(found.size(), most_cycles));
 
   // A loop of too few steps is not reported, and neither is what serves it.
   std::vector<FoundLoop*> leading;
@@ -245,9 +260,10 @@ std::vector<Loop> find_loops(std::span<const SubmitMark> submits) {
     const auto is_for = [&](const FoundLoop& other) {
       return serves_loop(loop, other) || prepares_loop(loop, other);
     };
-    if (static_cast<double>(loop.steps.size()) >= loop_limits::fewest_steps &&
+    if (static_cast<double>(loop.steps.size()) >= thresholds.fewest_steps &&
         std::ranges::none_of(found, is_for) &&
-        (leading.empty() || loop.time() >= loop_limits::minor * leading.front()->time())) {
+        (leading.empty() || (loop.time() >= thresholds.minor_loop * leading.front()->time() &&
+                             !is_scattered_before(loop, *leading.front(), submits)))) {
       leading.push_back(&loop);
     }
   }

@@ -26,6 +26,7 @@ struct SubmitMark {
   /// The host waited for the GPU since the previous submit. Best told for each thread by itself:
   /// another thread's waits fall anywhere.
   bool follows_wait;
+  bool is_launch = true;
 };
 
 /// Indices of submits. `past` is their number if nothing follows the step. Where no step begins at

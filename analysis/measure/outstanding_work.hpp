@@ -15,6 +15,9 @@ class OutstandingWork {
   /// Takes the program's own successful calls, in order.
   void apply(const HostCall& call);
 
+  /// Takes all of it to have ended.
+  void forget() { unfinished_.clear(); }
+
   [[nodiscard]] bool empty() const { return unfinished_.empty(); }
 
  private:

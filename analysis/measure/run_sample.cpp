@@ -97,9 +97,10 @@ void add_gpu_work(Sample& sample, const Program& program, const Coverage& covera
   sample.ended_by_profiler = coverage.ended_program;
   sample.ending = coverage.ended_program ? Ending::stopped : sample.ending;
   const Window during = sample.collection ? sample.collection->during : Window::all_time();
-  sample.is_partial = sample.ending == Ending::stopped || during.begin > program.began ||
-                      during.end < program.ended;
-  sample.gpu = gpu_work_of(program, sample.is_partial ? std::optional(during) : std::nullopt);
+  const bool has_window = during.begin > program.began || during.end < program.ended;
+  sample.is_partial = sample.ending == Ending::stopped || has_window;
+  sample.gpu = gpu_work_of(program, sample.is_partial ? std::optional(during) : std::nullopt,
+                           has_window ? sample.collection : std::nullopt);
 }
 
 void add_warnings(Sample& sample, const Run& run, const Program& program) {

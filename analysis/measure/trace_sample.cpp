@@ -6,6 +6,7 @@
 
 #include "analysis/measure/burst_times.hpp"
 #include "analysis/measure/kernel_mix.hpp"
+#include "analysis/measure/steps.hpp"
 #include "analysis/measure/work_collector.hpp"
 #include "analysis/model/thresholds.hpp"
 
@@ -88,7 +89,11 @@ GpuWork work_by_bursts(const Profile& profile, Naming naming) {
     const Timeline& timeline = process.source.timeline;
     const Places places(process.trace);
     const bool has_gaps = profile.source().is_incomplete || timeline.untimed_operations > 0;
-    const auto add_burst = [&](const Burst& burst) {
+    if (&process == &profile.processes().front()) {
+      collector.work().loops = measure_steps(process.trace, places, has_gaps);
+      collector.work().settled_at = end_of_warm_up(collector.work().loops);
+    }
+    const auto add_burst = [&](Burst& burst) {
       collector.add_extent(burst);
       const auto times =
           is_sound(burst) && !hides_a_graph(burst) ? measured_times(burst, has_gaps) : std::nullopt;
@@ -97,6 +102,8 @@ GpuWork work_by_bursts(const Profile& profile, Naming naming) {
       }
       collector.add_submits(burst, process.trace.host().names, places);
       BurstGroup& group = collector.add_burst(burst, times, places);
+      // Two traces need not begin alike, so none of a burst is cut off.
+      collector.add_settled(group, burst, 0);
       if (group.count > 1) {
         return;
       }

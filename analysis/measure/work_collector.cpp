@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/measure/burst_times.hpp"
+#include "analysis/measure/bursts.hpp"
 #include "analysis/model/blocking.hpp"
 #include "analysis/model/quantile.hpp"
 #include "analysis/model/thresholds.hpp"
@@ -108,6 +109,17 @@ BurstGroup& WorkCollector::add_burst(const Burst& burst, std::optional<GpuTimes>
   add_to_group(group, burst, gpu);
   add_to_group(work_.whole, burst, gpu);
   return group;
+}
+
+bool WorkCollector::add_settled(BurstGroup& group, Burst& burst, Nanoseconds settled_at) {
+  if (!drop_submits_before(burst, settled_at)) {
+    return false;
+  }
+  for (BurstGroup* total : {&group, &work_.whole}) {
+    total->settled.add(static_cast<double>(burst.end - burst.begin),
+                       static_cast<double>(burst.submits.size()));
+  }
+  return true;
 }
 
 GpuWork WorkCollector::finish() && {

@@ -34,6 +34,10 @@ class WorkCollector {
   /// The same with all its times.
   BurstGroup& add_burst(const Burst& burst, std::optional<GpuTimes> gpu, const Places& places);
 
+  /// Cuts off what the burst submits before `settled_at`, which is warm-up, and counts the rest.
+  /// False, with the burst left whole, if there is no rest.
+  bool add_settled(BurstGroup& group, Burst& burst, Nanoseconds settled_at);
+
   [[nodiscard]] GpuWork& work() { return work_; }
   GpuWork finish() &&;
 

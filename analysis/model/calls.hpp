@@ -32,6 +32,10 @@ inline bool is_submit(const HostCall& call) {
          call.kind == CallKind::host_function;
 }
 
+inline bool is_made_submit(const HostCall& call) {
+  return is_submit(call) && is_programs_own(call) && call.returned;
+}
+
 /// Whether the call returns only once earlier work has ended. A copy can be both.
 inline bool is_wait(const HostCall& call) {
   return call.kind == CallKind::context_wait || call.kind == CallKind::stream_wait ||

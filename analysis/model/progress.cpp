@@ -13,17 +13,23 @@ constexpr std::array effort_parts{&Effort::time, &Effort::kernel_launches,
                                   &Effort::in_kernel_launches, &Effort::graph_launches,
                                   &Effort::in_graph_launches};
 
-void add_launch(Effort& effort, const HostCall& call) {
+}  // namespace
+
+void Effort::add_launch(const HostCall& call) {
   if (call.kind == CallKind::kernel_launch) {
-    effort.kernel_launches += 1;
-    effort.in_kernel_launches += static_cast<double>(call.duration());
+    kernel_launches += 1;
+    in_kernel_launches += static_cast<double>(call.duration());
   } else if (call.kind == CallKind::graph_launch) {
-    effort.graph_launches += 1;
-    effort.in_graph_launches += static_cast<double>(call.duration());
+    graph_launches += 1;
+    in_graph_launches += static_cast<double>(call.duration());
   }
 }
 
-}  // namespace
+void Effort::add(const Effort& other, double weight) {
+  for (const auto part : effort_parts) {
+    this->*part += weight * other.*part;
+  }
+}
 
 void SubmitProgress::add(const Burst& burst) {
   // A power of two, so that runs of different lengths have milestones in common.
@@ -39,7 +45,7 @@ void SubmitProgress::add(const Burst& burst) {
     }
     ++next_.submit;
     next_.content += submit.work;
-    add_launch(next_.effort, *submit.call);
+    next_.effort.add_launch(*submit.call);
     // What is first launched late, such as a final check, is no start-up.
     if (submit.first_use && next_.submit <= submits_ / 2) {
       steady_from_ = (next_.submit + stride - 1) / stride * stride;
@@ -84,9 +90,7 @@ Effort SubmitProgress::effort_before(std::uint64_t submit) const {
 Effort SubmitProgress::effort_in(Stretch stretch) const {
   const Effort before = effort_before(stretch.from);
   Effort effort = effort_before(stretch.from + stretch.size());
-  for (const auto part : effort_parts) {
-    effort.*part -= before.*part;
-  }
+  effort.add(before, -1);
   return effort;
 }
 

@@ -17,6 +17,10 @@ struct Effort {
   double in_kernel_launches = 0;
   double graph_launches = 0;
   double in_graph_launches = 0;
+
+  void add(const Effort& other, double weight = 1);
+  /// Any other call adds nothing.
+  void add_launch(const HostCall& call);
 };
 
 /// Submits are counted from zero; `to` is the first that is left out.

@@ -60,6 +60,13 @@ constexpr EnumNames<CauseKind, 10> cause_kind_names{{{
     {CauseKind::narrow_affinity, "narrow-affinity"},
 }}};
 
+constexpr EnumNames<Steadiness, 4> steadiness_names{{{
+    {Steadiness::rounds, "rounds"},
+    {Steadiness::probed, "probed"},
+    {Steadiness::repeated, "repeated"},
+    {Steadiness::unknown, "unknown"},
+}}};
+
 constexpr EnumNames<Scope, 4> scope_names{{{
     {Scope::kernel, "kernel"},
     {Scope::stream, "stream"},
@@ -87,6 +94,10 @@ std::string_view name_of(Direction direction) {
 
 std::string_view name_of(CauseKind kind) {
   return cause_kind_names.of(kind);
+}
+
+std::string_view name_of(Steadiness steadiness) {
+  return steadiness_names.of(steadiness);
 }
 
 std::string_view name_of(Scope scope) {

@@ -9,11 +9,12 @@ enum class Reason {
   quoted,     ///< Words that came from elsewhere.
   described,  ///< The sentence is in the descriptor of the check.
   // Noise
-  noisy_rounds, one_pair, noisy_traces,
+  noisy_rounds, one_pair, one_pair_of_steps, host_changed, host_unknown, noisy_traces,
   // What is timed
-  time_at_work, time_of_process, time_of_client, time_of_common_work, time_of_same_work,
-  printed_metric, time_through_launches, time_through_idle_gpu, time_of_lone_kernels,
-  time_with_concurrent_kernels, time_with_hidden_copies, time_after_window,
+  a_step, step_in_window, time_after_warm_up, time_at_work, time_of_process, time_of_client,
+  time_of_common_work, time_of_same_work, printed_metric, time_through_launches,
+  time_through_idle_gpu, time_of_lone_kernels, time_with_concurrent_kernels,
+  time_with_hidden_copies, time_after_window,
   // Evidence that an experiment lacks
   no_round, no_profiled_success, workload_has_no_result, rank_left_no_result, witness_absent,
   witness_incomplete, witness_bypassed, witness_missed_launches, recorder_absent, window_missed,
@@ -26,8 +27,8 @@ enum class Reason {
   never_ready, may_be_slow, no_run_ended, rare_failure, profiler_fails_late, hangs_in, fails_in,
   last_call_was, failed_call, launching, after_launching,
   // work-change
-  other_amount_of_work, same_work_so_far, stopped_apart, work_varies, work_differs_at_times,
-  same_kernel_counts, covers_more,
+  other_amount_of_work, same_steps, same_work_so_far, stopped_apart, work_varies,
+  work_differs_at_times, same_kernel_counts, covers_more,
   // serialization and overlap-loss
   kernels_on_streams, graph_nodes, dependent_launches, ready_kernels_wait, next_never_queued,
   canary_serialized, events_hold_back, threads_wait_for_their_own, kernels_never_overlap,
@@ -50,7 +51,8 @@ enum class Reason {
   same_work_slower, same_work_faster, same_work_no_slower, same_work_no_faster, no_common_progress,
   window_edges_unknown, too_short_to_time, metric_unmatched,
   // Advice that follows from the evidence
-  stop_tracing_events, suspect_events, unblock_after, raise_slow_run,
+  stop_tracing_events, suspect_events, unblock_after, resume_for_rounds, raise_max_time,
+  leave_out_quick, raise_runs, raise_max_runs, raise_slow_run,
   labelled, in_arm,
   // The witness's and the recorder's traces
   some_process, trace_cut_short, trace_damaged, trace_lost_records, trace_untimed_work,
@@ -63,10 +65,10 @@ enum class Reason {
   evidence_missing, no_sign_of_profiler, witness_costs, runs_left_out, cold_baseline,
   checks_need_them, no_causes_sought,
   // What shows that a profiler was at work
-  recorder_attached, window_opened, libraries_loaded, program_changed,
+  recorder_attached, window_opened, libraries_loaded, steps_slowed, program_changed,
   // One trace
   untimed_work, early_work, overdue_waits, launches_without_work, closed_graphs, work_without_call,
-  whose_doing, unexplained_waiting, bursts_passed_over, causes_not_sought, lacks_calls,
+  no_loop, whose_doing, unexplained_waiting, bursts_passed_over, causes_not_sought, lacks_calls,
   lacks_one_clock, lacks_memory_kinds, lacks_stream_kinds, lacks_start, lacks_sizes, lacks_cpus,
   // The totals of simpleStreams
   no_overlap, poor_overlap, good_overlap, expected_out_of_reach, totals_have_no_causes,

@@ -114,6 +114,8 @@ struct Sample {
   CpuSupply cpus;
   std::vector<CanaryProbe> canary_probes;
   std::vector<std::optional<double>> metrics;  ///< In the order of Parameters::metrics.
+  std::vector<std::vector<double>>
+      printed;  ///< The same with every match, or an even part of them.
   std::set<std::string> tool_libraries;
   Setting loaded_versions;  ///< Of the driver's library and of CUPTI.
   std::optional<GpuCondition> gpu_condition;
@@ -144,6 +146,7 @@ struct Arms {
   Runs attempts{};   ///< Every profiled run, however it ended.
   std::vector<RunPair> pairs{};
   Runs references{};  ///< Those that show the GPU without the profiler.
+  Runs unprofiled{};  ///< Every successful run with the witness alone, warm-up and canaries too.
   Runs baseline_canaries{};
   Runs profiled_canaries{};
 };

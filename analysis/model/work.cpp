@@ -1,5 +1,6 @@
 #include "analysis/model/work.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace cuperturb {
@@ -10,6 +11,7 @@ void HostTimes::add(const HostTimes& other, double weight) {
   launching += weight * other.launching;
   in_launches += weight * other.in_launches;
   in_any_launch += weight * other.in_any_launch;
+  waits += weight * other.waits;
 }
 
 void GpuTimes::add(const GpuTimes& other, double weight) {
@@ -18,6 +20,7 @@ void GpuTimes::add(const GpuTimes& other, double weight) {
   kernel_busy += weight * other.kernel_busy;
   copy_time += weight * other.copy_time;
   host_copy_time += weight * other.host_copy_time;
+  memset_time += weight * other.memset_time;
   hidden_copy_time += weight * other.hidden_copy_time;
   held_back += weight * other.held_back;
   held_back_known &= other.held_back_known;
@@ -26,6 +29,12 @@ void GpuTimes::add(const GpuTimes& other, double weight) {
   communication += weight * other.communication;
   hidden_communication += weight * other.hidden_communication;
   has_parallel_paths |= other.has_parallel_paths;
+}
+
+Window GpuWork::settled() const {
+  const auto last = std::ranges::max_element(loops, {}, &Steps::ended_at);
+  return {std::max(first_submit, settled_at),
+          last != loops.end() && last->ended_at >= last_submit ? last->ended_at : last_wait};
 }
 
 void Cost::add(const Cost& other) {

@@ -12,45 +12,10 @@
 
 #include "analysis/model/burst.hpp"
 #include "analysis/model/progress.hpp"
+#include "analysis/model/steps.hpp"
 #include "cuperturb/report.hpp"
 
 namespace cuperturb {
-
-struct HostTimes {
-  double span = 0;
-  double waiting = 0;  ///< From the last submit to the end.
-  /// What all its launches would cost, gaps included, if the GPU never held one back.
-  double launching = 0;
-  double in_launches = 0;    ///< Inside launch calls, summed over threads.
-  double in_any_launch = 0;  ///< With at least one thread inside one.
-
-  [[nodiscard]] double submitting() const { return span - waiting; }
-  void add(const HostTimes& other, double weight = 1);
-};
-
-struct GpuTimes {
-  double kernels = 0;  ///< A count.
-  double kernel_time = 0;
-  double kernel_busy = 0;
-  double copy_time = 0;
-  double host_copy_time = 0;    ///< Of copies that may involve host memory.
-  double hidden_copy_time = 0;  ///< Spent beside a kernel or another copy.
-  /// How much sooner the burst would end if work waited only for the host and its own stream.
-  /// A slow host leaves this unchanged; a GPU that takes streams in turn raises it.
-  double held_back = 0;
-  bool held_back_known = true;
-  /// The time by which kernels started before the kernel ahead on their own stream had ended.
-  double in_stream_overlap = 0;
-  bool has_graph_nodes = false;
-  double communication = 0;
-  double hidden_communication = 0;  ///< Beside another kernel.
-  bool has_parallel_paths = false;  ///< Several streams, or work that did overlap.
-
-  [[nodiscard]] double hidden_kernel_time() const { return kernel_time - kernel_busy; }
-  /// The time with a kernel or a copy running.
-  [[nodiscard]] double busy() const { return kernel_busy + copy_time - hidden_copy_time; }
-  void add(const GpuTimes& other, double weight = 1);
-};
 
 /// What a cause costs in some bursts, and where most of all.
 struct Cost {
@@ -77,6 +42,7 @@ struct BurstGroup {
   std::set<Signature> work;
   std::vector<Lane> lanes;  ///< Of the last one, like `place`.
   Place place;
+  Total settled;  ///< Their submits and their time after warm-up, which is what `costs` are of.
   Costs costs;
   std::vector<float> spans;  ///< Of each, in order.
   /// For each NVTX range, the indices into `spans` of the bursts that it holds.
@@ -97,17 +63,6 @@ struct SubmitCalls {
 struct SubmittedWork {
   std::uint64_t times = 0;
   Place place;  ///< Of the first time.
-};
-
-struct Total {
-  double count = 0;
-  double ns = 0;
-
-  void add(double duration_ns, double times = 1) {
-    count += times;
-    ns += duration_ns;
-  }
-  [[nodiscard]] double mean_ns() const { return ns / count; }
 };
 
 /// A kernel and its launch shape, a stream, a driver call or an NVTX range.
@@ -137,7 +92,10 @@ struct GpuWork {
   std::map<Signature, SubmitCalls> calls;
   std::map<Signature, SubmittedWork> submitted;
   Totals totals;
-  SubmitProgress progress;  ///< Of the busiest process.
+  SubmitProgress progress;  ///< Of the busiest process, like `loops`.
+  std::vector<Steps> loops;
+  Nanoseconds settled_at = 0;  ///< Where their warm-up ends; zero without a loop.
+
   std::uint64_t launches = 0;
   std::uint64_t work_before_its_call = 0;  ///< Its times cannot be right.
   /// The kernel launches that each instrument saw, in the processes that the recorder traced.
@@ -148,6 +106,12 @@ struct GpuWork {
   Nanoseconds last_wait = 0;
 
   [[nodiscard]] bool empty() const { return submitted.empty(); }
+  /// From the end of warm-up to the last wait, or to the end of a loop that nothing follows.
+  [[nodiscard]] Window settled() const;
+  [[nodiscard]] double settled_time() const { return static_cast<double>(settled().length()); }
+  [[nodiscard]] double warm_up_time() const {
+    return static_cast<double>(settled().begin - first_submit);
+  }
   [[nodiscard]] double time_at_work() const {
     return static_cast<double>(last_wait - first_submit);
   }

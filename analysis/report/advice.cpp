@@ -44,6 +44,10 @@ std::string advice_for(FindingKind kind, const Profiler& profiler) {
   if (kind == FindingKind::residual && mentions(profiler, "ncu")) {
     return "ncu stays in the process after its last kernel. Time the program in another run.";
   }
+  if (kind == FindingKind::residual &&
+      (mentions(profiler, "nsys") || mentions(profiler, "TEARDOWN_CUPTI=1"))) {
+    return "Time the program before profiling it, or in another run.";
+  }
   if (kind == FindingKind::affinity && mentions(profiler, "ncu")) {
     return "ncu asks NVML about the machine, which pins the thread while it answers. If the mask "
            "is back within milliseconds, it does no harm.";

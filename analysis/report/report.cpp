@@ -21,20 +21,21 @@ std::string summary_of(const Verdict& verdict, const std::string& settling_comma
   return verdict.status == Status::inconclusive ? "Cannot tell: " + text + "." : text;
 }
 
-std::string advice_on(const Verdict& verdict, const Profiler& profiler,
+std::string advice_on(const Verdict& verdict, const Judgement& judgement,
                       const std::string& settling_command) {
   if (verdict.advice) {
     return text_of(verdict.advice);
   }
   if (verdict.status == Status::found) {
-    return advice_for(verdict.kind, profiler);
+    return advice_for(verdict.kind, judgement.profiler);
   }
   if (verdict.status != Status::inconclusive) {
     return "";
   }
   const std::string advice = phrase_for(verdict.reason.reason).advice;
-  return advice.empty() && !settling_command.empty() ? "An experiment can tell: " + settling_command
-                                                     : advice;
+  return !advice.empty()            ? advice
+         : settling_command.empty() ? text_of(judgement.more_rounds)
+                                    : "An experiment can tell: " + settling_command;
 }
 
 void add_ranks(Finding& finding, const Verdict& verdict) {
@@ -91,7 +92,7 @@ Finding finding_of(const Verdict& verdict, const Judgement& judgement,
   Finding finding{.kind = verdict.kind,
                   .status = verdict.status,
                   .summary = summary_of(verdict, settling_command),
-                  .advice = advice_on(verdict, judgement.profiler, settling_command),
+                  .advice = advice_on(verdict, judgement, settling_command),
                   .evidence = verdict.evidence,
                   .needs_more_rounds = verdict.needs_more_rounds,
                   .profiler = judgement.profiler.name,

@@ -14,7 +14,6 @@ constexpr const char* try_a_seed = "Fix the program's seed and inputs.";
 constexpr const char* try_a_seed_or_metric =
     "Fix the program's seed and inputs, or compare it with --metric.";
 constexpr const char* try_doctor = "See the warnings, and run 'cuperturb doctor'.";
-constexpr const char* try_more_runs = "Run more rounds (--runs).";
 
 constexpr auto phrases = std::to_array<Phrase>({
     {none, ""},
@@ -22,21 +21,26 @@ constexpr auto phrases = std::to_array<Phrase>({
     {described, ""},
 
     // Noise
-    {noisy_rounds, "{} changes by {} over {:n round}",
-     "Run more rounds (--max-runs), quieten the machine or raise --threshold."},
-    {one_pair, "one pair of runs cannot show how much the figures vary",
-     "Run more rounds: leave out --quick."},
+    {noisy_rounds, "{} changes by {} over {:n round}"},
+    {one_pair, "one pair of runs cannot show how much the figures vary"},
+    {one_pair_of_steps, "{} changes by {}, which is too little to tell from one pair of runs"},
+    {host_changed, "{} changes by {}, but the machine's own speed changed between the two runs"},
+    {host_unknown,
+     "{} changes by {}, but nothing shows that the machine kept its speed between the two runs"},
     {noisy_traces, "{} changes by {}, and two runs can differ by that much"},
 
     // What is timed
+    {a_step, "a step"},
+    {step_in_window, "a step in the profiler's window"},
+    {time_after_warm_up, "the time after warm-up"},
     {time_at_work, "the time from first submit to last wait"},
     {time_of_process, "the time from exec to exit"},
     {time_of_client, "the time of the --load client"},
     {time_of_common_work, "the time for the work that both runs reach"},
     {time_of_same_work, "the time for the same work"},
     {printed_metric, "the metric {}"},
-    {time_through_launches, "the bursts' time, through launch cost alone,"},
-    {time_through_idle_gpu, "the bursts' time, through an idle GPU,"},
+    {time_through_launches, "the program's time, through launch cost alone,"},
+    {time_through_idle_gpu, "the program's time, through an idle GPU,"},
     {time_of_lone_kernels, "the time of kernels that run alone"},
     {time_with_concurrent_kernels, "the time of bursts with concurrent kernels"},
     {time_with_hidden_copies, "the time of bursts with overlapped copies"},
@@ -96,8 +100,7 @@ constexpr auto phrases = std::to_array<Phrase>({
     {never_ready, "A run that takes {:time} alone is not ready after {:time}{}."},
     {may_be_slow, "profiled runs reach the timeout, but may only be slow", "Raise --timeout."},
     {no_run_ended, "no profiled run came to an end", "Raise --timeout."},
-    {rare_failure, "the profiled program {} in only {} of {:n run}, which may be chance",
-     try_more_runs},
+    {rare_failure, "the profiled program {} in only {} of {:n run}, which may be chance"},
     {profiler_fails_late, "the program exits with status 0, but then the profiler {}",
      "Read the stderr file of a profiled run in the experiment's folder."},
     {hangs_in, ": it is in {}"},
@@ -111,6 +114,7 @@ constexpr auto phrases = std::to_array<Phrase>({
     {other_amount_of_work,
      "The program submits other work: every profiled run submits more, or less, than any baseline "
      "run. One piece is submitted {:n time} instead of {}."},
+    {same_steps, "After warm-up, every run submits the same kernels, shapes and transfers."},
     {same_work_so_far, "As far as both runs come, they submit the same work."},
     {stopped_apart, "the runs were stopped, and differ in what they had submitted by then",
      try_a_seed},
@@ -178,7 +182,7 @@ constexpr auto phrases = std::to_array<Phrase>({
     {gpu_mostly_idle, "The GPU is mostly idle even {alone}."},
     {few_lone_kernels, "Kernels that run alone make up little of the program's time."},
     {little_lone_kernel_time, "Kernels that run alone make up little of the kernels' time."},
-    {in_or_between_kernels, "bursts take longer, either in their kernels or between them",
+    {in_or_between_kernels, "the work takes longer, either in its kernels or between them",
      "Compare the profiler's own kernel durations with those of --details."},
     {company_unknown,
      "kernels take longer, but a trace does not say whether they ran alone or waited for others"},
@@ -201,7 +205,7 @@ constexpr auto phrases = std::to_array<Phrase>({
     {beyond_libc, "Something that bypasses libc"},
     {other_threads_too, " It affects {:n other thread}."},
     {mask_lost, "Without the profiler {} has {} {}; with it, never.{}"},
-    {mask_differs_at_times, "a CPU mask differs in only {} of {:n run}", try_more_runs},
+    {mask_differs_at_times, "a CPU mask differs in only {} of {:n run}"},
     {masks_only_sampled,
      "sampled masks do not differ, but without the witness a brief change can be missed",
      "Use a dynamically linked program, and a profiler that keeps LD_PRELOAD."},
@@ -234,6 +238,11 @@ constexpr auto phrases = std::to_array<Phrase>({
     {unblock_after,
      "Unset CUDA_LAUNCH_BLOCKING in the run behind AFTER, and turn off any setting of its profiler "
      "that waits after each call."},
+    {resume_for_rounds, "Run the other rounds with 'cuperturb run --resume'."},
+    {raise_max_time, "Run more rounds: raise --max-time."},
+    {leave_out_quick, "Run more rounds: leave out --quick."},
+    {raise_runs, "Run more rounds (--runs)."},
+    {raise_max_runs, "Run more rounds (--max-runs), quieten the machine or raise --threshold."},
     {raise_slow_run, "Raise --slow-run, or leave out --quick."},
 });
 

@@ -72,6 +72,7 @@ constexpr auto phrases = std::to_array<Phrase>({
     {recorder_attached, "the recorder attached"},
     {window_opened, "it opened its window"},
     {libraries_loaded, "the program loaded {}"},
+    {steps_slowed, "the steps were slower for a while"},
     {program_changed, "it changed the program"},
 
     // One trace
@@ -91,6 +92,7 @@ constexpr auto phrases = std::to_array<Phrase>({
     {work_without_call,
      "The trace has {:n kernel} without a launch call: it came before tracing began, or by a call "
      "that was not traced."},
+    {no_loop, "No loop was found, so there are no steps."},
     {whose_doing,
      "In one trace this may be the program's doing or the profiler's; this settles it: {settle}"},
     {unexplained_waiting,

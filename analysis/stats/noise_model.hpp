@@ -6,9 +6,18 @@
 #include <span>
 
 #include "analysis/model/message.hpp"
-#include "cuperturb/evidence.hpp"
+#include "cuperturb/report.hpp"
 
 namespace cuperturb {
+
+/// What the steps of two runs show of their ratio. Sizes are logarithms.
+struct StepNoise {
+  double error = 0;  ///< Its standard error, from the steps' own scatter.
+  /// How much slower, and how much faster, its host alone could have made the profiled run.
+  double host_slower = 0;
+  double host_faster = 0;
+  Steadiness steadiness = Steadiness::unknown;
+};
 
 /// One quantity in the two runs of a round.
 struct Paired {
@@ -16,6 +25,7 @@ struct Paired {
   double profiled = 0;
   /// Where the two differ in only a part of them, such as their launches: that part of `baseline`.
   std::optional<double> part{};
+  std::optional<StepNoise> noise{};  ///< Only of what is measured over steps.
 };
 
 /// Quantities differ in how much they vary between identical runs.
@@ -39,6 +49,7 @@ struct Decision {
   std::optional<double> high{};
   /// Why it is inconclusive, if it is. It takes the subject, the change and the rounds.
   Reason doubt = Reason::noisy_rounds;
+  bool by_prior = false;  ///< The spread between processes was not measured, but assumed.
 
   [[nodiscard]] Ratio change() const { return {ratio.value_or(1), low, high}; }
 };

@@ -1,10 +1,15 @@
 #include "analysis/stats/paired_rounds.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 #include <limits>
+
+#include "analysis/model/quantile.hpp"
+#include "analysis/model/thresholds.hpp"
+#include "analysis/stats/step_noise.hpp"
 
 namespace cuperturb {
 namespace {
@@ -16,6 +21,9 @@ constexpr double interval_miss_rate = 0.05;
 // Rounded figures can give every round the same ratio by chance, which leaves t infinite.
 constexpr int rounds_to_trust_a_tie = 5;
 constexpr int rounds_for_a_test = 5;
+constexpr std::size_t rounds_to_outvote_one = 3;
+// Where times have two humps, all rounds but one of seven agree by chance once in 400.
+constexpr std::size_t rounds_to_outvote_without_steps = 7;
 
 double t_multiplier(int rounds, double miss_rate) {
   const boost::math::students_t distribution(rounds - 1);
@@ -27,6 +35,44 @@ Status status_of_increase(double mean, double margin, double strict_margin, doub
     return Status::found;
   }
   return mean + margin < threshold ? Status::ruled_out : Status::inconclusive;
+}
+
+bool finds(const Decision& decision) {
+  return decision.increase == Status::found || decision.decrease == Status::found;
+}
+
+/// Without the round that lies furthest from the others.
+std::vector<Paired> without_odd_round(std::vector<Paired> pairs) {
+  const auto log_ratio = [](const Paired& pair) { return std::log(pair.profiled / pair.baseline); };
+  const double usual = median_of(pairs, log_ratio);
+  pairs.erase(std::ranges::max_element(
+      pairs, {}, [&](const Paired& pair) { return std::abs(log_ratio(pair) - usual); }));
+  return pairs;
+}
+
+/// What few rounds, or rounds of which one is odd, leave open although the effect is large.
+std::optional<Decision> decide_on_large_effect(const std::vector<Paired>& pairs,
+                                               const DecisionRule& rule) {
+  const bool has_steps =
+      std::ranges::all_of(pairs, [](auto& pair) { return pair.noise.has_value(); });
+  const double strictness = boost::math::quantile(
+      boost::math::complement(boost::math::normal(), false_finding_rate / (2 * rule.comparisons)));
+  if (has_steps) {
+    if (const Decision all = decide_by_prior(pairs, rule.threshold, strictness);
+        finds(all) || pairs.size() == 1) {
+      return all;
+    }
+  }
+  if (pairs.size() < (has_steps ? rounds_to_outvote_one : rounds_to_outvote_without_steps)) {
+    return std::nullopt;
+  }
+  const std::vector<Paired> others = without_odd_round(pairs);
+  // Any of the rounds could have been the one that is left out.
+  const DecisionRule stricter{std::max(rule.threshold, thresholds.large_effect), rule.looks,
+                              rule.comparisons * static_cast<int>(pairs.size())};
+  const Decision rest =
+      has_steps ? decide_by_prior(others, rule.threshold, strictness) : decide(others, stricter);
+  return finds(rest) ? std::optional(rest) : std::nullopt;
 }
 
 }  // namespace
@@ -82,6 +128,22 @@ Decision PairedRounds::decide(std::span<const Paired> pairs, Quantity quantity) 
     } else if (decision.rounds == 1) {
       decision.increase = Status::ruled_out;
     }
+  }
+  if (quantity == Quantity::overlap || decision.rounds == 0 || finds(decision)) {
+    return decision;
+  }
+  std::vector<Paired> valid(pairs.begin(), pairs.end());
+  std::erase_if(valid, [](const Paired& pair) {
+    return !std::isfinite(std::log(pair.profiled) - std::log(pair.baseline));
+  });
+  if (auto large = decide_on_large_effect(valid, rule_)) {
+    const StepNoise noise = valid.front().noise.value_or(StepNoise{});
+    const double by_host = large->ratio > 1 ? noise.host_slower : noise.host_faster;
+    large->doubt = noise.steadiness == Steadiness::unknown ? Reason::host_unknown
+                   : by_host > thresholds.probe_gain * thresholds.steady_host
+                       ? Reason::host_changed
+                       : Reason::one_pair_of_steps;
+    return *large;
   }
   return decision;
 }

@@ -57,6 +57,10 @@ Comparison compare_arms(const Experiment& experiment, std::span<const Sample> ru
   }
   arms.pairs = pair_with_baseline(runs, {Role::profiled, profiler});
   arms.references = unprofiled_runs(runs).references;
+  for (const Role role : {Role::warmup, Role::baseline, Role::canary}) {
+    std::ranges::copy_if(runs_of(runs, {role}), std::back_inserter(arms.unprofiled),
+                         &Sample::succeeded);
+  }
   arms.baseline_canaries = runs_of(runs, {Role::canary});
   arms.profiled_canaries = runs_of(runs, {Role::canary, profiler});
   return {std::move(arms), std::make_unique<PairedRounds>(rule_for(experiment)),

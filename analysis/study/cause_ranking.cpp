@@ -8,14 +8,16 @@
 namespace cuperturb {
 namespace {
 
-/// How long the traced `group` takes without the recorder.
+/// How long the settled part of the traced `group` takes without the recorder.
 double untraced_span(const BurstKey& key, const GpuWork& traced, const Runs& baselines) {
-  const BurstGroup& group = traced.bursts.at(key);
-  return baselines.empty() ? group.host.span : median_of(baselines, [&](const Sample* run) {
+  const Total& own = traced.bursts.at(key).settled;
+  return baselines.empty() ? own.ns : median_of(baselines, [&](const Sample* run) {
     const auto same = run->gpu.bursts.find(key);
-    return same != run->gpu.bursts.end()
-               ? same->second.host.span / same->second.count * group.count
-               : group.host.span * run->gpu.whole.host.span / std::max(traced.whole.host.span, 1.0);
+    if (same != run->gpu.bursts.end() && same->second.settled.count > 0) {
+      return same->second.settled.mean_ns() * own.count;
+    }
+    const Total& all = run->gpu.whole.settled;
+    return all.count > 0 ? own.ns * all.mean_ns() / traced.whole.settled.mean_ns() : 0;
   });
 }
 
@@ -25,7 +27,7 @@ Costs untraced_costs(const GpuWork& traced, const Runs& baselines) {
   for (const auto& [key, group] : traced.bursts) {
     const double span = group.costs.empty() ? 0 : untraced_span(key, traced, baselines);
     for (auto [kind, cost] : group.costs) {
-      cost.ns -= std::max(0.0, group.host.span - span);
+      cost.ns -= std::max(0.0, group.settled.ns - span);
       if (cost.ns >= thresholds.cause_share_of_burst * span) {
         sums[kind] += cost.ns;
         costs[kind] = cost.ns > costs[kind].ns ? cost : costs[kind];
@@ -96,12 +98,12 @@ std::vector<PricedCause> causes_in(const Unprofiled& runs) {
     return {};
   }
   const double working_ns = median_of(runs.baselines, [](const Sample* run) {
-    return run->gpu.empty() ? run->program_ns.value_or(run->process_ns) : run->gpu.time_at_work();
+    return run->gpu.empty() ? run->program_ns.value_or(run->process_ns) : run->gpu.settled_time();
   });
   Costs costs = runs.references.empty() ? Costs{} : costs_in_all(runs);
   const Message cpu_trouble = blame_cpus(runs, working_ns, costs);
   std::vector<PricedCause> causes = ranked(
-      costs, median_of(runs.baselines, [](const Sample* run) { return run->gpu.whole.host.span; }),
+      costs, median_of(runs.baselines, [](const Sample* run) { return run->gpu.whole.settled.ns; }),
       working_ns);
   for (PricedCause& cause : causes) {
     if (cause.kind == CauseKind::narrow_affinity) {
@@ -114,7 +116,7 @@ std::vector<PricedCause> causes_in(const Unprofiled& runs) {
 std::vector<PricedCause> causes_in(const GpuWork& work) {
   Costs costs = untraced_costs(work, {});
   costs.erase(CauseKind::narrow_affinity);  // That takes the supervisor's samples.
-  return ranked(costs, work.whole.host.span, work.time_at_work());
+  return ranked(costs, work.whole.settled.ns, work.settled_time());
 }
 
 }  // namespace cuperturb

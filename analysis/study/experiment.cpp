@@ -14,6 +14,7 @@
 #include "analysis/study/experiment_warnings.hpp"
 #include "analysis/study/phase_times.hpp"
 #include "analysis/study/ranks.hpp"
+#include "analysis/study/step_summary.hpp"
 #include "analysis/study/stored_runs.hpp"
 
 namespace cuperturb {
@@ -70,6 +71,9 @@ Message activity_of(const Comparison& comparison, const std::vector<Verdict>& ve
     std::erase_if(libraries,
                   [run](const auto& name) { return run->tool_libraries.contains(name); });
   }
+  if (comparison.steps.is_unannounced) {
+    return Reason::steps_slowed;
+  }
   if (!libraries.empty() && comparison.profiler->recorder_mode.empty()) {
     return {Reason::libraries_loaded, quotations({libraries.begin(), libraries.end()})};
   }
@@ -84,6 +88,16 @@ Decision decide_on_witness_cost(std::span<const Sample> runs, double threshold) 
     times.push_back({bare->process_ns, witnessed->process_ns});
   }
   return decide(times, {threshold});
+}
+
+Reason way_to_more_rounds(const Experiment& experiment) {
+  const StopReason stop = experiment.stop_reason;
+  return stop == StopReason::interrupted || stop == StopReason::unfinished
+             ? Reason::resume_for_rounds
+         : stop == StopReason::out_of_time        ? Reason::raise_max_time
+         : experiment.parameters.slow_run_seconds ? Reason::leave_out_quick
+         : experiment.parameters.runs             ? Reason::raise_runs
+                                                  : Reason::raise_max_runs;
 }
 
 void name_workload(Study& study, const std::string& workload) {
@@ -109,7 +123,8 @@ ExperimentSummary summary_of(const Experiment& experiment) {
           .stop_reason = stop_reason_names.of(experiment.stop_reason),
           .profilers = {},
           .witness_cost = {},
-          .setting = experiment.setting};
+          .setting = experiment.setting,
+          .starts = static_cast<int>(experiment.runs.size() + experiment.discarded.size())};
 }
 
 }  // namespace
@@ -121,13 +136,14 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
   for (std::size_t index = 0; index < experiment.profilers.size(); ++index) {
     const Profiler& profiler = experiment.profilers[index];
     const Comparison comparison = compare_arms(experiment, runs, index);
-    study.judgements.push_back({profiler, "", judge(comparison)});
+    study.judgements.push_back({profiler, "", judge(comparison), way_to_more_rounds(experiment)});
     study.activities.push_back(activity_of(comparison, study.judgements.back().verdicts));
     add_comparison_warnings(comparison, study.activities.back(), study.warnings);
     const int rounds = static_cast<int>(comparison.arms.attempts.size());
     summary.rounds = std::max(summary.rounds, rounds);
     summary.profilers.push_back({profiler.name, profiler.simulation, rounds, "",
-                                 measurements_of(comparison), phase_times_of(comparison)});
+                                 measurements_of(comparison), phase_times_of(comparison),
+                                 step_summary_of(comparison, study.judgements.back().verdicts)});
     append(study.figures.breakdown, breakdown_of(comparison));
   }
   summary.provisional = summary.rounds == 1;

@@ -8,6 +8,7 @@
 #include "analysis/measure/gpu_work.hpp"
 #include "analysis/measure/kernel_mix.hpp"
 #include "analysis/measure/run_slice.hpp"
+#include "analysis/measure/steps.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
@@ -27,11 +28,17 @@ void add_shown(ShownRun& run, std::string name, Trace trace, Naming naming, bool
   ShownProcess& process = run.processes.emplace_back(
       ShownProcess{std::move(name), &trace.host(), with_timed_work(trace.gpu())});
   process.trace = std::make_unique<const Trace>(std::move(trace));
-  process.bursts = find_bursts(*process.trace, naming);
+
+  const Places places(*process.trace);
+  if (const auto loops = measure_steps(*process.trace, places, false);
+      !loops.empty() && !run.step) {
+    run.settled_at = end_of_warm_up(loops);
+    run.step = loops.front().typical_in(loops.front().settled());
+  }
+  process.bursts = find_bursts(*process.trace, naming, run.settled_at);
   if (with_costs && process.gpu != nullptr) {
-    const Places places(*process.trace);
     for (const Burst& burst : process.bursts) {
-      process.costs.push_back(gpu_times_of(burst, false)
+      process.costs.push_back(burst.end > run.settled_at && gpu_times_of(burst, false)
                                   ? costs_in(DependencyGraph(burst, *process.trace, places))
                                   : Costs{});
     }
@@ -152,6 +159,12 @@ struct RunSource {
     if (comparison != nullptr) {
       shown.profiler = *comparison->profiler;
       shown.samples = samples_in(*comparison);
+      const auto pair = std::ranges::find(comparison->arms.pairs, sample, &RunPair::profiled);
+      if (comparison->steps.has_window && pair != comparison->arms.pairs.end()) {
+        const StepPair& loop =
+            comparison->steps.loops.front().rounds[pair - comparison->arms.pairs.begin()];
+        shown.step = loop.profiled->typical_in(loop.judged);
+      }
       add_times_of_findings(shown, *run, program, comparison->arms);
     }
   }

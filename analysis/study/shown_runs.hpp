@@ -31,6 +31,8 @@ struct ShownProcess {
 struct ShownRun {
   std::vector<ShownProcess> processes{};  ///< Those with something to draw.
   std::shared_ptr<const void> owner{};    ///< Of their timelines.
+  Nanoseconds settled_at = 0;             ///< Where warm-up ends.
+  std::optional<Window> step{};           ///< A typical one, if it has a loop.
   std::string path{};                     ///< Only of a trace.
   /// When findings happen that belong to no burst, on the clock of the timelines.
   std::map<FindingKind, std::vector<Window>> times{};

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/checks/printed_steps.hpp"
 #include "analysis/measure/run_sample.hpp"
-#include "analysis/model/quantile.hpp"
 #include "analysis/read/printed_metrics.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
 
@@ -120,7 +120,7 @@ Sample measure_stored_run(const std::filesystem::path& experiment_folder,
   sample.arm = entry.arm;
   sample.round = entry.round;
   for (const auto& values : read_metrics(folder, experiment.parameters.metrics)) {
-    sample.metrics.push_back(values.empty() ? std::nullopt : std::optional(median(values)));
+    add_printed(sample, values);
   }
   if (const auto& measured = run.supervision.measured; measured && !experiment.hooks.load.empty()) {
     sample.load_ns = static_cast<double>(measured->length());

@@ -18,6 +18,7 @@ struct Judgement {
   Profiler profiler{};  ///< Empty between two traces.
   std::string workload{};
   std::vector<Verdict> verdicts{};
+  Message more_rounds{};  ///< How this experiment would get them.
 };
 
 struct Study {

@@ -14,6 +14,9 @@ std::string_view name_of(Status status);
 std::optional<Status> status_named(std::string_view name);
 
 inline constexpr const char* program_time_metric = "program time";
+inline constexpr const char* step_metric = "step";
+inline constexpr const char* warm_up_metric = "warm-up";
+inline constexpr const char* gpu_busy_metric = "GPU busy";
 
 /// One quantity in both arms. `low` and `high` bound `ratio`, which is profiled over baseline.
 /// In a comparison, `baseline` is BEFORE and `profiled` is AFTER.

@@ -196,6 +196,33 @@ struct TraceSummary {
   std::vector<std::string> remarks{};
 };
 
+/// What shows that the host kept its speed between the runs.
+enum class Steadiness {
+  rounds,    ///< The rounds measure how much it did not.
+  probed,    ///< A fixed piece of work was timed in both runs.
+  repeated,  ///< The runs without a profiler agree.
+  unknown,
+};
+std::string_view name_of(Steadiness steadiness);
+
+/// One turn of the program's main loop, without warm-up. Under a window, the steps in it.
+struct StepSummary {
+  std::int64_t count = 0;  ///< Those that are compared, in each run.
+  std::int64_t total = 0;  ///< All that a plain run makes.
+  double baseline_ns = 0;
+  double profiled_ns = 0;
+  double ratio = 1;
+  std::optional<double> low{};
+  std::optional<double> high{};
+  std::optional<double> baseline_gpu_busy{};  ///< Shares of the step.
+  std::optional<double> profiled_gpu_busy{};
+  std::optional<std::int64_t> window_from{};  ///< The first step in the window, counted from zero.
+  bool is_window_inferred = false;            ///< From the steps' speed alone.
+  std::optional<Evidence> before{};           ///< A step before the window, and one after it.
+  std::optional<Evidence> after{};
+  Steadiness steadiness = Steadiness::rounds;
+};
+
 struct ProfilerSummary {
   std::string name;
   bool simulation = false;
@@ -206,6 +233,7 @@ struct ProfilerSummary {
   std::vector<Evidence> measurements;
   /// The time for the same submits in each phase of the run.
   std::vector<Evidence> phases{};
+  std::optional<StepSummary> step{};  ///< Absent without a loop.
 };
 
 struct ExperimentSummary {
@@ -218,7 +246,7 @@ struct ExperimentSummary {
   int rounds = 0;
   double seconds = 0;
   std::string stop_reason;
-  bool provisional = false;  ///< One pair of runs: structural findings only.
+  bool provisional = false;  ///< One pair of runs: only what is structural or large is found.
   std::vector<ProfilerSummary> profilers;
   /// Process time with the witness (`profiled`) against nothing injected (`baseline`).
   std::optional<Evidence> witness_cost;
@@ -227,6 +255,7 @@ struct ExperimentSummary {
   /// The rank that `profilers`, `witness_cost` and the breakdown describe.
   std::optional<int> shown_rank{};
   Setting setting{};
+  int starts = 0;  ///< How often the program was started.
 };
 
 struct WorkloadSummary {

@@ -112,7 +112,7 @@ struct MemoryCurve {
 struct WorkloadViews {
   std::string workload{};
   std::vector<TimelineView> timelines{};  ///< Those that are not judged come first.
-  std::vector<Moment> moments{};          ///< Those with marks first, then the longest.
+  std::vector<Moment> moments{};  ///< A typical step, then bursts with marks, then the longest.
   std::vector<Samples> samples{};
   std::vector<AffinityRow> affinity{};
   std::vector<MemoryCurve> curves{};

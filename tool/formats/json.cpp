@@ -8,6 +8,7 @@ namespace {
 Value value_of(const Evidence& evidence);
 Value value_of(const RankVerdict& verdict);
 Value value_of(const Finding& finding);
+Value value_of(const StepSummary& step);
 Value value_of(const ProfilerSummary& profiler);
 Value value_of(const Cause& cause);
 Value value_of(const Explanation& explanation);
@@ -127,13 +128,31 @@ Value value_of(const Finding& finding) {
           {"accepted", finding.accepted}};
 }
 
+Value value_of(const StepSummary& step) {
+  return {{"count", step.count},
+          {"total", step.total},
+          {"baseline_ns", step.baseline_ns},
+          {"profiled_ns", step.profiled_ns},
+          {"ratio", step.ratio},
+          {"low", or_null(step.low)},
+          {"high", or_null(step.high)},
+          {"baseline_gpu_busy", or_null(step.baseline_gpu_busy)},
+          {"profiled_gpu_busy", or_null(step.profiled_gpu_busy)},
+          {"window_from", or_null(step.window_from)},
+          {"window_inferred", step.is_window_inferred},
+          {"before", value_of(step.before)},
+          {"after", value_of(step.after)},
+          {"steadiness", name_of(step.steadiness)}};
+}
+
 Value value_of(const ProfilerSummary& profiler) {
   return {{"name", profiler.name},
           {"simulation", profiler.simulation},
           {"rounds", profiler.rounds},
           {"activity", or_null(profiler.activity)},
           {"measurements", value_of(profiler.measurements)},
-          {"phases", value_of(profiler.phases)}};
+          {"phases", value_of(profiler.phases)},
+          {"step", value_of(profiler.step)}};
 }
 
 Value value_of(const ExperimentSummary& experiment) {
@@ -150,6 +169,7 @@ Value value_of(const ExperimentSummary& experiment) {
           {"ranks", or_null(experiment.ranks)},
           {"shown_rank", or_null(experiment.shown_rank)},
           {"provisional", experiment.provisional},
+          {"starts", experiment.starts},
           {"profilers", value_of(experiment.profilers)},
           {"witness_cost", value_of(experiment.witness_cost)},
           {"setting", experiment.setting}};

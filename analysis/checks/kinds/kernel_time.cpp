@@ -25,7 +25,8 @@ Loss loss_in_kernels(const Comparison& comparison, const MatchedBurst& burst,
       comparison.blocked.may_block_in(*burst.example)) {
     return {0, round.growth()};
   }
-  const double around = thresholds.wait_allowance + thresholds.gap_allowance * reference.kernels;
+  const double around = thresholds.wait_allowance * std::min(1.0, round.baseline.waits) +
+                        thresholds.gap_allowance * reference.kernels;
   const double longer = std::min(round.growth(), round.profiled.waiting - round.baseline.waiting);
   // Faster rounds keep their sign, so that noise cancels.
   return {longer - std::clamp(longer, -around, around), round.growth()};
@@ -44,10 +45,10 @@ Evidence kernel_time_evidence(const Comparison& comparison, const Bursts& bursts
 
 /// Where the baseline has no timeline, a kernel is slower only as far as the program feels it.
 Verdict judge_by_bursts(const Comparison& comparison) {
-  const BurstMatch& match = comparison.match;
+  const BurstMatch& match = comparison.pace;
   const Bursts bursts = bursts_that(match, [&comparison](const MatchedBurst& burst) {
     const BaselineOverlap baseline(burst);
-    return baseline.kernel_busy >= thresholds.busy_gpu * burst.span &&
+    return baseline.kernel_busy >= thresholds.pacing_kernels * burst.span &&
            baseline.hidden_kernel_time() + baseline.hidden_copy_time <
                comparison.threshold() * burst.span;
   });
@@ -75,7 +76,7 @@ Verdict judge_by_bursts(const Comparison& comparison) {
   if (possible.increase == Status::ruled_out) {
     return ruled_out();
   }
-  return possible.increase == Status::found && certain.increase == Status::ruled_out
+  return is_unexplained(certain, possible, comparison.threshold())
              ? lacking_evidence(Reason::in_or_between_kernels)
              : too_noisy(Reason::time_of_lone_kernels, possible);
 }
@@ -133,7 +134,7 @@ Verdict judge_kernel_time(const Comparison& comparison) {
 constexpr Check kernel_time_check{
     .kind = FindingKind::kernel_time,
     .judge = judge_kernel_time,
-    .needs = Needs::matched_bursts,
+    .needs = Needs::matched_pace,
     .works_on = on_lengths,
     .rests_on_times = true,
     .wording = {.deed = "makes kernels take longer",

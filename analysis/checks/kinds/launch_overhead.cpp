@@ -34,15 +34,15 @@ Verdict judge_launch_overhead(const Comparison& comparison) {
 constexpr Check launch_overhead_check{
     .kind = FindingKind::launch_overhead,
     .judge = judge_launch_overhead,
-    .needs = Needs::matched_bursts,
+    .needs = Needs::matched_pace,
     .works_on = on_calls,
     .rests_on_times = true,
     .wording = {
-        .deed = "makes launches dearer",
-        .state = "launches are dearer",
+        .deed = "makes launches slower",
+        .state = "launches are slower",
         .letter = 'l',
         .found = "A launch takes the host {:time} instead of {:time}.",
-        .ruled_out = "Extra launch cost is under {:share} of the bursts' time.",
+        .ruled_out = "Extra launch cost is under {:share} of the program's time.",
         .advice = "Trace less: leave out API calls and call stacks, or profile a short range."}};
 
 }  // namespace cuperturb

@@ -14,10 +14,12 @@ using Efforts = std::vector<PairedEffort>;
 /// The host pays for slower launches even where a busy GPU hides them from the program's time.
 Decision decide_on_calls(const Efforts& efforts, const Comparison& comparison) {
   std::vector<Paired> times;
-  for (const auto& [baseline, profiled] : efforts) {
-    times.push_back({baseline.time, baseline.time + profiled.in_kernel_launches +
-                                        profiled.in_graph_launches - baseline.in_kernel_launches -
-                                        baseline.in_graph_launches});
+  for (const auto& [baseline, profiled, noise] : efforts) {
+    times.push_back({baseline.time,
+                     baseline.time + profiled.in_kernel_launches + profiled.in_graph_launches -
+                         baseline.in_kernel_launches - baseline.in_graph_launches,
+                     {},
+                     noise});
   }
   return comparison.decide(times);
 }
@@ -25,7 +27,7 @@ Decision decide_on_calls(const Efforts& efforts, const Comparison& comparison) {
 Evidence call_evidence(const Efforts& efforts, const Comparison& comparison, const char* metric,
                        double Effort::*time, double Effort::*count) {
   std::vector<Paired> means;
-  for (const auto& [baseline, profiled] : efforts) {
+  for (const auto& [baseline, profiled, noise] : efforts) {
     means.push_back({baseline.*time / baseline.*count, profiled.*time / profiled.*count});
   }
   return evidence_from(comparison.decide(means), metric, "ns", "witness");
@@ -33,7 +35,7 @@ Evidence call_evidence(const Efforts& efforts, const Comparison& comparison, con
 
 double extra_time_in(const Efforts& efforts, double Effort::*time) {
   double extra = 0;
-  for (const auto& [baseline, profiled] : efforts) {
+  for (const auto& [baseline, profiled, noise] : efforts) {
     extra += profiled.*time - baseline.*time;
   }
   return extra;
@@ -50,7 +52,7 @@ Verdict without_an_after(const Comparison& comparison) {
 }
 
 Verdict judge_residual(const Comparison& comparison) {
-  const Efforts efforts = efforts_in(comparison.arms, Phase::after_window);
+  const Efforts efforts = efforts_in(comparison.arms, comparison.steps, Phase::after_window);
   if (efforts.empty()) {
     return without_an_after(comparison);
   }

@@ -10,8 +10,8 @@ namespace {
 
 bool kept_gpu_at_work(const MatchedBurst& burst) {
   const auto reference = burst.mean_reference();
-  return reference &&
-         reference->kernel_time + reference->copy_time >= thresholds.busy_gpu * burst.span;
+  const double work = reference ? reference->kernel_time + reference->copy_time : 0;
+  return work > 0 && burst.span - work <= thresholds.idle_gpu * work;
 }
 
 /// The queue held the host back, and hundreds of launches were still in it at the end.
@@ -68,7 +68,7 @@ Verdict judge_starvation(const Comparison& comparison) {
 constexpr Check starvation_check{
     .kind = FindingKind::starvation,
     .judge = judge_starvation,
-    .needs = Needs::matched_bursts,
+    .needs = Needs::matched_pace,
     .works_on = on_calls,
     .rests_on_times = true,
     .wording = {.deed = "starves the GPU",

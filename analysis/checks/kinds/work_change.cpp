@@ -57,6 +57,17 @@ bool amounts_lie_apart(const Comparison& comparison) {
           baseline.min.baseline > margin * profiled.max.profiled);
 }
 
+/// Warm-up differs from run to run where kernels are picked by their timing.
+bool steps_are_the_same(const Comparison& comparison) {
+  return comparison.step_units.covers_program && !comparison.is_of_traces() &&
+         std::ranges::all_of(comparison.steps.loops, [](const MatchedLoop& loop) {
+           return std::ranges::all_of(loop.rounds, [](const StepPair& pair) {
+             return pair.baseline->count == pair.profiled->count &&
+                    pair.baseline->content == pair.profiled->content;
+           });
+         });
+}
+
 /// The reason gets the two counts of the piece that differs most.
 Verdict with_difference(const Comparison& comparison, Status status, Reason reason) {
   const RunPair& pair = comparison.arms.pairs.front();
@@ -85,6 +96,9 @@ Verdict judge_work_change(const Comparison& comparison) {
       return greatest_difference(*pairs.front().baseline, *(pair.*arm)).place != nullptr;
     });
   };
+  if (differing(&RunPair::profiled) > 0 && steps_are_the_same(comparison)) {
+    return ruled_out(Reason::same_steps);
+  }
   if (differing(&RunPair::baseline) > 0) {
     return amounts_lie_apart(comparison)
                ? with_difference(comparison, Status::found, Reason::other_amount_of_work)

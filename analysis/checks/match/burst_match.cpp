@@ -75,7 +75,7 @@ std::optional<MatchedBurst> match_one(const Arms& arms, const Selector& select) 
   return burst;
 }
 
-/// The smallest share of any run's burst time that lies in bursts with these keys.
+/// The smallest share of any run's burst time, after warm-up, that lies in bursts with these keys.
 double coverage_of(const Arms& arms, const std::vector<BurstKey>& keys) {
   double least = 1;
   for (const RunPair& pair : arms.pairs) {
@@ -85,9 +85,9 @@ double coverage_of(const Arms& arms, const std::vector<BurstKey>& keys) {
       }
       double covered = 0;
       for (const BurstKey& key : keys) {
-        covered += work->bursts.at(key).host.span;
+        covered += work->bursts.at(key).settled.ns;
       }
-      least = std::min(least, covered / std::max(work->whole.host.span, 1.0));
+      least = std::min(least, covered / std::max(work->whole.settled.ns, 1.0));
     }
   }
   return least;
@@ -149,6 +149,7 @@ BurstMatch match_bursts(const Arms& arms) {
   std::vector<BurstKey> identical;
   for (const auto& [key, group] : first.bursts) {
     if (auto burst = match_one(arms, by_key(key))) {
+      burst->is_warm_up = key.first_use || group.settled.count == 0;
       matched.emplace(key, std::move(*burst));
       common.push_back(key);
       if (repeats_equally(arms, key)) {

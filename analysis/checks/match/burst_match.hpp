@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/model/sample.hpp"
+#include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 
@@ -13,6 +14,7 @@ struct BurstRound {
   HostTimes baseline;
   HostTimes profiled;
   std::optional<GpuTimes> profiled_gpu;
+  std::optional<StepNoise> noise{};
 
   [[nodiscard]] double growth() const { return profiled.span - baseline.span; }
 };
@@ -23,9 +25,11 @@ struct MatchedBurst {
   const BurstGroup* profiled_example = nullptr;
   double repeats = 0;  ///< In one baseline run; in the profiled one, if that is partial.
   double span = 0;     ///< Its median in the baseline.
-  std::vector<BurstRound> rounds;
+  std::vector<BurstRound> rounds{};
   /// From each reference run that shows it.
-  std::vector<GpuTimes> references;
+  std::vector<GpuTimes> references{};
+  bool is_a_step = false;
+  bool is_warm_up = false;  ///< It loads a kernel, or comes before the steps settle.
 
   [[nodiscard]] std::optional<GpuTimes> mean_reference() const;
   [[nodiscard]] bool has_own_timeline() const;

@@ -76,8 +76,24 @@ std::optional<Paired> time_at_window_edges(const RunPair& pair) {
   return time;
 }
 
-std::vector<PairedEffort> efforts_in(const Arms& arms, Phase phase) {
+std::vector<PairedEffort> efforts_in(const Arms& arms, const StepMatch& steps, Phase phase) {
   std::vector<PairedEffort> efforts;
+  if (steps.has_window && phase >= Phase::before_window) {
+    for (const StepPair& pair : steps.loops.front().rounds) {
+      const StepRange range = phase == Phase::before_window ? pair.before
+                              : phase == Phase::in_window   ? pair.judged
+                                                            : pair.after;
+      const StepSums baseline = pair.baseline->sums_in(range);
+      const StepSums profiled = pair.profiled->sums_in(range);
+      if (baseline.steps > 0 && profiled.steps > 0) {
+        efforts.push_back({{}, profiled.effort, pair.noise_in(range)});
+        efforts.back().baseline.add(baseline.effort, profiled.steps / baseline.steps);
+      }
+    }
+    if (!efforts.empty() || steps.is_unannounced) {
+      return efforts;
+    }
+  }
   for (const RunPair& pair : arms.pairs) {
     if (const auto effort = effort_in(pair, phase)) {
       efforts.push_back(*effort);
@@ -90,7 +106,7 @@ std::vector<Paired> times_of(const std::vector<PairedEffort>& efforts) {
   std::vector<Paired> times;
   times.reserve(efforts.size());
   for (const PairedEffort& effort : efforts) {
-    times.push_back({effort.baseline.time, effort.profiled.time});
+    times.push_back({effort.baseline.time, effort.profiled.time, {}, effort.noise});
   }
   return times;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/checks/match/step_match.hpp"
 #include "analysis/model/sample.hpp"
 #include "analysis/stats/noise_model.hpp"
 
@@ -14,12 +15,13 @@ enum class Phase { whole, start_up, steady_state, before_window, in_window, afte
 struct PairedEffort {
   Effort baseline;
   Effort profiled;
+  std::optional<StepNoise> noise{};
 };
 
 /// Absent unless both runs did the same work and came far enough into the phase.
 std::optional<PairedEffort> effort_in(const RunPair& pair, Phase phase);
-/// One for each round that has it.
-std::vector<PairedEffort> efforts_in(const Arms& arms, Phase phase);
+/// One for each round that has it. Around a window they are those of whole steps, if there are any.
+std::vector<PairedEffort> efforts_in(const Arms& arms, const StepMatch& steps, Phase phase);
 
 /// The time of the submits around a window's opening and closing, where those pauses are not known.
 /// Absent if there are some, and the runs did not do the same work.

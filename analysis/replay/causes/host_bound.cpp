@@ -29,15 +29,28 @@ std::optional<Cost> cost_of_a_slow_host(const DependencyGraph& graph) {
 
 Saving saving_from_the_host(const DependencyGraph& graph, const Node& node) {
   const HostCall& call = *node.call;
-  if (!is_repeated_launch(node) && call.kind != CallKind::event_record &&
-      call.kind != CallKind::stream_wait_event) {
+  const bool is_pace = is_repeated_launch(node) || call.kind == CallKind::event_record ||
+                       call.kind == CallKind::stream_wait_event;
+  // Frameworks make many small calls between their launches, and the host's time lies before those.
+  const bool is_on_the_way = call.kind == CallKind::other || call.kind == CallKind::memset ||
+                             call.has(format::call_query) ||
+                             (call.kind == CallKind::copy && !is_wait(call));
+  if (!is_pace && !is_on_the_way) {
     return Saving{};
   }
-  const NodeIndex& previous = node.previous_on_thread;
+  const auto call_of = [&graph](NodeIndex index) {
+    return index ? graph.nodes()[*index].call : nullptr;
+  };
+  const HostCall* const previous = call_of(node.previous_on_thread);
+  const HostCall* const on_stream = call_of(node.after[0]);
+  // A thread that takes a stream over, as a backward pass does, has waited only for the other.
+  const bool takes_over = node.work && on_stream != nullptr && on_stream->thread != call.thread;
   // What a call spends after its work has started is a wait for that work.
   const Nanoseconds submitting = (node.work ? node.work->issued : call.end) - call.begin;
-  return Saving{.from_gap = previous ? call.begin - graph.nodes()[*previous].call->end : 0,
-                .from_call = may_wait_for_a_full_queue(graph, node) ? 0 : submitting};
+  return Saving{.from_gap = takes_over            ? call.begin - graph.burst().begin
+                            : previous != nullptr ? call.begin - previous->end
+                                                  : 0,
+                .from_call = is_pace && !may_wait_for_a_full_queue(graph, node) ? submitting : 0};
 }
 
 constexpr CauseRule host_bound_rule{

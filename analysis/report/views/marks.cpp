@@ -121,15 +121,18 @@ Nanoseconds Repeats::total() const {
   return sum;
 }
 
-BurstIndex index_of(const std::vector<ShownProcess>& processes, Nanoseconds origin) {
+BurstIndex index_of(const ShownRun& run, Nanoseconds origin) {
   BurstIndex bursts;
-  for (const ShownProcess& process : processes) {
+  for (const ShownProcess& process : run.processes) {
     if (!process.trace) {
       continue;
     }
     const Places places(*process.trace);
     std::map<BurstKey, std::pair<const Burst*, const Burst*>> first_and_last;
     for (const Burst& burst : process.bursts) {
+      if (burst.end <= run.settled_at) {
+        continue;
+      }
       const BurstKey key = burst.key();
       bursts[key].spans.push_back(span_from(origin, burst));
       first_and_last.try_emplace(key, &burst, nullptr).first->second.second = &burst;

@@ -22,7 +22,8 @@ struct Repeats {
 
 using BurstIndex = std::map<BurstKey, Repeats>;
 
-BurstIndex index_of(const std::vector<ShownProcess>& processes, Nanoseconds origin);
+/// Warm-up is left out.
+BurstIndex index_of(const ShownRun& run, Nanoseconds origin);
 
 /// The `known` spans; else the kind of burst at the finding's place that has grown most from
 /// `without`; else the kernel of that place; else the whole of the work. Blocking launches are

@@ -48,6 +48,7 @@ std::vector<Span> known_spans(const TitledRun& run, FindingKind kind, Nanosecond
 
 void add_timelines(WorkloadViews& views, const std::vector<TitledRun>& runs, ViewDetail detail) {
   std::vector<BurstIndex> indices;
+  Moment step{"Typical step"};
   for (const TitledRun& run : runs) {
     const std::vector<ShownProcess>& processes = run.shown->processes;
     if (processes.empty()) {
@@ -64,15 +65,23 @@ void add_timelines(WorkloadViews& views, const std::vector<TitledRun>& runs, Vie
       add_tracks(view, process, process.name + (number > 1 ? fmt::format(" ({})", number) : ""),
                  work.begin);
     }
-    BurstIndex& bursts = indices.emplace_back(index_of(processes, work.begin));
+    BurstIndex& bursts = indices.emplace_back(index_of(*run.shown, work.begin));
     view.marks = mark_causes(run.causes, view, processes, work.begin, bursts);
     for (const Finding* finding : run.findings) {
       view.marks.push_back(mark_finding(*finding, known_spans(run, finding->kind, work.begin), view,
                                         bursts, indices.front()));
     }
     views.timelines.push_back(std::move(view));
+    const std::optional<Window>& typical = run.shown->step;
+    step.spans.push_back(
+        typical ? std::optional(Span{typical->begin - work.begin, typical->end - work.begin})
+                : std::nullopt);
   }
   views.moments = moments_in(indices);
+  if (!step.spans.empty() &&
+      std::ranges::all_of(step.spans, [](auto& span) { return span.has_value(); })) {
+    views.moments.insert(views.moments.begin(), std::move(step));
+  }
   if (detail == ViewDetail::overview) {
     reduce_to_overview(views);
   }

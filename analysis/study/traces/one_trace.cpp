@@ -9,6 +9,7 @@
 #include "analysis/read/profiles/import_trace.hpp"
 #include "analysis/study/breakdown.hpp"
 #include "analysis/study/cause_ranking.hpp"
+#include "analysis/study/step_summary.hpp"
 #include "analysis/study/traces/open_profile.hpp"
 #include "analysis/study/traces/trace_causes.hpp"
 #include "analysis/study/traces/traces.hpp"
@@ -22,6 +23,13 @@ Totals totals_of(const Profile& profile, const std::deque<Places>& places) {
     add_totals(totals, profile.processes()[index].trace, places[index]);
   }
   return totals;
+}
+
+void add_steps(Study& study, const GpuWork& work) {
+  append(study.figures.traces.front().figures, step_figures_of(work));
+  if (work.loops.empty() && work.whole.settled.count > 0) {
+    study.remarks.front().emplace_back(Reason::no_loop);
+  }
 }
 
 template <typename Show>
@@ -54,6 +62,7 @@ Study study_witnessed(const std::shared_ptr<const TraceFolder>& content, const s
               .settling_command = run_command_text(command, "")};
   study.figures.timeline = summary.timeline;
   study.figures.traces = {std::move(summary)};
+  add_steps(study, work);
   study.figures.breakdown = breakdown_of(work);
   study.figures.kernel_questions = kernel_questions_in(work.totals, command);
   add_shown_trace(study, content, [program, path] {
@@ -82,6 +91,8 @@ Study study_trace(const std::shared_ptr<const Profile>& profile) {
   append(study.remarks.back(), std::move(found.remarks));
   study.causes = std::move(found.causes);
   study.warnings = profile->warnings();
+
+  add_steps(study, found.work);
 
   Report& figures = study.figures;
   figures.timeline = figures.traces.front().timeline;

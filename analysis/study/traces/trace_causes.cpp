@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/measure/bursts.hpp"
+#include "analysis/measure/steps.hpp"
 #include "analysis/measure/work_collector.hpp"
 #include "analysis/replay/burst_pricer.hpp"
 #include "analysis/study/cause_ranking.hpp"
@@ -132,9 +133,15 @@ class CauseSearch {
                       const BlindSpots& blind) {
     WorkCollector collector;
     BurstPricer pricer(process.trace, places);
-    const auto add_burst = [&](const Burst& burst) {
+    GpuWork& measured = collector.work();
+    measured.loops = measure_steps(process.trace, places, profile_.source().is_incomplete);
+    measured.settled_at = end_of_warm_up(measured.loops);
+    const auto add_burst = [&](Burst& burst) {
       collector.add_extent(burst);
       BurstGroup& group = collector.add_span(burst, places);
+      if (!collector.add_settled(group, burst, measured.settled_at)) {
+        return;
+      }
       all_ns_ += static_cast<double>(burst.end - burst.begin);
       if (is_sound(burst) && !has_unseen_work(burst)) {
         const BurstPrice& price = pricer.price_of(burst);

@@ -16,6 +16,12 @@ Section causes_section(const Report& report, const std::string& title) {
                            where_text(cause.place))},
               {"Try", cause.advice}});
   }
+  return section;
+}
+
+Section kernel_questions_section(const Report& report) {
+  // The command holds a kernel's whole name, which can fill a screen.
+  Section section{.topic = Topic::causes, .weight = Weight::background};
   for (const KernelQuestion& question : report.kernel_questions) {
     section.blocks.emplace_back(
         Prose{{"Inside",

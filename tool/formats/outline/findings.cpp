@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/report/wording.hpp"
 #include "tool/formats/outline/figures.hpp"
@@ -69,6 +70,44 @@ std::string open_checks_text(Findings findings) {
   return open == 0 ? "."
                    : fmt::format("; {} {} inconclusive.", counted(open, "check"),
                                  open == 1 ? "is" : "are");
+}
+
+std::string speed_text(double ratio) {
+  return ratio >= 2 ? change_text(ratio) + " as long"
+                    : share_text(std::abs(ratio - 1)) + (ratio > 1 ? " slower" : " faster");
+}
+
+std::string unproven_change(Findings findings) {
+  static constexpr double large = 1.1;
+  const auto is_large = [](const Evidence& each) {
+    return each.ratio > large || (each.ratio && each.ratio < 1 / large);
+  };
+  for (const Finding* finding : with_status(findings, Status::inconclusive)) {
+    const std::vector<Evidence>& figures = finding->evidence;
+    const auto step = std::ranges::find(figures, step_metric, &Evidence::metric);
+    // With steps, the program's time comes before them only for the sake of its warm-up.
+    const auto changed =
+        std::find_if(step != figures.end() ? step : figures.begin(), figures.end(), is_large);
+    if (is_about_speed(finding->kind) && changed != figures.end()) {
+      return fmt::format("{} changed by {}",
+                         changed == step ? "a step" : "\"" + changed->metric + "\"",
+                         evidence_row(*changed).back());
+    }
+  }
+  return "";
+}
+
+Section reasons_section(Findings findings, const std::string& title) {
+  Prose prose;
+  for (const Status status : {Status::ruled_out, Status::not_applicable}) {
+    for (const Finding* finding : with_status(findings, status)) {
+      prose.push_back({std::string(name_of(finding->kind)), finding->summary});
+    }
+  }
+  return {.topic = Topic::breakdown,
+          .title = prose.empty() ? "" : title,
+          .blocks = {prose},
+          .weight = Weight::detail};
 }
 
 std::vector<Evidence> telling_evidence(Findings findings) {

@@ -18,6 +18,13 @@ Status verdict_of(Findings findings);
 /// Ends a headline: "." or "; 2 checks are inconclusive."
 std::string open_checks_text(Findings findings);
 
+/// "47% slower", "20% faster", "3.94× as long"
+std::string speed_text(double ratio);
+
+/// A large change of speed that is neither found nor ruled out, with its interval: "a step changed
+/// by +31% (-2 to +75)". Empty if there is none. No headline may say "no change" above it.
+std::string unproven_change(Findings findings);
+
 /// The evidence that is worth a row.
 std::vector<Evidence> telling_evidence(Findings findings);
 /// The first that a finding has.
@@ -26,5 +33,8 @@ Picture picture_of(Findings findings, const char* reference_title, const char* p
 Prose found_passages(Findings findings);
 /// The checks that found nothing.
 Prose other_checks(Findings findings);
+
+/// For --details: why each check that found nothing is ruled out, or does not apply.
+Section reasons_section(Findings findings, const std::string& title);
 
 }  // namespace cuperturb::outline

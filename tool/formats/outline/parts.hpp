@@ -20,6 +20,7 @@ Sections upgrade_sections(const Report& report);
 Sections explanation_sections(const Report& report);
 /// The causes, and what a timeline cannot show.
 Section causes_section(const Report& report, const std::string& title);
+Section kernel_questions_section(const Report& report);
 Sections breakdown_sections(const Report& report);
 Section warnings_section(const Report& report);
 

@@ -147,6 +147,10 @@ std::string comparison_headline(const Report& report) {
     return fmt::format("In AFTER, {}{}.", keeps_streams ? "streams are not serialized, but " : "",
                        listed(states));
   }
+  if (const std::string unproven = unproven_change(findings); !unproven.empty()) {
+    return fmt::format("From BEFORE to AFTER {}, but two traces do not prove it{}", unproven,
+                       open_checks_text(findings));
+  }
   if (with_status(findings, Status::ruled_out).empty()) {
     return "These two traces cannot show whether anything changed.";
   }
@@ -171,6 +175,7 @@ Sections one_trace_sections(const Report& report) {
   Sections sections{
       std::move(first),
       causes_section(report, "What holds the program back in this trace"),
+      kernel_questions_section(report),
       {.topic = Topic::breakdown,
        .title = "Where the time goes",
        .blocks = {top_rows_table(report, Scope::kernel), top_rows_table(report, Scope::stream)},

@@ -1,0 +1,224 @@
+#include "analysis/checks/match/step_match.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/model/quantile.hpp"
+#include "analysis/model/thresholds.hpp"
+#include "analysis/stats/step_noise.hpp"
+
+namespace cuperturb {
+namespace {
+
+/// The loop of `run` whose steps are about as large; of several, the one with as many of them.
+const Steps* same_loop_in(const Sample& run, const Steps& loop) {
+  const auto distance = [&loop](const Steps& other) {
+    const double in_size = std::abs(std::log(other.submits / loop.submits));
+    return std::tuple(in_size > std::log1p(thresholds.step_size_tolerance),
+                      other.count != loop.count, in_size);
+  };
+  const auto closest = std::ranges::min_element(run.gpu.loops, {}, distance);
+  return closest == run.gpu.loops.end() || std::get<0>(distance(*closest)) ? nullptr : &*closest;
+}
+
+double ratio_in(const Steps& baseline, const Steps& profiled, StepRange range) {
+  return profiled.sums_in(range).step_ns() / baseline.sums_in(range).step_ns();
+}
+
+/// The stretch that costs most among those that are much slower than their neighbour, in the run
+/// itself and against the baseline. That neighbour is the window's own control.
+std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& profiled) {
+  const std::vector<StepRange>& stretches = profiled.stretches;
+  const double much = 1 + thresholds.window_change;
+  std::optional<StepRange> costliest;
+  double most = 0;
+  for (std::size_t index = 0; index < stretches.size() && stretches.size() > 1; ++index) {
+    const StepRange stretch = stretches[index].within(baseline.settled());
+    const StepRange control = stretches[index == 0 ? 1 : index - 1].within(baseline.settled());
+    const StepSums sums = profiled.sums_in(stretch);
+    const double ratio = ratio_in(baseline, profiled, stretch);
+    const double usual = ratio_in(baseline, profiled, control);
+    if (sums.step_ns() > much * profiled.sums_in(control).step_ns() && ratio > much * usual &&
+        (index == 0 || usual < much) && ratio > much && sums.host.span * (1 - 1 / ratio) > most) {
+      costliest = stretch;
+      most = sums.host.span * (1 - 1 / ratio);
+    }
+  }
+  return costliest;
+}
+
+/// A host has slow stretches too. A window comes back at the same steps; where there is no other
+/// run to show that, the probes must clear the host.
+std::vector<StepRange> unannounced_windows(const MatchedLoop& loop, const Arms& arms) {
+  const Steps& baseline = *loop.rounds.front().baseline;
+  std::vector<std::optional<StepRange>> seen;
+  for (const StepPair& pair : loop.rounds) {
+    seen.push_back(slow_stretch_in(*pair.baseline, *pair.profiled));
+  }
+  for (const Sample* canary : arms.profiled_canaries) {
+    if (const Steps* same = same_loop_in(*canary, baseline);
+        same != nullptr && loop.rounds.size() == 1) {
+      seen.push_back(slow_stretch_in(baseline, *same));
+    }
+  }
+  const auto agreeing = [&seen](const std::optional<StepRange>& window) -> std::size_t {
+    return std::ranges::count_if(seen, [&window](const std::optional<StepRange>& other) {
+      return window && other &&
+             2 * window->within(*other).size() > std::max(window->size(), other->size());
+    });
+  };
+  const std::optional<StepRange> usual = std::ranges::max(seen, {}, agreeing);
+  if (!usual || 2 * agreeing(usual) <= seen.size()) {
+    return {};
+  }
+  const Steps& first = *loop.rounds.front().profiled;
+  if (seen.size() == 1 && std::log(ratio_in(baseline, first, *usual)) -
+                                  noise_between(baseline, first, *usual).host_slower <
+                              std::log1p(thresholds.lone_window_change)) {
+    return {};
+  }
+  std::vector<StepRange> windows;
+  for (std::size_t round = 0; round < loop.rounds.size(); ++round) {
+    windows.push_back(seen[round] && seen[round]->within(*usual).size() > 0 ? *seen[round]
+                                                                            : *usual);
+  }
+  return windows;
+}
+
+/// Without probes, the host is as steady as the runs that had no profiler agree.
+std::optional<StepNoise> steadiness_by_repeats(const Arms& arms, const Steps& loop) {
+  std::vector<double> levels;
+  for (const Sample* run : arms.unprofiled) {
+    if (const Steps* same = same_loop_in(*run, loop)) {
+      levels.push_back(std::log(same->median_ns));
+    }
+  }
+  if (levels.size() < 2) {
+    return std::nullopt;
+  }
+  const double range = std::ranges::max(levels) - std::ranges::min(levels);
+  return StepNoise{0, range, range, Steadiness::repeated};
+}
+
+BurstGroup example_of(const Sample& run, const Steps& loop) {
+  const StepSums sums = loop.sums_in(loop.settled());
+  BurstGroup example;
+  example.count = 1;
+  example.launches = sums.launches() / sums.steps;
+  example.launches_kernels = sums.effort.kernel_launches > 0;
+  example.place = loop.place;
+  example.lanes = loop.lanes;
+  for (const auto& [key, group] : run.gpu.bursts) {
+    if (group.settled.count > 0) {
+      example.work.insert(group.work.begin(), group.work.end());
+      example.records_events |= group.records_events;
+      example.has_a_thread_for_each_stream |= group.has_a_thread_for_each_stream;
+    }
+  }
+  return example;
+}
+
+std::optional<MatchedLoop> match_loop(const Arms& arms, const Steps& steps) {
+  MatchedLoop loop{.rounds = {}, .example = example_of(*arms.pairs.front().baseline, steps)};
+  const std::optional<StepNoise> by_repeats = steadiness_by_repeats(arms, steps);
+  for (const RunPair& runs : arms.pairs) {
+    StepPair pair{same_loop_in(*runs.baseline, steps), same_loop_in(*runs.profiled, steps)};
+    if (pair.baseline == nullptr || pair.profiled == nullptr) {
+      return std::nullopt;
+    }
+    const StepRange common = pair.baseline->settled().within(pair.profiled->settled());
+    pair.judged = pair.profiled->in_window.value_or(common).within(common);
+    pair.before = pair.profiled->before.within(common);
+    pair.after = pair.profiled->after.within(common);
+    pair.without_probes = by_repeats;
+    if (pair.baseline->blocks_in(pair.judged).empty() ||
+        pair.profiled->blocks_in(pair.judged).empty()) {
+      return std::nullopt;
+    }
+    loop.rounds.push_back(pair);
+  }
+  loop.profiled_example = example_of(*arms.pairs.back().profiled, *loop.rounds.back().profiled);
+  for (const Sample* reference : arms.references) {
+    const Steps* const same = same_loop_in(*reference, steps);
+    if (same != nullptr && same->sums_in(same->settled()).mean_gpu()) {
+      loop.references.push_back(same);
+      loop.reference_example = example_of(*reference, *same);
+    }
+  }
+  return loop;
+}
+
+HostTimes mean_step(const StepSums& sums) {
+  HostTimes mean;
+  mean.add(sums.host, 1 / sums.steps);
+  return mean;
+}
+
+}  // namespace
+
+StepNoise StepPair::noise_in(StepRange range) const {
+  StepNoise noise = noise_between(*baseline, *profiled, range);
+  if (noise.steadiness == Steadiness::unknown && without_probes) {
+    noise = {noise.error, without_probes->host_slower, without_probes->host_faster,
+             without_probes->steadiness};
+  }
+  return noise;
+}
+
+BurstMatch StepMatch::as_bursts(const Arms& arms) const {
+  BurstMatch match;
+  double in_loops = 0;
+  for (const MatchedLoop& loop : loops) {
+    MatchedBurst& step = match.bursts.emplace_back(
+        MatchedBurst{&loop.example, loop.references.empty() ? nullptr : &loop.reference_example,
+                     &loop.profiled_example});
+    step.is_a_step = true;
+    for (const StepPair& pair : loop.rounds) {
+      const StepSums profiled = pair.profiled->sums_in(pair.judged);
+      step.rounds.push_back({mean_step(pair.baseline->sums_in(pair.judged)), mean_step(profiled),
+                             profiled.mean_gpu(), pair.noise_in(pair.judged)});
+      step.repeats += profiled.steps / static_cast<double>(loop.rounds.size());
+    }
+    step.span = median_of(step.rounds, [](const BurstRound& round) { return round.baseline.span; });
+    for (const Steps* reference : loop.references) {
+      const auto same = reference->sums_in(loop.rounds.front().judged).mean_gpu();
+      step.references.push_back(same ? *same
+                                     : reference->sums_in(reference->settled()).mean_gpu().value());
+    }
+    const Steps& first = *loop.rounds.front().baseline;
+    in_loops +=
+        first.sums_in(first.settled()).step_ns() * static_cast<double>(first.settled().size());
+  }
+  match.covers_program =
+      !loops.empty() && in_loops >= (1 - thresholds.unmatched_share) *
+                                        arms.pairs.front().baseline->gpu.settled_time();
+  return match;
+}
+
+StepMatch match_steps(const Arms& arms) {
+  StepMatch match;
+  if (arms.pairs.empty()) {
+    return match;
+  }
+  for (const Steps& steps : arms.pairs.front().baseline->gpu.loops) {
+    auto loop = match_loop(arms, steps);
+    if (!loop) {
+      continue;
+    }
+    const bool is_announced = loop->rounds.front().profiled->in_window.has_value();
+    const auto windows = is_announced || !match.loops.empty() ? std::vector<StepRange>{}
+                                                              : unannounced_windows(*loop, arms);
+    for (std::size_t round = 0; round < windows.size(); ++round) {
+      StepPair& pair = loop->rounds[round];
+      pair.before = {pair.judged.from, windows[round].from};
+      pair.after = {windows[round].to, pair.judged.to};
+      pair.judged = windows[round];
+    }
+    match.is_unannounced |= !windows.empty();
+    match.has_window |= is_announced || !windows.empty();
+    match.loops.push_back(std::move(*loop));
+  }
+  return match;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,86 @@
+#include "analysis/checks/printed_steps.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/model/quantile.hpp"
+#include "analysis/stats/step_noise.hpp"
+
+namespace cuperturb {
+namespace {
+
+constexpr std::size_t most_matches_kept = 4096;
+// With fewer, their scatter is not known, and a single pair cannot be judged.
+constexpr std::size_t matches_for_an_error = 8;
+
+/// Those that lie wholly within `range`.
+std::vector<double> matches_in(const std::vector<double>& matches, const Steps& loop,
+                               StepRange range) {
+  const auto steps = static_cast<double>(loop.count);
+  const double even = steps / static_cast<double>(matches.size());
+  // A few steps often come before the printing begins.
+  const double each = even >= 1 && even < 1.25 ? 1 : even;
+  std::vector<double> within;
+  for (std::size_t index = 0; index < matches.size(); ++index) {
+    const double begin = steps - each * static_cast<double>(matches.size() - index);
+    if (begin >= static_cast<double>(range.from) &&
+        begin + each <= static_cast<double>(range.to) + 0.5) {
+      within.push_back(matches[index]);
+    }
+  }
+  return within;
+}
+
+double error_of_matches(const std::vector<double>& matches) {
+  std::vector<Total> series;
+  series.reserve(matches.size());
+  for (const double match : matches) {
+    series.push_back({1, match});
+  }
+  return error_of_series(series);
+}
+
+}  // namespace
+
+void add_printed(Sample& sample, const std::vector<double>& matches) {
+  std::vector<double>& kept = sample.printed.emplace_back();
+  for (std::size_t index = 0; index < matches.size();
+       index += matches.size() / most_matches_kept + 1) {
+    kept.push_back(matches[index]);
+  }
+  const std::vector<Steps>& loops = sample.gpu.loops;
+  const std::vector<double> settled =
+      loops.empty() ? std::vector<double>{}
+                    : matches_in(matches, loops.front(), loops.front().settled());
+  sample.metrics.push_back(
+      matches.empty() ? std::nullopt : std::optional(median(settled.empty() ? matches : settled)));
+}
+
+std::vector<Paired> printed_values(const Comparison& comparison, std::size_t metric) {
+  std::vector<Paired> values =
+      comparison.paired([metric](const Sample& run) { return run.metrics.at(metric).value_or(0); });
+  for (std::size_t round = 0; round < values.size() && !comparison.steps.loops.empty(); ++round) {
+    const RunPair& runs = comparison.arms.pairs[round];
+    const StepPair& loop = comparison.steps.loops.front().rounds[round];
+    if (metric >= runs.baseline->printed.size() || metric >= runs.profiled->printed.size()) {
+      continue;
+    }
+    const auto plain = matches_in(runs.baseline->printed[metric], *loop.baseline, loop.judged);
+    const auto watched = matches_in(runs.profiled->printed[metric], *loop.profiled, loop.judged);
+    if (!plain.empty() && !watched.empty()) {
+      values[round] = {median(plain), median(watched)};
+    }
+    if (std::min(plain.size(), watched.size()) >= matches_for_an_error) {
+      StepNoise noise = loop.noise_in(loop.judged);
+      noise.error = std::hypot(error_of_matches(plain), error_of_matches(watched));
+      // A slow host lowers a rate.
+      if (comparison.metrics[metric].higher_is_better) {
+        std::swap(noise.host_slower, noise.host_faster);
+      }
+      values[round].noise = noise;
+    }
+  }
+  return values;
+}
+
+}  // namespace cuperturb

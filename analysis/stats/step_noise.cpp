@@ -1,0 +1,107 @@
+#include "analysis/stats/step_noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "analysis/model/thresholds.hpp"
+
+namespace cuperturb {
+namespace {
+
+constexpr std::size_t batch_count = 8;
+constexpr double errors_in_95_percent = 1.96;
+
+double error_in(const Steps& steps, StepRange range) {
+  std::vector<Total> series;
+  for (const StepBlock& block : steps.blocks_in(range)) {
+    series.push_back({block.sums.steps, block.sums.host.span});
+  }
+  return error_of_series(series);
+}
+
+/// How much longer `slow` could take than `quick` through its host alone, as a logarithm.
+double owed_to_host(const StepSums& slow, const StepSums& quick) {
+  const double probes = std::max(0.0, std::log(slow.probes.mean_ns() / quick.probes.mean_ns()));
+  const auto lost_cpu = [](const StepSums& sums) {
+    return -std::log1p(-std::min(sums.cpu_wait_ns / sums.host.span, 0.95));
+  };
+  // The probe is known to follow a job's speed only over small changes, so larger ones count twice.
+  // And a host that is short of CPUs in both runs is not equally so.
+  return thresholds.probe_gain * (probes + std::max(0.0, probes - thresholds.steady_host)) +
+         std::max(0.0, lost_cpu(slow) - lost_cpu(quick) / 2);
+}
+
+}  // namespace
+
+double error_of_series(std::span<const Total> series) {
+  const std::size_t batches = std::min(batch_count, series.size());
+  std::vector<Total> sums(batches);
+  Total all;
+  for (std::size_t index = 0; index < series.size(); ++index) {
+    sums[index * batches / series.size()].add(series[index].ns, series[index].count);
+    all.add(series[index].ns, series[index].count);
+  }
+  double squares = 0;
+  for (const Total& batch : sums) {
+    squares += std::pow(batch.ns / all.ns - batch.count / all.count, 2);
+  }
+  const auto count = static_cast<double>(batches);
+  return batches < 2 ? 1 : std::sqrt(squares * count / (count - 1));
+}
+
+StepNoise noise_between(const Steps& baseline, const Steps& profiled, StepRange range) {
+  StepNoise noise{std::hypot(error_in(baseline, range), error_in(profiled, range))};
+  const StepSums plain = baseline.sums_in(range);
+  const StepSums watched = profiled.sums_in(range);
+  if (std::min(plain.probes.count, watched.probes.count) >= thresholds.fewest_probes) {
+    noise.host_slower = owed_to_host(watched, plain);
+    noise.host_faster = owed_to_host(plain, watched);
+    noise.steadiness = Steadiness::probed;
+  } else {
+    noise.host_slower = noise.host_faster = std::log1p(thresholds.host_jump);
+  }
+  return noise;
+}
+
+Decision decide_by_prior(std::span<const Paired> pairs, double threshold, double strictness) {
+  const auto rounds = static_cast<double>(pairs.size());
+  double log_baseline = 0;
+  double mean = 0;
+  double variance = 0;
+  StepNoise host;
+  std::size_t slower = 0;
+  std::size_t faster = 0;
+  for (const Paired& pair : pairs) {
+    const StepNoise& noise = pair.noise.value();
+    const double log_ratio = std::log(pair.profiled / pair.baseline);
+    log_baseline += std::log(pair.baseline) / rounds;
+    mean += log_ratio / rounds;
+    variance += (noise.error * noise.error + 2 * std::pow(thresholds.process_spread, 2)) /
+                (rounds * rounds);
+    host.host_slower += noise.host_slower / rounds;
+    host.host_faster += noise.host_faster / rounds;
+    (log_ratio > 0 ? slower : faster) += std::abs(log_ratio) > std::log1p(threshold) ? 1 : 0;
+  }
+  const double error = std::sqrt(variance);
+  const double large = std::log1p(std::max(threshold, thresholds.large_effect));
+  const auto shows = [&](double size, double by_host, std::size_t agreeing) {
+    return size > large && size - by_host > strictness * error && agreeing == pairs.size();
+  };
+  const bool is_slower = shows(mean, host.host_slower, slower);
+  const bool is_faster = shows(-mean, host.host_faster, faster);
+  const auto status_of = [](bool is_shown, bool is_opposed) {
+    return is_shown ? Status::found : is_opposed ? Status::ruled_out : Status::inconclusive;
+  };
+  return {.increase = status_of(is_slower, is_faster),
+          .decrease = status_of(is_faster, is_slower),
+          .rounds = static_cast<int>(pairs.size()),
+          .baseline = std::exp(log_baseline),
+          .profiled = std::exp(log_baseline + mean),
+          .ratio = std::exp(mean),
+          .low = std::exp(mean - host.host_slower - errors_in_95_percent * error),
+          .high = std::exp(mean + host.host_faster + errors_in_95_percent * error),
+          .by_prior = true};
+}
+
+}  // namespace cuperturb

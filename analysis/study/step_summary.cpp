@@ -1,0 +1,98 @@
+#include "analysis/study/step_summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/checks/speed.hpp"
+#include "analysis/model/quantile.hpp"
+
+namespace cuperturb {
+
+namespace {
+
+std::optional<Evidence> step_in(const Comparison& comparison, StepRange StepPair::*range,
+                                const char* metric) {
+  std::vector<Paired> times;
+  for (const StepPair& pair : comparison.steps.loops.front().rounds) {
+    if (const double step = pair.profiled->sums_in(pair.*range).step_ns(); step > 0) {
+      times.push_back(
+          {pair.baseline->sums_in(pair.*range).step_ns(), step, {}, pair.noise_in(pair.*range)});
+    }
+  }
+  const Decision decision = comparison.decide(times);
+  return decision.rounds > 0 ? std::optional(evidence_from(decision, metric, "ns", "witness"))
+                             : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<StepSummary> step_summary_of(const Comparison& comparison,
+                                           std::span<const Verdict> verdicts) {
+  if (comparison.steps.loops.empty()) {
+    return std::nullopt;
+  }
+  const MatchedBurst& step = comparison.step_units.bursts.front();
+  const StepPair& first = comparison.steps.loops.front().rounds.front();
+  const Decision time = decide_on_step(comparison, step);
+  StepSummary summary{.count = std::lround(step.repeats),
+                      .total = static_cast<std::int64_t>(first.baseline->count),
+                      .baseline_ns = time.baseline.value_or(0),
+                      .profiled_ns = time.profiled.value_or(0),
+                      .ratio = time.change().value,
+                      .low = time.low,
+                      .high = time.high};
+  if (comparison.steps.has_window) {
+    summary.window_from = static_cast<std::int64_t>(first.judged.from);
+    summary.before = step_in(comparison, &StepPair::before, "step before the window");
+    summary.after = step_in(comparison, &StepPair::after, "step after the window");
+  }
+  summary.is_window_inferred = comparison.steps.is_unannounced;
+  summary.steadiness =
+      time.by_prior ? step.rounds.front().noise.value().steadiness : Steadiness::rounds;
+
+  const auto reference = step.mean_reference();
+  if (reference) {
+    summary.baseline_gpu_busy = reference->busy_share(summary.baseline_ns);
+  }
+  // Without its own timeline, the profiled GPU is taken to work as long as the reference's.
+  const bool changes_gpu = std::ranges::any_of(verdicts, [](const Verdict& verdict) {
+    return verdict.status == Status::found &&
+           (verdict.kind == FindingKind::serialization ||
+            verdict.kind == FindingKind::overlap_loss || verdict.kind == FindingKind::kernel_time ||
+            verdict.kind == FindingKind::work_change);
+  });
+  if (step.has_own_timeline()) {
+    summary.profiled_gpu_busy = median_of(step.rounds, [&summary](const BurstRound& round) {
+      return round.profiled_gpu->busy_share(summary.profiled_ns);
+    });
+  } else if (reference && !changes_gpu) {
+    summary.profiled_gpu_busy = reference->busy_share(summary.profiled_ns);
+  }
+  return summary;
+}
+
+std::vector<Evidence> step_figures_of(const GpuWork& work) {
+  std::vector<Evidence> figures;
+  const auto add = [&figures](std::string metric, const char* unit, double value) {
+    figures.push_back({.metric = std::move(metric),
+                       .unit = unit,
+                       .profiled = value,
+                       .rounds = 1,
+                       .source = "trace"});
+  };
+  for (std::size_t index = 0; index < work.loops.size(); ++index) {
+    const Steps& loop = work.loops[index];
+    const StepSums sums = loop.sums_in(loop.settled());
+    add(metric_of_loop("steps", index), "count", static_cast<double>(loop.count));
+    add(metric_of_loop(step_metric, index), "ns", sums.step_ns());
+    if (const auto gpu = sums.mean_gpu()) {
+      add(metric_of_loop(gpu_busy_metric, index), "share", gpu->busy_share(sums.step_ns()));
+    }
+  }
+  if (!work.loops.empty()) {
+    add(warm_up_metric, "ns", work.warm_up_time());
+  }
+  return figures;
+}
+
+}  // namespace cuperturb
