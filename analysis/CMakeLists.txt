@@ -6,8 +6,8 @@ cuperturb_add_folder(replay USES model)
 cuperturb_add_folder(measure USES model replay LIBRARIES Boost::headers Threads::Threads)
 cuperturb_add_folder(stats USES model LIBRARIES Boost::headers)
 cuperturb_add_folder(checks USES model stats LIBRARIES Boost::headers)
-cuperturb_add_folder(study USES model read replay measure stats checks report
-  LIBRARIES Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
+cuperturb_add_folder(study USES model read replay measure stats checks
+  LIBRARIES Boost::headers Threads::Threads)
 cuperturb_add_folder(report USES model study LIBRARIES Boost::headers)
 
 # All of it, for the tool and the tests.

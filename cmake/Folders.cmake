@@ -10,12 +10,6 @@ function(cuperturb_add_folder name)
   target_link_libraries(cuperturb_${name}
     PUBLIC cuperturb_settings fmt::fmt-header-only
     PRIVATE ${folder_LIBRARIES})
-  # INTERIM: analysis/ still has circles.
-  if(CMAKE_CURRENT_SOURCE_DIR MATCHES "/analysis$" AND name MATCHES "^(study|report)$")
-    list(TRANSFORM folder_USES PREPEND cuperturb_)
-    target_link_libraries(cuperturb_${name} PUBLIC ${folder_USES})
-    return()
-  endif()
   foreach(used IN LISTS folder_USES)
     if(NOT TARGET cuperturb_${used})
       message(FATAL_ERROR "${name}/ uses ${used}/, which is not added before it")

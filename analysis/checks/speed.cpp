@@ -119,9 +119,9 @@ Verdict verdict_on_speed(const Comparison& comparison, const std::vector<SpeedMe
                          Speed direction) {
   const auto first_with = [&](Status status) {
     return std::ranges::find(measures, status, [direction](const SpeedMeasure& measure) {
-      return !measure.decides                                           ? Status::not_applicable
-             : (direction == Speed::slower) != measure.higher_is_better ? measure.decision.increase
-                                                                        : measure.decision.decrease;
+      return measure.decides
+                 ? status_of_speed(measure.decision, direction, measure.higher_is_better)
+                 : Status::not_applicable;
     });
   };
   if (const auto changed = first_with(Status::found); changed != measures.end()) {

@@ -27,6 +27,10 @@ std::vector<SpeedMeasure> speed_measures(const Comparison& comparison);
 
 enum class Speed { slower, faster };
 
+inline Status status_of_speed(const Decision& decision, Speed direction, bool higher_is_better) {
+  return (direction == Speed::slower) != higher_is_better ? decision.increase : decision.decrease;
+}
+
 /// Found if any of the measures shows it, and ruled out if all exclude it.
 Verdict judge_speed(const Comparison& comparison, Speed direction);
 

@@ -77,6 +77,29 @@ enum class Reason {
   other_stream_count, other_totals, other_length, gpus_differ,
   // The details of causes
   crowded_cpus, far_from_gpu, cost_is_waiting, waits_out_a_copy, waits_out_copies,
+  // Upgrades: a figure, and its allowance
+  figure_of_one_run, figure_noisy, figure_suspect, figure_no_worse, figure_slower, figure_faster,
+  figure_risen, figure_fallen, moved_time, moved_ratio, moved_count, moved_number, slowed_controls,
+  built_in, from_visits, from_controls, from_peers, from_group,
+  // Upgrades: interference
+  still_found, now_found, now_worse, now_better, now_gone, may_be_new, may_be_worse,
+  found_within_drift, gone_within_drift, no_longer_applies, ratio_went,
+  // Upgrades: roots and policies
+  cause_is_new, cause_costs_more, in_workloads, with_setting, bound_needs_a_figure, past_the_bound,
+  // Upgrades: what failed, or lacks on a side
+  nothing_ran_after, nothing_ran_before, gpu_replaced, profiler_gone, profiler_new, workload_gone,
+  workload_new, runs_now, fails_now, still_fails, after_lacks, before_lacks, after_lacks_checks,
+  before_lacks_checks, metric_on_no_side, fails_by_itself, no_round_completed,
+  // Upgrades: advice
+  run_both_longer, examine_controls, name_all_nodes, check_the_pattern,
+  // Upgrades: settings and other warnings
+  setting_went, unset, unknown, more_than_the_driver, setting_partly_known, same_libcuda,
+  other_libcuda, visits_differ, after_is_older, side_throttled, side_shared, commands_differ,
+  kernels_replaced, of_before, of_after, of_both_sides,
+  // Upgrades: fleets
+  after_unreadable, node_gone, before_unreadable, node_new, upgraded_but_not_named,
+  named_but_not_upgraded, control_without_figures, controls_moved, stray_folders, sound_nodes,
+  worst_of_nodes, on_gpus, gpus_of_nodes, as_a_group,
   // clang-format on
 };
 

@@ -1,6 +1,6 @@
 #include "cuperturb/analyze.hpp"
 #include "analysis/report/report.hpp"
-#include "analysis/study/upgrade/small_result.hpp"
+#include "analysis/report/upgrade.hpp"
 
 namespace cuperturb {
 

@@ -72,7 +72,7 @@ struct fmt::formatter<cuperturb::PhraseArgument> {
 namespace cuperturb {
 
 const Phrase& phrase_for(Reason reason) {
-  for (const std::span<const Phrase> phrases : {verdict_phrases(), warning_phrases()}) {
+  for (const auto phrases : {verdict_phrases(), warning_phrases(), upgrade_phrases()}) {
     if (const auto phrase = std::ranges::find(phrases, reason, &Phrase::reason);
         phrase != phrases.end()) {
       return *phrase;

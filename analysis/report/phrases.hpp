@@ -25,6 +25,7 @@ const Phrase& phrase_for(Reason reason);
 
 std::span<const Phrase> verdict_phrases();
 std::span<const Phrase> warning_phrases();
+std::span<const Phrase> upgrade_phrases();
 
 /// `settling_command` is empty in an experiment.
 std::string filled(const char* phrase, const Message& message,

@@ -50,6 +50,8 @@ struct Decision {
   /// Why it is inconclusive, if it is. It takes the subject, the change and the rounds.
   Reason doubt = Reason::noisy_rounds;
   bool by_prior = false;  ///< The spread between processes was not measured, but assumed.
+  /// The change that `ratio` shows is probably real, though it may not be found.
+  bool is_suspect = false;
 
   [[nodiscard]] Ratio change() const { return {ratio.value_or(1), low, high}; }
 };

@@ -6,6 +6,7 @@
 
 #include "analysis/model/append.hpp"
 #include "analysis/model/symbols.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/study/stored_experiment.hpp"
 
 namespace cuperturb {
@@ -111,6 +112,12 @@ Suite suite_of_one(const Experiment& plan) {
     suite.profilers.push_back(profiler.name);
   }
   return suite;
+}
+
+Suite suite_in(const std::filesystem::path& folder) {
+  std::error_code error;
+  return exists(folder / suite_file_name, error) ? read_suite(folder)
+                                                 : suite_of_one(read_experiment(folder));
 }
 
 Judgement without_result(const std::string& profiler, const std::string& workload) {

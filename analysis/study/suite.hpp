@@ -14,6 +14,9 @@ Study study_suite(const Suite& suite, const std::filesystem::path& folder,
 /// An experiment as a suite of its parts, or of its one program.
 Suite suite_of_one(const Experiment& plan);
 
+/// The plan of a suite result, or of an experiment as a suite of one. Throws InputError.
+Suite suite_in(const std::filesystem::path& folder);
+
 /// A workload without a result must not pass for a clean one.
 Judgement without_result(const std::string& profiler, const std::string& workload);
 

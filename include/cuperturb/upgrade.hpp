@@ -102,6 +102,7 @@ struct UpgradeSummary {
   std::optional<FleetSummary> fleet{};
   std::string verdict{};  ///< The answer in a sentence or two.
   std::vector<Curve> curves{};
+  std::string headline{};  ///< The sentence that `verdict` begins with, if it has a title.
 };
 
 }  // namespace cuperturb

@@ -158,7 +158,8 @@ Report upgrade(const std::string& text) {
                     .setting_differences = {{text, text, text, false}, {text, "", text, true}},
                     .changes = changes,
                     .verdict = "AFTER is worse. " + text,
-                    .curves = {{text, text, {{32, 1000, 2000, Direction::worse}}}}};
+                    .curves = {{text, text, {{32, 1000, 2000, Direction::worse}}}},
+                    .headline = "AFTER is worse."};
   return report;
 }
 

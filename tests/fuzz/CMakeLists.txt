@@ -10,15 +10,10 @@ target_link_libraries(fuzzer_entry PUBLIC fuzz_targets)
 if(CUPERTURB_FUZZ)
   target_compile_options(cuperturb_settings INTERFACE
     -fsanitize=fuzzer-no-link -UNDEBUG -D_GLIBCXX_ASSERTIONS)
-  # The rest of the analysis would take minutes to instrument.
-  set(policy_sources study/upgrade/policy_parser.cpp study/upgrade/host_list.cpp report/report.cpp)
-  list(TRANSFORM policy_sources PREPEND "${PROJECT_SOURCE_DIR}/analysis/")
-  target_sources(fuzz_targets PRIVATE ${policy_sources})
   add_executable(fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzzer_entry)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
-  target_link_libraries(fuzz_targets PUBLIC cuperturb_analysis)
   target_compile_options(fuzz_targets PRIVATE -O0)
 endif()
 

@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "analysis/read/native/native_trace.hpp"
+#include "analysis/read/policy_file.hpp"
 #include "analysis/read/readers.hpp"
-#include "analysis/study/upgrade/policy.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb::testing {

@@ -1,4 +1,6 @@
 // A real result against a copy of it in which one thing is edited.
+#include <cmath>
+
 #include "tests/upgrade/visits.hpp"
 
 namespace cuperturb::testing {
@@ -60,11 +62,10 @@ BOOST_AUTO_TEST_CASE(a_cause_that_costs_more_with_its_setting_is_the_root) {
 }
 
 BOOST_AUTO_TEST_CASE(several_visits_narrow_or_widen_the_allowance) {
-  Policy policy;
   std::vector<SmallResult> visits(12, before);
   scale(after, "launch-storm", Measure::program_time, 1.55);
   BOOST_TEST(harm_in(report()) == "");
-  const Report steady = compare_results(visits, after, policy);
+  const Report steady = report_of(study_results(visits, after));
   BOOST_TEST(harm_in(steady) == "regression worse launch-storm program time");
   BOOST_TEST(steady.upgrade->changes.front().allowance_source == "12 BEFORE results");
 
@@ -73,7 +74,27 @@ BOOST_AUTO_TEST_CASE(several_visits_narrow_or_widen_the_allowance) {
   BOOST_TEST(gate_status(report()) == 1);
   visits.resize(2);
   scale(visits[0], "dependent-launch", Measure::program_time, 1.3);
-  BOOST_TEST(gate_status(compare_results(visits, after, policy)) == 0);
+  BOOST_TEST(gate_status(report_of(study_results(visits, after))) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(unpaired_runs_get_the_verdict_of_their_figure) {
+  const Series& earlier = named(before.workloads, "warp-read").series.at(0);
+  for (const double factor : {0.2, 1.0, 5.0}) {
+    after = before;
+    scale(after, "warp-read", Measure::program_time, factor);
+    std::vector<Paired> runs;
+    for (const double sample : earlier.samples) {
+      runs.push_back({sample, 0});
+      runs.push_back({0, sample * factor});
+    }
+    const Change change = change_in(report(), "warp-read", "program time");
+    const Decision decision =
+        AcrossDays(0.05, {std::log1p(change.allowance.value())}).decide(runs, Quantity::time);
+    BOOST_CHECK_CLOSE(decision.low.value(), change.evidence->low.value(), 1e-9);
+    BOOST_TEST((decision.increase == Status::found) == (factor > 1));
+    BOOST_TEST((decision.decrease == Status::found) == (factor < 1));
+    BOOST_TEST((change.status == Status::found) == (factor != 1));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_workload_that_fails_or_is_gone_fails_the_gate) {

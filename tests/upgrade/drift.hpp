@@ -4,9 +4,17 @@
 #include <map>
 #include <span>
 
-#include "analysis/study/upgrade/measures.hpp"
+#include "analysis/model/change.hpp"
+#include "analysis/model/names.hpp"
 
 namespace cuperturb::testing {
+
+inline constexpr EnumNames<DriftClass, 4> drift_class_names{{{
+    {DriftClass::gpu, "gpu"},
+    {DriftClass::host, "host"},
+    {DriftClass::call, "call"},
+    {DriftClass::setup, "setup"},
+}}};
 
 struct Drift {
   std::size_t figures = 0;  ///< Summed over all pairs of visits.

@@ -8,9 +8,8 @@
 #include <numeric>
 #include <random>
 
-#include "analysis/stats/paired_rounds.hpp"
-#include "analysis/study/upgrade/host_list.hpp"
-#include "analysis/study/upgrade/measures.hpp"
+#include "analysis/model/host_list.hpp"
+#include "analysis/model/quantile.hpp"
 
 namespace cuperturb::testing {
 namespace {
@@ -42,7 +41,7 @@ class Visit {
   }
 
   /// A small cost is found on one visit and lost in the noise on the next.
-  void move(Verdict& verdict) {
+  void move(StoredVerdict& verdict) {
     const bool is_by_degree = verdict.kind == FindingKind::slowdown ||
                               verdict.kind == FindingKind::launch_overhead ||
                               verdict.kind == FindingKind::starvation;
@@ -93,7 +92,7 @@ SmallResult revisited(SmallResult result, std::uint64_t seed) {
       for (Series& series : profiler.ratios) {
         visit.move(series, true);
       }
-      for (Verdict& verdict : profiler.verdicts) {
+      for (StoredVerdict& verdict : profiler.verdicts) {
         visit.move(verdict);
       }
     }

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "analysis/study/upgrade/small_result.hpp"
+#include "analysis/read/stored/small_result_document.hpp"
 
 namespace cuperturb::testing {
 

@@ -63,10 +63,13 @@ BOOST_AUTO_TEST_CASE(accepting_a_root_accepts_no_harm_that_it_cannot_explain) {
 BOOST_AUTO_TEST_CASE(a_narrower_threshold_wins_over_the_general_one) {
   BOOST_TEST(gate_status(with_slowed_call("threshold 20x")) == 0);
   BOOST_TEST(gate_status(with_slowed_call("threshold 5% workload=api-*\nthreshold 20x")) == 1);
-  Policy policy = parse_policy("threshold 10%", "policy");
-  BOOST_TEST(policy.general_threshold() == 0.1, boost::test_tools::tolerance(1e-9));
-  policy.override_threshold(0.2);
-  BOOST_TEST(policy.general_threshold() == 0.2);
+  BOOST_TEST(parse_policy("threshold 10%", "policy").general_threshold == 0.1,
+             boost::test_tools::tolerance(1e-9));
+  const ScratchFolder folder;
+  write_file(folder / "policy", "threshold 10%");
+  const Report overridden = compare({visit_file("visit1")}, visit_file("visit2"),
+                                    {{.threshold_percent = 20}, folder / "policy"});
+  BOOST_TEST(overridden.upgrade->threshold_percent == 20);
 }
 
 BOOST_AUTO_TEST_CASE(a_rule_that_matches_nothing_is_warned_of) {

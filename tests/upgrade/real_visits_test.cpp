@@ -1,7 +1,7 @@
 // Results from separate visits to H200s and H100s, all with one driver. The changes were planted.
 #include <cmath>
 
-#include "analysis/study/upgrade/allowance.hpp"
+#include "analysis/stats/across_days.hpp"
 #include "tests/upgrade/drift.hpp"
 #include "tests/upgrade/visits.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <exception>
 
-#include "analysis/study/upgrade/allowance.hpp"
-#include "analysis/study/upgrade/sides.hpp"
+#include "analysis/report/upgrade.hpp"
+#include "analysis/stats/across_days.hpp"
 #include "tests/upgrade/drift.hpp"
 #include "tests/upgrade/generated_fleet.hpp"
 
@@ -12,7 +12,7 @@ namespace cuperturb::testing {
 namespace {
 
 constexpr const char* usage = R"(Usage:
-  upgrade_tools digest FOLDER                    print the small result of a suite result
+  upgrade_tools small FOLDER                     print the small result of a suite result
   upgrade_tools drift RESULT RESULT...           derive allowances from repeat visits
   upgrade_tools fleet RESULT FOLDER NODES SEED   generate a fleet, and print its three bad nodes
 )";
@@ -20,7 +20,7 @@ constexpr const char* usage = R"(Usage:
 void print_drift(std::span<const std::string> paths) {
   std::vector<SmallResult> visits;
   for (const std::string& path : paths) {
-    visits.push_back(load_result(path, {}));
+    visits.push_back(load_result(path, {}, make_small_result));
   }
   fmt::print("class  figures  largest  derived  built in  where\n");
   for (const auto& [drift_class, drift] : drift_among(visits)) {
@@ -32,12 +32,13 @@ void print_drift(std::span<const std::string> paths) {
 }
 
 int run_tool(const std::vector<std::string>& words) {
-  if (words.size() == 2 && words[0] == "digest") {
+  if (words.size() == 2 && words[0] == "small") {
     fmt::print("{}", small_result_document(make_small_result(words[1])));
   } else if (words.size() > 2 && words[0] == "drift") {
     print_drift(std::span(words).subspan(1));
   } else if (words.size() == 5 && words[0] == "fleet") {
-    GeneratedFleet fleet{load_result(words[1], {}), std::stoi(words[3]), std::stoull(words[4])};
+    GeneratedFleet fleet{load_result(words[1], {}, make_small_result), std::stoi(words[3]),
+                         std::stoull(words[4])};
     fmt::print("{}\n", plant_three_bad_nodes(fleet));
     fleet.store(words[2]);
   } else {

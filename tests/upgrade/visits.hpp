@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/study/upgrade/upgrade_report.hpp"
+#include "analysis/read/policy_file.hpp"
+#include "analysis/report/upgrade.hpp"
 #include "cuperturb/compare.hpp"
 #include "tests/analysis/refusal.hpp"
 #include "tests/upgrade/generated_fleet.hpp"
@@ -22,8 +23,7 @@ inline SmallResult visit(const std::string& name) {
 
 inline Report compared(const SmallResult& before, const SmallResult& after,
                        const std::string& policy_text = "") {
-  Policy policy = parse_policy(policy_text, "policy");
-  return compare_results({&before, 1}, after, policy);
+  return report_of(study_results({&before, 1}, after, parse_policy(policy_text, "policy")));
 }
 
 inline int gate_status(const Report& report, const std::string& kinds = "any") {
@@ -75,8 +75,8 @@ inline ProfilerResult& cell_of(SmallResult& result, const std::string& workload,
 
 inline void set_verdict(ProfilerResult& profiler, FindingKind kind, Status status,
                         bool is_noise = false) {
-  *std::ranges::find(profiler.verdicts, kind, &Verdict::kind) = {kind, status, is_noise,
-                                                                 "So it is said."};
+  *std::ranges::find(profiler.verdicts, kind, &StoredVerdict::kind) = {kind, status, is_noise,
+                                                                       "So it is said."};
 }
 
 inline void scale_ratios(ProfilerResult& profiler, double factor) {

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "analysis/model/quantile.hpp"
-#include "analysis/study/upgrade/samples.hpp"
+#include "analysis/study/upgrade/series.hpp"
 
 namespace cuperturb {
 namespace {
@@ -29,15 +28,11 @@ constexpr std::array<KnownCurve, 4> known_curves{{
 
 std::vector<MemoryCurve::Point> points_of(const KnownCurve& curve,
                                           const std::vector<Series>& printed) {
-  const std::string prefix = std::string(curve.name) + "_";
   std::vector<MemoryCurve::Point> points;
   for (const Series& series : printed) {
-    int x = 0;
-    if (series.measure == Measure::curve_point && series.name.starts_with(prefix)) {
-      std::from_chars(&series.name[prefix.size()], std::to_address(series.name.end()), x);
-    }
-    if (x > 0) {
-      points.push_back({x, median(series.samples)});
+    const auto point = curve_point_named(series.name);
+    if (point && point->first == curve.name && point->second > 0) {
+      points.push_back({point->second, median(series.samples)});
     }
   }
   std::ranges::sort(points, {}, &MemoryCurve::Point::x);

@@ -1,184 +1,264 @@
-// The second pass over a fleet: each member is judged in the light of the others with its GPU.
-#include "analysis/study/upgrade/fleet.hpp"
-
-#include <fmt/format.h>
-
+// The second pass over a fleet.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
+#include <iterator>
+#include <set>
+#include <string_view>
+#include <tuple>
 
-#include "analysis/model/append.hpp"
 #include "analysis/model/quantile.hpp"
-#include "analysis/report/wording.hpp"
-#include "analysis/study/upgrade/fleet_lines.hpp"
+#include "analysis/model/thresholds.hpp"
 #include "analysis/study/upgrade/fleet_survey.hpp"
-#include "analysis/study/upgrade/group_change.hpp"
-#include "analysis/study/upgrade/upgrade_report.hpp"
 
 namespace cuperturb {
 namespace {
 
-constexpr std::size_t fewest_controls = 3;
+/// What many members have to say is said once, with the figures of the worst.
+struct FleetLine {
+  JudgedChange worst;
+  std::set<Member> members;
+};
 
-struct FleetTally {
-  FleetLines lines;
-  std::vector<Judged> group_changes;
-  std::vector<std::string> warnings;
+struct FleetTotals {
+  /// By model; then by the change's workload, profiler, kind, subject and what else must agree.
+  std::map<std::tuple<std::string, std::string, std::string, std::string_view, std::string,
+                      std::string, Direction, Status, bool>,
+           FleetLine>
+      lines;
+  std::vector<JudgedChange> group_changes;
+  Hosts doubted;  ///< Some change of theirs is harmful or open.
   Hosts failing;
   Hosts outliers;
-  Hosts missing;
   Hosts controls;
 };
 
-/// Judges the members that have one model of GPU.
-class ModelJudge {
- public:
-  ModelJudge(const Survey& survey, const std::string& model, Policy& policy, FleetTally& tally)
-      : survey_(survey),
-        model_(model),
-        figures_(survey.figures.at(model)),
-        comparisons_(survey.comparisons),
-        policy_(policy),
-        tally_(tally) {
-    for (const auto& [key, figure] : figures_) {
-      crowds_.emplace(key, Crowds{crowd_of(figure.harms), crowd_of(figure.control_harms)});
-    }
-    for (const SurveyedMember& member : survey.members) {
-      if (member.model == model && !member.is_control) {
-        upgraded_.push_back(&member);
-      } else if (member.model == model && !member.is_missing) {
-        controls_.insert(member.member.node);
+/// The codes and names in `messages`, by which they can be told apart and sorted.
+std::string sort_key_of(const std::vector<Message>& messages) {
+  std::string key;
+  for (const Message& message : messages) {
+    key += std::to_string(static_cast<int>(message.reason));
+    for (const Message::Argument& argument : message.arguments) {
+      if (const auto* text = std::get_if<std::string>(&argument)) {
+        key += '\n' + *text;
+      } else if (const auto* parts = std::get_if<std::vector<Message>>(&argument)) {
+        key += sort_key_of(*parts);
       }
-    }
-    // Beyond this many nodes their spread, which holds the noise of runs too, guards against
-    // chance.
-    if (upgraded_.size() > fewest_telling_peers) {
-      comparisons_ =
-          std::max<std::size_t>(1, comparisons_ * fewest_telling_peers / upgraded_.size());
     }
   }
+  return key;
+}
 
-  GpuModelSummary judge() {
-    Hosts nodes = controls_;
-    for (const SurveyedMember* member : upgraded_) {
-      judge_member(*member);
-      nodes.insert(member->member.node);
-    }
-    for (const auto& [key, figure] : figures_) {
-      if (auto judged = group_change(survey_, model_, figure, policy_)) {
-        tally_.group_changes.push_back(std::move(*judged));
-      }
-    }
-    warn_of_moved_controls();
-    for (const auto& [what, members] : oddities_) {
-      if (2 * members.size() <= upgraded_.size()) {
-        for (const Member& member : members) {
-          tally_.outliers.insert(member.node);
-        }
-      }
-    }
-    tally_.failing.insert(failing_.begin(), failing_.end());
-    tally_.controls.insert(controls_.begin(), controls_.end());
-    return {model_, static_cast<int>(nodes.size()), static_cast<int>(controls_.size()),
-            static_cast<int>(failing_.size()), medians()};
+void add_to_line(FleetTotals& totals, JudgedChange change, const SurveyedMember& member) {
+  if (change.is_harmful() || change.status == Status::inconclusive) {
+    totals.doubted.insert(member.node);
   }
+  // Failures are the same only if their messages are, and have nothing to do with the model.
+  const bool is_gap =
+      change.finding == FindingKind::workload_failed || change.finding == FindingKind::missing;
+  FleetLine& line = totals.lines[{is_gap ? "" : member.model, change.workload, change.profiler,
+                                  name_of(change.finding), change.subject,
+                                  is_gap ? sort_key_of(change.sentences) : "", change.direction,
+                                  change.status, change.accepted.has_value()}];
+  if (line.members.empty() || change.excess > line.worst.excess) {
+    line.worst = std::move(change);
+  }
+  line.members.insert(member);
+}
 
- private:
-  struct Crowds {
-    Crowd upgraded;
-    Crowd controls;
+JudgedChange change_of_line(const FleetLine& line) {
+  JudgedChange change = line.worst;
+  // A host list cannot name single GPUs.
+  std::map<std::string, Hosts> nodes_by_gpu;
+  for (const Member& member : line.members) {
+    change.nodes.insert(member.node);
+    nodes_by_gpu[member.gpu].insert(member.node);
+  }
+  nodes_by_gpu.erase("");
+  std::map<std::string, std::vector<std::string>> gpus_by_nodes;
+  for (const auto& [gpu, nodes] : nodes_by_gpu) {
+    gpus_by_nodes[host_list(nodes)].push_back(gpu);
+  }
+  std::vector<Message> places;
+  places.reserve(gpus_by_nodes.size());
+  for (const auto& [nodes, gpus] : gpus_by_nodes) {
+    places.emplace_back(Reason::gpus_of_nodes, quotations(gpus), nodes);
+  }
+  if (change.evidence && change.nodes.size() > 1) {
+    change.sentences.emplace_back(Reason::worst_of_nodes, change.node, change.nodes.size());
+  }
+  if (!places.empty()) {
+    change.sentences.emplace_back(Reason::on_gpus, places);
+  }
+  change.node = host_list(change.nodes);
+  return change;
+}
+
+bool has_controls(const FleetFigure& figure) {
+  return figure.controls.nodes >= thresholds.fewest_controls;
+}
+
+/// Returns the nodes that fail. One is an outlier if a figure also passes its limit counted from
+/// the median of its peers, or if it fails in another way that most of them do not.
+Hosts judge_members(const std::vector<const SurveyedMember*>& members, const FleetFigures& figures,
+                    Survey& survey, FleetTotals& totals) {
+  // Beyond this many nodes their spread, which holds the noise of runs too, guards against chance.
+  const std::size_t peers = std::max(members.size(), thresholds.fewest_peers);
+  ChangeJudge judge{survey.study.policy,
+                    std::max<std::size_t>(1, survey.comparisons * thresholds.fewest_peers / peers)};
+  judge.allowance_for = [&figures](const Figure& figure) {
+    const FleetFigure& all = figures.at(figure.key);
+    return has_controls(all) ? allowance_from_controls(figure, all.controls)
+                             : allowance_among_peers(figure, all.upgraded);
   };
-
-  [[nodiscard]] Allowance allowance_for(const Figure& figure) const {
-    const Crowds& crowds = crowds_.at(figure.key);
-    return crowds.controls.nodes >= fewest_controls
-               ? allowance_from_controls(figure, crowds.controls)
-               : allowance_among_peers(figure, crowds.upgraded);
-  }
-
-  void judge_member(const SurveyedMember& surveyed) {
-    const Member& member = surveyed.member;
-    const Judge judge{policy_, comparisons_,
-                      [this](const Figure& figure) { return allowance_for(figure); }, member.node};
-    for (Judged& judged : judge_pairing(surveyed.pairing, judge)) {
-      const Change& change = judged.change;
-      if (fails_a_gate(change) && !surveyed.is_missing) {
-        failing_.insert(member.node);
-        note_if_odd(judged, member);
+  Hosts failing;
+  std::map<std::tuple<std::string, std::string, FindingKind>, std::set<Member>> other_failures;
+  for (const SurveyedMember* member : members) {
+    judge.node = member->node;
+    for (JudgedChange& change : judge.changes_in(member->pairing)) {
+      const bool fails = change.gravity() == Gravity::failing && !member->is_missing;
+      if (fails) {
+        failing.insert(member->node);
       }
-      if (change.status == Status::found || change.accepted || leaves_a_gate_open(change)) {
-        tally_.lines.add(std::move(judged), model_, member);
+      if (fails && change.figure && change.direction == Direction::worse) {
+        const FleetFigure& all = figures.at(*change.figure);
+        const double allowed = has_controls(all) ? std::max(0.0, all.controls.centre) : 0;
+        if (change.excess > all.upgraded.centre - allowed && all.upgraded.nodes > 2) {
+          totals.outliers.insert(member->node);
+        }
+      } else if (fails && !change.is_root) {
+        other_failures[{change.workload, change.profiler, change.finding}].insert(*member);
       }
-    }
-  }
-
-  /// A figure is odd if it also passes its limit counted from the median of the peers. Anything
-  /// else is odd if most peers do not have it.
-  void note_if_odd(const Judged& judged, const Member& member) {
-    const Change& change = judged.change;
-    if (judged.figure && change.direction == Direction::worse) {
-      const Crowds& crowds = crowds_.at(*judged.figure);
-      const double allowed =
-          crowds.controls.nodes >= fewest_controls ? std::max(0.0, crowds.controls.centre) : 0;
-      if (judged.excess > crowds.upgraded.centre - allowed && crowds.upgraded.nodes > 2) {
-        tally_.outliers.insert(member.node);
-      }
-    } else if (!judged.is_root) {
-      oddities_[{change.workload, change.profiler, change.kind}].insert(member);
-    }
-  }
-
-  void warn_of_moved_controls() {
-    std::vector<std::pair<double, const FigureKey*>> moved;
-    for (const auto& [key, figure] : figures_) {
-      const Crowd& controls = crowds_.at(key).controls;
-      const double limit =
-          std::log1p(policy_.general_threshold()) + built_in_allowance(figure.example);
-      if (controls.nodes >= fewest_controls && key.profiler.empty() && controls.distance > limit) {
-        moved.emplace_back(controls.distance / limit, &key);
+      if (change.gravity() < Gravity::noise) {
+        add_to_line(totals, std::move(change), *member);
       }
     }
-    if (!moved.empty()) {
-      const FigureKey& key =
-          *std::ranges::max(moved, {}, [](auto& each) { return each.first; }).second;
-      tally_.warnings.push_back(fmt::format(
-          "{}: The controls moved far beyond the usual drift in {}, such as {} of {}, by a factor "
-          "of {:.2f}. Something other than the driver has changed, and may hide a regression.",
-          host_list(controls_), counted(moved.size(), "figure"), key.subject(), key.workload,
-          std::exp(crowds_.at(key).controls.distance)));
-    }
   }
-
-  [[nodiscard]] std::vector<Evidence> medians() const {
-    std::vector<Evidence> medians;
-    for (const auto& [key, figure] : figures_) {
-      if (key.profiler.empty() && key.measure == Measure::program_time && !figure.harms.empty()) {
-        const double before = median(figure.befores);
-        const double ratio = std::exp(median(figure.harms));
-        medians.push_back({.metric = key.workload + ": " + key.subject(),
-                           .unit = "ns",
-                           .baseline = before,
-                           .profiled = before * ratio,
-                           .ratio = ratio,
-                           .rounds = static_cast<int>(figure.harms.size()),
-                           .source = traits_of(key.measure).source});
+  for (const auto& [what, alike] : other_failures) {
+    for (const Member& member : alike) {
+      if (2 * alike.size() <= members.size()) {
+        totals.outliers.insert(member.node);
       }
     }
-    return medians;
   }
+  return failing;
+}
 
-  const Survey& survey_;
-  const std::string& model_;
-  const std::map<FigureKey, FleetFigure>& figures_;
-  std::size_t comparisons_;
-  Policy& policy_;
-  FleetTally& tally_;
-  std::map<FigureKey, Crowds> crowds_;
-  std::vector<const SurveyedMember*> upgraded_;
-  Hosts controls_;
-  Hosts failing_;
-  std::map<std::tuple<std::string, std::string, std::string>, std::set<Member>> oddities_;
-};
+/// The members with these `harms` against the controls; absent unless they are worse.
+std::optional<Pairing> worse_group(const FleetFigure& figure, const std::vector<double>& harms,
+                                   const ChangeJudge& judge) {
+  // Controls that got better are no harm to the others.
+  if (std::min(harms.size(), figure.control_harms.size()) < thresholds.fewest_in_a_group ||
+      median(harms) <= std::log1p(judge.policy.general_threshold)) {
+    return std::nullopt;
+  }
+  Figure groups = figure.example;
+  const auto ratios = [&groups](std::vector<double> values) {
+    for (double& value : values) {
+      value = std::exp(traits_of(groups.key.measure).higher_is_better ? -value : value);
+    }
+    return values;
+  };
+  groups.shift = shift_between(std::array{ratios(figure.control_harms)}, ratios(harms));
+  groups.shift.before *= median(figure.befores);
+  return judge.judge(groups, groups.key.subject()).is_harmful()
+             ? std::optional(Pairing{.figures = {groups}})
+             : std::nullopt;
+}
+
+/// Together, the upgraded members can show a change that drift hides on each of them. It names no
+/// node, since it does not tell which of them have changed.
+std::optional<JudgedChange> group_change(Survey& survey, const std::string& model,
+                                         const FleetFigure& figure) {
+  ChangeJudge judge{survey.study.policy, survey.models.at(model).size()};
+  judge.allowance_for = [&figure](const Figure& each) {
+    return Allowance{least_allowance(each), {Reason::from_group, figure.control_harms.size()}};
+  };
+  const auto whole =
+      figure.example.key.profiler.empty() ? worse_group(figure, figure.harms, judge) : std::nullopt;
+  // A policy may excuse some nodes. The change must then show without them.
+  std::vector<double> unexcused;
+  std::optional<JudgedChange> change;
+  for (std::size_t index = 0; whole && index < figure.members.size(); ++index) {
+    judge.node = survey.members[figure.members[index]].node;
+    const JudgedChange own = judge.changes_in(*whole).front();
+    if (own.gravity() == Gravity::failing) {
+      unexcused.push_back(figure.harms[index]);
+    } else if (own.is_harmful()) {
+      change = own;
+    }
+  }
+  judge.node.clear();
+  const auto rest = worse_group(figure, unexcused, judge);
+  if (rest) {
+    change = judge.changes_in(*rest).front();
+  }
+  if (change) {
+    change->node.clear();
+    change->sentences.emplace_back(Reason::as_a_group, (rest ? unexcused : figure.harms).size(),
+                                   model);
+  }
+  return change;
+}
+
+void warn_of_moved_controls(UpgradeStudy& study, const FleetFigures& figures,
+                            const Hosts& controls) {
+  std::multimap<double, const FleetFigure*, std::greater<>> moved;
+  for (const auto& [key, figure] : figures) {
+    const double limit =
+        std::log1p(study.policy.general_threshold) + built_in_allowance(figure.example);
+    if (has_controls(figure) && key.profiler.empty() && figure.controls.distance > limit) {
+      moved.emplace(figure.controls.distance / limit, &figure);
+    }
+  }
+  if (!moved.empty()) {
+    const FleetFigure& most = *moved.begin()->second;
+    study.warnings.emplace_back(Reason::controls_moved, host_list(controls), moved.size(),
+                                most.example.key.subject(), most.example.key.workload,
+                                std::exp(most.controls.distance));
+  }
+}
+
+GpuModelSummary judge_model(Survey& survey, const std::string& model, FleetTotals& totals) {
+  std::vector<const SurveyedMember*> upgraded;
+  Hosts nodes;
+  Hosts controls;
+  for (const SurveyedMember& member : survey.members) {
+    if (member.model == model && !member.is_control) {
+      upgraded.push_back(&member);
+      nodes.insert(member.node);
+    } else if (member.model == model && !member.is_missing) {
+      controls.insert(member.node);
+    }
+  }
+  FleetFigures& figures = survey.models.at(model);
+  std::vector<Evidence> medians;
+  for (auto& [key, figure] : figures) {
+    figure.upgraded = NodeSpread(figure.harms);
+    figure.controls = NodeSpread(figure.control_harms);
+    if (auto change = group_change(survey, model, figure)) {
+      totals.group_changes.push_back(std::move(*change));
+    }
+    if (key.profiler.empty() && key.measure == Measure::program_time && !figure.harms.empty()) {
+      const double before = median(figure.befores);
+      const double ratio = std::exp(figure.upgraded.centre);
+      medians.push_back({.metric = key.workload + ": " + key.subject(),
+                         .unit = "ns",
+                         .baseline = before,
+                         .profiled = before * ratio,
+                         .ratio = ratio,
+                         .rounds = static_cast<int>(figure.harms.size()),
+                         .source = traits_of(key.measure).source});
+    }
+  }
+  const Hosts failing = judge_members(upgraded, figures, survey, totals);
+  warn_of_moved_controls(survey.study, figures, controls);
+  totals.failing.insert(failing.begin(), failing.end());
+  totals.controls.insert(controls.begin(), controls.end());
+  return {model, static_cast<int>(nodes.size() + controls.size()),
+          static_cast<int>(controls.size()), static_cast<int>(failing.size()), medians};
+}
 
 std::vector<SettingDifference> distinct_differences(const Survey& survey) {
   std::vector<SettingDifference> differences;
@@ -195,65 +275,49 @@ std::vector<SettingDifference> distinct_differences(const Survey& survey) {
   return differences;
 }
 
-/// The nodes that nothing is wrong with are one line too.
-Judged sound_nodes_line(const Hosts& nodes) {
-  Change change = gap_of(FindingKind::regression, Status::ruled_out, "all figures",
-                         "Nothing is shown to be worse beyond its threshold and allowance.");
-  change.node = host_list(nodes);
-  return {std::move(change)};
-}
-
 }  // namespace
 
-Report compare_fleets(const std::vector<std::filesystem::path>& before,
-                      const std::filesystem::path& after, const CompareOptions& options,
-                      Policy& policy) {
-  const Survey survey = survey_fleets(before, after, options, policy);
-  FleetTally tally;
-  FleetSummary fleet;
-  for (const auto& entry : survey.figures) {
-    GpuModelSummary summary = ModelJudge(survey, entry.first, policy, tally).judge();
-    if (!summary.gpu.empty()) {
-      fleet.models.push_back(std::move(summary));
-    }
+UpgradeStudy study_fleet(Survey survey) {
+  UpgradeStudy& study = survey.study;
+  FleetTotals totals;
+  std::vector<GpuModelSummary> models;
+  for (const auto& entry : survey.models) {
+    models.push_back(judge_model(survey, entry.first, totals));
   }
+  std::erase_if(models, [](const GpuModelSummary& model) { return model.gpu.empty(); });
   Hosts sound;
+  Hosts missing;
   for (const SurveyedMember& member : survey.members) {
-    if (!member.is_control) {
-      (member.is_missing ? tally.missing : sound).insert(member.member.node);
-    } else {
-      for (Judged& gap :
-           judge_pairing(member.pairing, {.policy = policy, .node = member.member.node})) {
-        tally.lines.add(std::move(gap), member.model, member.member);
+    if (member.is_control) {
+      const ChangeJudge judge{.policy = study.policy, .node = member.node};
+      for (JudgedChange& gap : judge.changes_in(member.pairing)) {
+        add_to_line(totals, std::move(gap), member);
       }
+    } else if (member.is_missing || !totals.doubted.contains(member.node)) {
+      (member.is_missing ? missing : sound).insert(member.node);
     }
-    for (const std::string& warning : member.pairing.warnings) {
-      tally.lines.add_warning(warning, member.member);
+    for (const Message& warning : member.pairing.warnings) {
+      study.node_warnings.emplace_back(member.node, warning);
     }
   }
-  std::vector<Judged> changes = tally.lines.changes();
-  append(changes, std::move(tally.group_changes));
-  std::erase_if(sound, [&tally](const std::string& node) { return tally.lines.doubts(node); });
+  for (const auto& entry : totals.lines) {
+    study.changes.push_back(change_of_line(entry.second));
+  }
+  std::ranges::move(totals.group_changes, std::back_inserter(study.changes));
   if (!sound.empty()) {
-    changes.push_back(sound_nodes_line(sound));
+    study.changes
+        .emplace_back(FindingKind::regression, Status::ruled_out, "all figures",
+                      Reason::sound_nodes)
+        .node = host_list(sound);
   }
-  fleet.outliers = host_list(tally.outliers);
-  fleet.failing = host_list(tally.failing);
-  fleet.missing = host_list(tally.missing);
-  fleet.controls = host_list(tally.controls);
-
-  Report report;
-  report.warnings = tally.lines.warnings();
-  append(report.warnings, tally.warnings);
-  append(report.warnings, survey.warnings);
-  UpgradeSummary& upgrade = report.upgrade.emplace();
-  upgrade.before_setting = survey.before_setting;
-  upgrade.after_setting = survey.after_setting;
-  upgrade.setting_differences = distinct_differences(survey);
-  upgrade.changes = in_order(std::move(changes));
-  upgrade.fleet = std::move(fleet);
-  sum_up(report, survey.cells, policy);
-  return report;
+  put_in_order(study.changes);
+  if (!survey.strays.empty()) {
+    study.warnings.emplace_back(Reason::stray_folders, host_list(survey.strays));
+  }
+  study.figures.setting_differences = distinct_differences(survey);
+  study.figures.fleet = {models, host_list(totals.outliers), host_list(totals.failing),
+                         host_list(missing), host_list(totals.controls)};
+  return std::move(study);
 }
 
 }  // namespace cuperturb

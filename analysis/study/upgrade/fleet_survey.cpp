@@ -1,65 +1,26 @@
 #include "analysis/study/upgrade/fleet_survey.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <future>
+#include <set>
 #include <thread>
-
-#include "analysis/study/upgrade/setting_changes.hpp"
 
 namespace cuperturb {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct MemberFolders {
-  std::vector<fs::path> before;
-  std::optional<fs::path> after;
-};
-
 struct LoadedMember : SurveyedMember {
   Setting before_setting{};
   Setting after_setting{};
+
+  void lose(Status status, Message reason) {
+    is_missing = true;
+    pairing = {.gaps = {{FindingKind::missing, status, "node", std::move(reason)}}};
+  }
 };
-
-/// The folders of a fleet in which no suite was started, on either side, go to `strays`.
-std::map<Member, MemberFolders> folders_of_members(const std::vector<fs::path>& before,
-                                                   const fs::path& after, Hosts& strays) {
-  std::map<Member, MemberFolders> members;
-  // A node that only an earlier BEFORE has was retired.
-  for (const fs::path& fleet : {before.back(), after}) {
-    for (const auto& [member, folder] : members_of(fleet)) {
-      if (was_started(member, folder)) {
-        members.try_emplace(member);
-      } else {
-        strays.insert(member.node);
-      }
-    }
-  }
-  for (auto& [member, folders] : members) {
-    for (const fs::path& fleet : before) {
-      if (holds_a_result(fleet / member.name())) {
-        folders.before.push_back(fleet / member.name());
-      }
-    }
-    if (holds_a_result(after / member.name())) {
-      folders.after = after / member.name();
-    }
-  }
-  return members;
-}
-
-/// The members that the folders of a single node were taken for are its GPUs.
-std::map<Member, MemberFolders> as_gpus_of(const std::string& node,
-                                           const std::map<Member, MemberFolders>& members) {
-  std::map<Member, MemberFolders> gpus;
-  for (const auto& [member, folders] : members) {
-    gpus[{node, member.node}] = folders;
-  }
-  return gpus;
-}
 
 /// Many members share a message, once it is without their paths.
 std::string damage_in(const fs::path& folder, const InputError& problem) {
@@ -69,32 +30,29 @@ std::string damage_in(const fs::path& folder, const InputError& problem) {
 }
 
 LoadedMember load_member(const Member& member, const MemberFolders& folders,
-                         const std::vector<Metric>& metrics) {
+                         const std::vector<Metric>& metrics, MakeSmallResult make) {
   LoadedMember loaded{{member}};
   std::vector<SmallResult> before;
-  std::string no_before = "Cannot tell: BEFORE has no result.";
+  Message no_before = Reason::node_new;
   for (const fs::path& folder : folders.before) {
     try {
-      before.push_back(load_result(folder, metrics));
-      loaded.model = gpu_model_of(before.back().setting);
+      loaded.model = gpu_model_of(before.emplace_back(load_result(folder, metrics, make)).setting);
     } catch (const InputError& problem) {
-      no_before = "Cannot tell: BEFORE cannot be read: " + damage_in(folder, problem);
+      no_before = {Reason::before_unreadable, damage_in(folder, problem)};
     }
   }
-  const auto without = [&loaded](Status status, const std::string& summary) {
-    loaded.is_missing = true;
-    loaded.pairing.gaps = {gap_of(FindingKind::missing, status, "node", summary)};
-    return loaded;
-  };
   if (!folders.after) {
-    return without(Status::found, "AFTER has no result.");
+    loaded.lose(Status::found, Reason::node_gone);
+    return loaded;
   }
   try {
-    SmallResult after = load_result(*folders.after, metrics);
-    loaded.model =
-        loaded.model.empty() || after.failure.empty() ? gpu_model_of(after.setting) : loaded.model;
+    SmallResult after = load_result(*folders.after, metrics, make);
+    if (loaded.model.empty() || after.failure.empty()) {
+      loaded.model = gpu_model_of(after.setting);
+    }
     if (before.empty() && after.failure.empty()) {
-      return without(Status::inconclusive, no_before);
+      loaded.lose(Status::inconclusive, no_before);
+      return loaded;
     }
     loaded.pairing = pair_results(before, after);
     if (!loaded.pairing.cells.empty()) {
@@ -102,166 +60,117 @@ LoadedMember load_member(const Member& member, const MemberFolders& folders,
       loaded.after_setting = std::move(after.setting);
     }
   } catch (const InputError& problem) {
-    return without(Status::found, "AFTER cannot be read: " + damage_in(*folders.after, problem));
+    loaded.lose(Status::found, {Reason::after_unreadable, damage_in(*folders.after, problem)});
   }
   return loaded;
 }
 
-class Surveyor {
- public:
-  Surveyor(const std::optional<Hosts>& upgraded, Policy& policy)
-      : upgraded_(upgraded), policy_(policy) {}
-
-  void add(LoadedMember loaded) {
-    Pairing& pairing = loaded.pairing;
-    loaded.is_control = upgraded_ && !upgraded_->contains(loaded.member.node);
-    const bool driver_differs =
-        std::ranges::any_of(pairing.differences, &SettingDifference::belongs_to_driver);
-    if (loaded.is_control) {
-      add_control(loaded, driver_differs);
-    } else {
-      if (upgraded_ && !driver_differs && !pairing.cells.empty()) {
-        pairing.warnings.emplace_back(
-            "--nodes names it, but its driver is the same on both sides.");
-      }
-      add_upgraded(loaded);
+void enter_figures(Survey& survey, SurveyedMember& member) {
+  FleetFigures& figures = survey.models[member.model];
+  std::set<FigureKey> ratios;
+  const auto enter = [&](Figure& figure) {
+    figure.before_samples = figure.after_samples = std::vector<double>();
+    // Several checks share a ratio.
+    if (!figure.key.profiler.empty() && !ratios.insert(figure.key).second) {
+      return;
     }
-    survey_.members.push_back(std::move(loaded));
-  }
-
-  Survey finish() && { return std::move(survey_); }
-
- private:
-  template <typename Visit>
-  void visit_figures(LoadedMember& loaded, Visit visit) {
-    auto& figures = survey_.figures[loaded.model];
-    const auto enter = [&](Figure& figure) {
-      figure.before_samples = figure.after_samples = std::vector<double>();
-      auto known = figures.find(figure.key);
-      visit(known != figures.end() ? known->second
-                                   : figures.emplace(figure.key, FleetFigure{figure}).first->second,
-            figure);
-    };
-    std::ranges::for_each(loaded.pairing.figures, enter);
-    std::set<FigureKey> entered;
-    for (CheckPair& check : loaded.pairing.checks) {
-      if (check.ratio && entered.insert(check.ratio->key).second) {
-        enter(*check.ratio);
-      }
+    FleetFigure& all = figures[figure.key];
+    if (all.harms.empty() && all.control_harms.empty()) {
+      all.example = figure;
     }
-  }
-
-  void add_control(LoadedMember& loaded, bool driver_differs) {
-    Pairing remarks;
-    if (driver_differs) {
-      remarks.gaps = {gap_of(FindingKind::missing, Status::inconclusive, "node",
-                             "Cannot tell: its driver differs, but --nodes leaves it out.")};
-      remarks.gaps.back().advice = "Name every upgraded node in --nodes.";
-    } else if (loaded.pairing.figures.empty()) {
-      remarks.warnings = {"It is no control and is not judged: a side has no figures."};
-    } else {
-      visit_figures(loaded, [](FleetFigure& all, const Figure& figure) {
-        all.control_harms.push_back(figure.harm());
-      });
-    }
-    loaded.is_missing |= driver_differs || !remarks.warnings.empty();
-    loaded.pairing = std::move(remarks);
-  }
-
-  void add_upgraded(LoadedMember& loaded) {
-    Pairing& pairing = loaded.pairing;
-    visit_figures(loaded, [this](FleetFigure& all, const Figure& figure) {
-      all.members.push_back(static_cast<std::uint32_t>(survey_.members.size()));
+    (member.is_control ? all.control_harms : all.harms).push_back(figure.harm());
+    if (!member.is_control) {
+      all.members.push_back(static_cast<std::uint32_t>(survey.members.size()));
       all.befores.push_back(figure.shift.before);
-      all.harms.push_back(figure.harm());
-    });
-    if (!pairing.cells.empty()) {
-      keep_common(survey_.before_setting, loaded.before_setting);
-      keep_common(survey_.after_setting, loaded.after_setting);
     }
-    survey_.comparisons += pairing.comparisons();
-    survey_.cells.merge(pairing.cells);
-    drop_steady(pairing, {.policy = policy_, .node = loaded.member.node});
-  }
-
-  void keep_common(Setting& common, const Setting& setting) const {
-    if (survey_.cells.empty()) {
-      common = setting;
+  };
+  std::ranges::for_each(member.pairing.figures, enter);
+  for (CheckPair& check : member.pairing.checks) {
+    if (check.ratio) {
+      enter(*check.ratio);
     }
-    std::erase_if(
-        common, [&](const auto& entry) { return value_in(setting, entry.first) != entry.second; });
   }
+}
 
-  /// What is steady under the least allowance is steady under any, so it need not stay in memory.
-  static void drop_steady(Pairing& pairing, const Judge& judge) {
-    const auto is_steady = [&judge](const Figure& figure, const std::string& subject) {
-      const ShiftRule rule = judge.rule_for(figure, subject, least_allowance(figure));
-      return figure.shift.runs >= fewest_telling_runs &&
-             std::abs(figure.shift.size) + figure.shift.margin() < rule.threshold + rule.allowance;
-    };
-    std::erase_if(pairing.figures,
-                  [&](const Figure& figure) { return is_steady(figure, figure.key.subject()); });
-    std::erase_if(pairing.checks, [&](const CheckPair& check) {
-      return check.before.status == Status::found && check.after.status == Status::found &&
-             (!check.ratio || is_steady(*check.ratio, std::string(name_of(check.after.kind))));
-    });
-    pairing.figures.shrink_to_fit();
-    pairing.checks.shrink_to_fit();
-    pairing.cells.clear();
-  }
+/// What is steady under the least allowance is steady under any, so it need not stay in memory.
+void drop_steady(SurveyedMember& member, Policy& policy) {
+  const auto is_steady = [&](const Figure& figure, const std::string& subject) {
+    const AcrossDays noise(policy.threshold_for(figure.key, subject, member.node),
+                           {least_allowance(figure)});
+    const Shift& shift = figure.shift;
+    return shift.runs > 1 && std::abs(shift.size) + shift.margin < noise.limit();
+  };
+  Pairing& pairing = member.pairing;
+  std::erase_if(pairing.figures,
+                [&](const Figure& figure) { return is_steady(figure, figure.key.subject()); });
+  std::erase_if(pairing.checks, [&](const CheckPair& check) {
+    return check.before.status == Status::found && check.after.status == Status::found &&
+           (!check.ratio || is_steady(*check.ratio, std::string(name_of(check.after.kind))));
+  });
+  pairing.figures.shrink_to_fit();
+  pairing.checks.shrink_to_fit();
+  pairing.cells.clear();
+}
 
-  const std::optional<Hosts>& upgraded_;
-  Policy& policy_;
-  Survey survey_;
-};
+void add_upgraded(Survey& survey, LoadedMember& member) {
+  UpgradeStudy& study = survey.study;
+  const auto keep_common = [&study](Setting& common, const Setting& own) {
+    if (study.cells.empty()) {
+      common = own;
+    }
+    std::erase_if(common, [&](auto& entry) { return value_in(own, entry.first) != entry.second; });
+  };
+  if (!member.pairing.cells.empty()) {
+    keep_common(study.figures.before_setting, member.before_setting);
+    keep_common(study.figures.after_setting, member.after_setting);
+  }
+  enter_figures(survey, member);
+  survey.comparisons += member.pairing.comparisons();
+  study.cells.merge(member.pairing.cells);
+  drop_steady(member, study.policy);
+}
 
-/// A node that is named but has no folder is missing. A list that names none at all is a mistake.
-void add_named_nodes(std::map<Member, MemberFolders>& members, const Hosts& named) {
-  Hosts absent = named;
-  for (const auto& entry : members) {
-    absent.erase(entry.first.node);
+void add_member(Survey& survey, LoadedMember member, const std::optional<Hosts>& upgraded) {
+  Pairing& pairing = member.pairing;
+  const bool driver_differs =
+      std::ranges::any_of(pairing.differences, &SettingDifference::belongs_to_driver);
+  member.is_control = upgraded && !upgraded->contains(member.node);
+  if (!member.is_control) {
+    if (upgraded && !driver_differs && !pairing.cells.empty()) {
+      pairing.warnings.emplace_back(Reason::named_but_not_upgraded);
+    }
+    add_upgraded(survey, member);
+  } else if (driver_differs) {
+    member.lose(Status::inconclusive, Reason::upgraded_but_not_named);
+    pairing.gaps.back().remedy = Reason::name_all_nodes;
+  } else if (pairing.figures.empty()) {
+    member.is_missing = true;
+    pairing = {.warnings = {Reason::control_without_figures}};
+  } else {
+    enter_figures(survey, member);
+    pairing = {};
   }
-  if (absent.size() == named.size()) {
-    throw InputError(fmt::format("--nodes names no node of the fleets, which have such as '{}'",
-                                 members.begin()->first.node));
-  }
-  for (const std::string& node : absent) {
-    members.try_emplace({node, ""});
-  }
+  survey.members.push_back(std::move(member));
 }
 
 }  // namespace
 
 Survey survey_fleets(const std::vector<fs::path>& before, const fs::path& after,
-                     const CompareOptions& options, Policy& policy) {
+                     const CompareOptions& options, MakeSmallResult make, const Policy& policy) {
   constexpr unsigned most_readers = 16;
   const auto upgraded = options.nodes ? std::optional(hosts_in(*options.nodes)) : std::nullopt;
-  Hosts strays;
-  std::map<Member, MemberFolders> members = folders_of_members(before, after, strays);
-  if (upgraded) {
-    add_named_nodes(members, *upgraded);
-  } else if (const auto node = single_node_of(before.back(), after)) {
-    members = as_gpus_of(*node, members);
-  }
-  Surveyor surveyor(upgraded, policy);
+  Survey survey{.study = {.policy = policy}};
+  const auto members = pair_members(before, after, upgraded, survey.strays);
   const std::size_t readers = std::min(std::thread::hardware_concurrency() + 1, most_readers);
   std::deque<std::future<LoadedMember>> loading;
   for (auto next = members.begin(); next != members.end() || !loading.empty();
        loading.pop_front()) {
     for (; next != members.end() && loading.size() < readers; ++next) {
-      loading.push_back(std::async(std::launch::async, [next, &options] {
-        return load_member(next->first, next->second, options.analysis.metrics);
+      loading.push_back(std::async(std::launch::async, [next, &options, make] {
+        return load_member(next->first, next->second, options.analysis.metrics, make);
       }));
     }
-    surveyor.add(loading.front().get());
-  }
-  Survey survey = std::move(surveyor).finish();
-  for (const auto& entry : members) {
-    strays.erase(entry.first.node);
-  }
-  if (!strays.empty()) {
-    survey.warnings.push_back(host_list(strays) +
-                              ": No suite was started in this folder, so it counts as no node.");
+    add_member(survey, loading.front().get(), upgraded);
   }
   return survey;
 }

@@ -1,17 +1,18 @@
-// The first pass over a fleet: each member is read and paired, and only what may matter is kept.
+// A fleet takes two passes. The first reads and pairs each member, and keeps only what may matter.
+// The second judges each in the light of the others with its GPU.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
+#include <string>
+#include <vector>
 
-#include "analysis/study/upgrade/judgement.hpp"
-#include "analysis/study/upgrade/sides.hpp"
-#include "cuperturb/compare.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 
 namespace cuperturb {
 
-struct SurveyedMember {
-  Member member;
+struct SurveyedMember : Member {
   std::string model{};  ///< Of its GPU.
   bool is_control = false;
   bool is_missing = false;  ///< A side has no result that can be read.
@@ -25,21 +26,24 @@ struct FleetFigure {
   std::vector<double> befores{};         ///< Of each of those, like `harms`.
   std::vector<double> harms{};
   std::vector<double> control_harms{};
+  NodeSpread upgraded{};  ///< The second pass makes these from the harms.
+  NodeSpread controls{};
 };
+using FleetFigures = std::map<FigureKey, FleetFigure>;
 
 struct Survey {
-  std::vector<SurveyedMember> members;
-  std::map<std::string, std::map<FigureKey, FleetFigure>> figures;  ///< By model.
+  UpgradeStudy study;  ///< Its settings are what all upgraded members have in common.
+  std::vector<SurveyedMember> members{};
+  std::map<std::string, FleetFigures> models{};
   std::size_t comparisons = 0;
-  CheckedCells cells;
-  Setting before_setting;  ///< What all upgraded members have in common.
-  Setting after_setting;
-  std::vector<std::string> warnings;
+  Hosts strays{};
 };
 
-/// Throws InputError.
+/// A result that cannot be read is a change of its node, and no error. Throws InputError.
 Survey survey_fleets(const std::vector<std::filesystem::path>& before,
                      const std::filesystem::path& after, const CompareOptions& options,
-                     Policy& policy);
+                     MakeSmallResult make, const Policy& policy);
+
+UpgradeStudy study_fleet(Survey survey);
 
 }  // namespace cuperturb

@@ -1,123 +1,317 @@
 #include "analysis/study/upgrade/pairing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <set>
+#include <tuple>
 
-#include "analysis/study/upgrade/lost_evidence.hpp"
-#include "analysis/study/upgrade/setting_changes.hpp"
-#include "analysis/study/upgrade/workload_pairing.hpp"
+#include "analysis/checks/regression.hpp"
+#include "analysis/model/append.hpp"
 
 namespace cuperturb {
 namespace {
 
-using WorkloadState = WorkloadResult::State;
+/// One workload, or one profiler on it, in each result of a side that has it.
+using WorkloadVisits = std::vector<const WorkloadResult*>;
+using ProfilerVisits = std::vector<const ProfilerResult*>;
 
-/// Absent if both sides measured it.
-std::optional<Change> workload_gap(const WorkloadResult* before, bool was_measured,
-                                   const WorkloadResult* after) {
-  const bool failed_before =
-      !was_measured && before != nullptr && before->state == WorkloadState::failed;
-  if (after == nullptr || after->state == WorkloadState::missing) {
-    return gap_of(FindingKind::missing, Status::found, "workload",
-                  "AFTER has no result for it." + (after == nullptr ? "" : " " + after->problem));
+/// With a profiler, it is a gap in what is known of its interference.
+JudgedChange& add_gap(Pairing& pairing, const std::string& workload, const std::string& profiler,
+                      const std::string& subject, Message reason,
+                      Status status = Status::inconclusive,
+                      FindingKind kind = FindingKind::missing) {
+  JudgedChange& gap = pairing.gaps.emplace_back(kind, status, subject, std::move(reason));
+  gap.question = profiler.empty() ? Question::program : Question::interference;
+  gap.workload = workload;
+  gap.profiler = profiler;
+  return gap;
+}
+
+const Series* series_like(const std::vector<Series>& all, Measure measure,
+                          const std::string& name) {
+  // A call is the same one even if it is now made more or less often.
+  const auto plain = [](Measure each) {
+    return each == Measure::setup_call ? Measure::call : each;
+  };
+  const auto series = std::ranges::find_if(all, [&](const Series& each) {
+    return plain(each.measure) == plain(measure) && each.name == name;
+  });
+  return series == all.end() ? nullptr : &*series;
+}
+
+bool is_printed(const Series& series) {
+  return series.measure == Measure::printed_cost || series.measure == Measure::printed_rate;
+}
+
+/// Absent if no visit has a series like `after`.
+template <typename Visit>
+std::optional<Figure> figure_for(FigureKey key, const std::vector<const Visit*>& visits,
+                                 std::vector<Series> Visit::*list, const Series& after) {
+  Figure figure{.key = std::move(key), .after_samples = after.samples};
+  std::vector<std::vector<double>> samples;
+  for (const Visit* visit : visits) {
+    if (const Series* before = series_like(visit->*list, after.measure, after.name)) {
+      append(figure.before_samples, samples.emplace_back(before->samples));
+      figure.host_share = before->host_share;
+    }
   }
-  if (after->state == WorkloadState::failed) {
-    Change change = gap_of(
-        FindingKind::workload_failed, Status::found, "workload",
-        (failed_before ? "It fails, as it did before: " : "It fails now: ") + after->problem);
-    change.direction = failed_before ? Direction::same : Direction::appeared;
-    return change;
+  if (samples.empty()) {
+    return std::nullopt;
   }
-  if (failed_before) {
-    Change change = gap_of(FindingKind::workload_failed, Status::found, "workload",
-                           "It failed before, and runs now.");
-    change.direction = Direction::fixed;
-    return change;
+  figure.shift = shift_between(samples, after.samples);
+  return figure;
+}
+
+/// Libraries pick other kernels and calls from one version to the next, so only the loss of all of
+/// them means that evidence is missing. Returns how many were replaced in that way.
+std::size_t note_lacking_figures(Pairing& pairing, Reason lack, const WorkloadVisits& side,
+                                 const WorkloadResult& other) {
+  std::set<std::string> names;
+  bool has_a_metric = false;
+  std::size_t replaced = 0;
+  for (const Series& series : other.series) {
+    const Measure measure = series.measure;
+    const auto has_it = [&](const WorkloadResult* each) {
+      return series_like(each->series, measure, series.name) != nullptr;
+    };
+    // Launches that block have no cost of their own.
+    if (measure == Measure::launch_cost || std::ranges::any_of(side, has_it)) {
+      continue;
+    }
+    const bool is_replaceable =
+        measure == Measure::kernel || measure == Measure::call || measure == Measure::setup_call;
+    const bool is_kind_left = std::ranges::any_of(side, [measure](const WorkloadResult* each) {
+      return std::ranges::count(each->series, measure, &Series::measure) > 0;
+    });
+    // A bundled workload uses no library, so the calls that it repeats are always the same.
+    if (is_replaceable && is_kind_left && (measure != Measure::call || !other.command.empty())) {
+      ++replaced;
+    } else {
+      const bool lacks_all = measure == Measure::curve_point || (is_replaceable && !is_kind_left);
+      names.insert(lacks_all || series.name.empty() ? traits_of(measure).label : series.name);
+      has_a_metric |= is_printed(series);
+    }
   }
-  if (!was_measured) {
-    return gap_of(FindingKind::missing, Status::inconclusive, "workload",
-                  "Cannot tell: BEFORE has no result for it.");
+  if (!names.empty()) {
+    add_gap(pairing, other.name, "", "figures", {lack, quotations({names.begin(), names.end()})})
+        .remedy = has_a_metric ? Reason::check_the_pattern : Reason::none;
   }
-  return std::nullopt;
+  return replaced;
+}
+
+void pair_figures(Pairing& pairing, const WorkloadVisits& visits, const WorkloadResult& after) {
+  pairing.cells.emplace(after.name, "");
+  for (const Series& series : after.series) {
+    if (auto figure = figure_for({after.name, "", series.measure, series.name}, visits,
+                                 &WorkloadResult::series, series)) {
+      pairing.figures.push_back(std::move(*figure));
+    }
+  }
+  const WorkloadResult& latest = *visits.back();
+  if (const auto replaced = note_lacking_figures(pairing, Reason::after_lacks, {&after}, latest)) {
+    pairing.warnings.emplace_back(Reason::kernels_replaced, after.name, replaced);
+  }
+  note_lacking_figures(pairing, Reason::before_lacks, visits, after);
+  if (latest.command != after.command) {
+    pairing.warnings.emplace_back(Reason::commands_differ, latest.command, after.command);
+  }
+}
+
+void pair_causes(Pairing& pairing, const WorkloadVisits& visits, const WorkloadResult& after) {
+  for (const Cause& cause : after.causes) {
+    double before_ns = 0;
+    for (const WorkloadResult* visit : visits) {
+      const auto known = std::ranges::find(visit->causes, cause.kind, &Cause::kind);
+      before_ns = std::max(before_ns, known == visit->causes.end() ? 0 : known->cost_ns);
+    }
+    if (cause.cost_ns > before_ns) {
+      pairing.causes.push_back({after.name, cause, before_ns == 0, cause.cost_ns - before_ns});
+    }
+  }
+}
+
+ProfilerVisits visits_under(const WorkloadVisits& side, const std::string& name) {
+  ProfilerVisits visits;
+  for (const WorkloadResult* visit : side) {
+    if (const ProfilerResult* profiler = item_named(visit->profilers, name)) {
+      visits.push_back(profiler);
+    }
+  }
+  return visits;
+}
+
+bool never_ends(const ProfilerResult& profiler) {
+  return std::ranges::any_of(profiler.verdicts, [](const StoredVerdict& verdict) {
+    return verdict.status == Status::found && is_failure_kind(verdict.kind);
+  });
+}
+
+/// A side needs the profiler's verdicts, and the ratios that tell if a cost has grown. Runs that
+/// hang or crash leave no ratios.
+void note_lacking_checks(Pairing& pairing, const WorkloadVisits& visits,
+                         const WorkloadResult& after, const std::string& profiler) {
+  const ProfilerVisits earlier = visits_under(visits, profiler);
+  const ProfilerVisits later = visits_under({&after}, profiler);
+  const auto has_ratios = [](const ProfilerResult* each) { return !each->ratios.empty(); };
+  const bool needs_ratios =
+      std::ranges::any_of(earlier, has_ratios) || std::ranges::any_of(later, has_ratios);
+  const auto has_checks = [&](const ProfilerResult* each) {
+    return !each->verdicts.empty() && (!needs_ratios || has_ratios(each) || never_ends(*each));
+  };
+  if (std::ranges::none_of(later, has_checks)) {
+    add_gap(pairing, after.name, profiler, "checks", Reason::after_lacks_checks);
+  } else if (std::ranges::none_of(earlier, has_checks)) {
+    add_gap(pairing, after.name, profiler, "checks", Reason::before_lacks_checks);
+  }
+}
+
+/// The ratio in which a kind of finding shows its cost; null if there is none.
+const Series* cost_of_kind(const ProfilerResult& profiler, FindingKind kind) {
+  const bool is_in_bursts = is_lost_overlap(kind) || kind == FindingKind::blocking_launch ||
+                            kind == FindingKind::starvation || kind == FindingKind::kernel_time;
+  const std::vector<Series>& ratios = profiler.ratios;
+  return is_in_bursts                           ? series_like(ratios, Measure::bursts, "")
+         : kind == FindingKind::slowdown        ? series_like(ratios, Measure::program_time, "")
+         : kind == FindingKind::launch_overhead ? series_like(ratios, Measure::launch_cost, "")
+                                                : nullptr;
+}
+
+/// What any visit found is known, and what any settled is settled.
+StoredVerdict most_telling(const ProfilerVisits& visits, FindingKind kind) {
+  const auto merit = [](const StoredVerdict& verdict) {
+    return std::tuple(verdict.status == Status::found, verdict.status != Status::inconclusive,
+                      verdict.needs_more_rounds);
+  };
+  StoredVerdict best{kind};
+  for (const ProfilerResult* visit : visits) {
+    const auto verdict = std::ranges::find(visit->verdicts, kind, &StoredVerdict::kind);
+    if (verdict != visit->verdicts.end() && merit(*verdict) >= merit(best)) {
+      best = *verdict;
+    }
+  }
+  return best;
+}
+
+void pair_checks(Pairing& pairing, const std::string& workload, const ProfilerVisits& visits,
+                 const ProfilerResult& after, bool with_timings) {
+  if (with_timings) {
+    pairing.cells.emplace(workload, after.name);
+  }
+  for (const StoredVerdict& verdict : after.verdicts) {
+    const bool is_open = verdict.status == Status::inconclusive;
+    // What a hang or a crash leaves open is told with it.
+    if (verdict.kind == FindingKind::speedup || (is_open && never_ends(after)) ||
+        (!with_timings && !is_categorical(verdict.kind) && !is_lost_overlap(verdict.kind))) {
+      continue;
+    }
+    const StoredVerdict before = most_telling(visits, verdict.kind);
+    if (before.status == Status::found || verdict.status == Status::found || is_open) {
+      pairing.checks.push_back({workload, after.name, before, verdict});
+      if (const Series* ratios = with_timings ? cost_of_kind(after, verdict.kind) : nullptr) {
+        pairing.checks.back().ratio = figure_for({workload, after.name, ratios->measure, ""},
+                                                 visits, &ProfilerResult::ratios, *ratios);
+      }
+    }
+  }
 }
 
 void pair_workload(Pairing& pairing, const std::string& name, std::span<const SmallResult> before,
                    const SmallResult& after, bool with_timings) {
-  std::vector<const WorkloadResult*> visits;
+  using State = WorkloadResult::State;
+  WorkloadVisits visits;
+  const WorkloadResult* earlier = nullptr;
   for (const SmallResult& visit : before) {
-    const WorkloadResult* workload = item_named(visit.workloads, name);
-    if (workload != nullptr && workload->state == WorkloadState::measured) {
-      visits.push_back(workload);
+    earlier = item_named(visit.workloads, name);
+    if (earlier != nullptr && earlier->state == State::measured) {
+      visits.push_back(earlier);
     }
   }
-  const WorkloadResult* workload = item_named(after.workloads, name);
-  if (auto gap =
-          workload_gap(item_named(before.back().workloads, name), !visits.empty(), workload)) {
-    gap->workload = name;
-    pairing.gaps.push_back(std::move(*gap));
-    return;
-  }
-  std::vector<std::string> profilers = after.profilers;
-  std::erase_if(profilers, [&before](const std::string& profiler) {
-    return std::ranges::count(before.back().profilers, profiler) == 0;
-  });
-  note_one_sided_checks(pairing, visits, *workload, profilers);
-  pair_measured_workload(pairing, std::move(visits), *workload, with_timings);
-}
-
-void pair_profilers(Pairing& pairing, const SmallResult& before, const SmallResult& after) {
-  const auto note_lacking = [&](const SmallResult& has, const SmallResult& lacks, Status status,
-                                const char* summary) {
-    for (const std::string& name : has.profilers) {
-      if (std::ranges::count(lacks.profilers, name) == 0) {
-        pairing.gaps.push_back(gap_of(FindingKind::missing, status, "profiler", summary));
-        pairing.gaps.back().question = Question::interference;
-        pairing.gaps.back().profiler = name;
+  const bool failed_before =
+      visits.empty() && earlier != nullptr && earlier->state == State::failed;
+  const WorkloadResult* const later = item_named(after.workloads, name);
+  const auto add_failure = [&](Message reason, Direction direction) {
+    add_gap(pairing, name, "", "workload", std::move(reason), Status::found,
+            FindingKind::workload_failed)
+        .direction = direction;
+  };
+  if (later == nullptr || later->state == State::missing) {
+    add_gap(pairing, name, "", "workload",
+            {Reason::workload_gone, later == nullptr ? "" : " " + later->problem}, Status::found);
+  } else if (later->state == State::failed) {
+    add_failure({failed_before ? Reason::still_fails : Reason::fails_now, later->problem},
+                failed_before ? Direction::same : Direction::appeared);
+  } else if (failed_before) {
+    add_failure(Reason::runs_now, Direction::fixed);
+  } else if (visits.empty()) {
+    add_gap(pairing, name, "", "workload", Reason::workload_new);
+  } else {
+    for (const std::string& profiler : after.profilers) {
+      if (std::ranges::count(before.back().profilers, profiler) > 0) {
+        note_lacking_checks(pairing, visits, *later, profiler);
       }
     }
-  };
-  note_lacking(before, after, Status::found, "AFTER was not run under this profiler.");
-  note_lacking(after, before, Status::inconclusive,
-               "Cannot tell: BEFORE was not run under this profiler.");
+    if (with_timings) {
+      pair_figures(pairing, visits, *later);
+      pair_causes(pairing, visits, *later);
+    }
+    for (const ProfilerResult& profiler : later->profilers) {
+      if (const ProfilerVisits under = visits_under(visits, profiler.name); !under.empty()) {
+        pair_checks(pairing, name, under, profiler, with_timings);
+      }
+    }
+  }
+}
+
+void note_lacking_profilers(Pairing& pairing, const SmallResult& has, const SmallResult& lacks,
+                            Reason reason, Status status) {
+  for (const std::string& name : has.profilers) {
+    if (std::ranges::count(lacks.profilers, name) == 0) {
+      add_gap(pairing, "", name, "profiler", reason, status);
+    }
+  }
+}
+
+/// Those that were asked for, and that no workload of either side has.
+void note_unmatched_metrics(Pairing& pairing, const SmallResult& before, const SmallResult& after) {
+  std::set<std::string> names = before.metrics;
+  names.insert(after.metrics.begin(), after.metrics.end());
+  for (const SmallResult* side : {&before, &after}) {
+    for (const WorkloadResult& workload : side->workloads) {
+      for (const Series& series : workload.series) {
+        if (is_printed(series)) {
+          names.erase(series.name);
+        }
+      }
+    }
+  }
+  for (const std::string& name : names) {
+    add_gap(pairing, "", "", name, {Reason::metric_on_no_side, name}).remedy =
+        Reason::check_the_pattern;
+  }
 }
 
 }  // namespace
 
-Change gap_of(FindingKind kind, Status status, std::string subject, std::string summary) {
-  return {.subject = std::move(subject),
-          .kind = std::string(name_of(kind)),
-          .direction = status == Status::found ? Direction::appeared : Direction::same,
-          .status = status,
-          .summary = std::move(summary)};
-}
-
 Pairing pair_results(std::span<const SmallResult> before, const SmallResult& after) {
   Pairing pairing;
   if (!after.failure.empty()) {
-    pairing.gaps = {gap_of(FindingKind::workload_failed, Status::found, "all workloads",
-                           "Nothing could be run: " + after.failure)};
+    add_gap(pairing, "", "", "all workloads", {Reason::nothing_ran_after, after.failure},
+            Status::found, FindingKind::workload_failed);
     return pairing;
   }
   const SmallResult& latest = before.back();
   if (latest.workloads.empty()) {
-    pairing.gaps = {gap_of(FindingKind::missing, Status::inconclusive, "all workloads",
-                           "Cannot tell: nothing could be run BEFORE: " + latest.failure)};
+    add_gap(pairing, "", "", "all workloads", {Reason::nothing_ran_before, latest.failure});
     return pairing;
   }
-  pairing.differences = differences_between(latest.setting, after.setting);
-  pairing.warnings = setting_warnings(before, after);
+  pair_settings(pairing, before, after);
   const auto other_gpu = std::ranges::find_if(before, [&after](const SmallResult& visit) {
     return value_in(visit.setting, "gpu") != value_in(after.setting, "gpu");
   });
   if (other_gpu != before.end()) {
-    pairing.gaps.push_back(
-        gap_of(FindingKind::missing, Status::inconclusive, "timings",
-               fmt::format("Cannot tell whether any timing changed: the GPU was {} and is {}.",
-                           gpu_model_of(other_gpu->setting), gpu_model_of(after.setting))));
+    add_gap(pairing, "", "", "timings",
+            {Reason::gpu_replaced, gpu_model_of(other_gpu->setting), gpu_model_of(after.setting)});
   }
-  pair_profilers(pairing, latest, after);
+  note_lacking_profilers(pairing, latest, after, Reason::profiler_gone, Status::found);
+  note_lacking_profilers(pairing, after, latest, Reason::profiler_new, Status::inconclusive);
   note_unmatched_metrics(pairing, latest, after);
   std::set<std::string> paired;
   for (const SmallResult* side : {&latest, &after}) {

@@ -5,26 +5,12 @@
 #include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "analysis/study/upgrade/measures.hpp"
-#include "analysis/study/upgrade/shift.hpp"
+#include "analysis/stats/across_days.hpp"
 
 namespace cuperturb {
-
-/// A series that both sides have.
-struct Figure {
-  FigureKey key;
-  double host_share = 1;
-  Shift shift;
-  std::vector<double> before_samples{};
-  std::vector<double> after_samples{};
-
-  /// The shift's size, with the sign turned so that worse is above zero.
-  [[nodiscard]] double harm() const {
-    return traits_of(key.measure).higher_is_better ? -shift.size : shift.size;
-  }
-};
 
 /// One check of one profiler on one workload, which some side finds or leaves open.
 struct CheckPair {
@@ -34,10 +20,6 @@ struct CheckPair {
   StoredVerdict after;
   std::optional<Figure> ratio{};  ///< What its kind of finding costs, if that is measured.
 };
-
-/// Whether it is a plain fact, and no matter of degree.
-[[nodiscard]] bool is_categorical(FindingKind kind);
-[[nodiscard]] bool is_lost_overlap(FindingKind kind);
 
 /// A cause that AFTER has and that cost less BEFORE, or nothing.
 struct GrownCause {
@@ -51,13 +33,14 @@ struct GrownCause {
 using CheckedCells = std::set<std::pair<std::string, std::string>>;
 
 struct Pairing {
-  std::vector<Change> gaps;     ///< What failed, or lacks on a side. These need no statistics.
-  std::vector<Figure> figures;  ///< Of the program itself.
-  std::vector<CheckPair> checks;
-  std::vector<GrownCause> causes;
-  std::vector<SettingDifference> differences;
-  std::vector<std::string> warnings;
-  CheckedCells cells;
+  /// What failed, or what only one side measured, which must not pass a gate.
+  std::vector<JudgedChange> gaps{};
+  std::vector<Figure> figures{};  ///< Of the program itself.
+  std::vector<CheckPair> checks{};
+  std::vector<GrownCause> causes{};
+  std::vector<SettingDifference> differences{};
+  std::vector<Message> warnings{};
+  CheckedCells cells{};
 
   [[nodiscard]] std::size_t comparisons() const { return figures.size() + checks.size(); }
 };
@@ -65,7 +48,18 @@ struct Pairing {
 /// The last of `before` gives the workloads, the profilers and the setting.
 Pairing pair_results(std::span<const SmallResult> before, const SmallResult& after);
 
-/// A change that needs no statistics.
-Change gap_of(FindingKind kind, Status status, std::string subject, std::string summary);
+/// Adds the differences between the settings, and what they mean for the comparison.
+void pair_settings(Pairing& pairing, std::span<const SmallResult> before, const SmallResult& after);
+Message message_of(const SettingDifference& difference);
+
+inline std::string value_in(const Setting& setting, const std::string& name,
+                            const char* if_absent = "") {
+  const auto entry = setting.find(name);
+  return entry == setting.end() ? if_absent : entry->second;
+}
+
+inline std::string gpu_model_of(const Setting& setting) {
+  return value_in(setting, "gpu", "none or unknown");
+}
 
 }  // namespace cuperturb

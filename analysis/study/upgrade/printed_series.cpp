@@ -3,7 +3,8 @@
 #include <map>
 
 #include "analysis/read/logs/text.hpp"
-#include "analysis/study/upgrade/samples.hpp"
+#include "analysis/read/regex.hpp"
+#include "analysis/study/upgrade/series.hpp"
 
 namespace cuperturb {
 namespace {
@@ -23,32 +24,11 @@ const std::map<std::string_view, std::string> calls_of_phases{
     {"pointer_attributes", "cuPointerGetAttributes"},
     {"event_create_destroy", "cuEventCreate and cuEventDestroy"}};
 
-struct PrintedTime {
-  std::string_view phase;
-  std::string_view figure;
-  double ns = 0;
-};
-
-std::optional<PrintedTime> printed_time_in(std::string_view line) {
-  const std::size_t colon = line.find(": ");
-  const std::size_t dot = line.substr(0, colon).find('.');
-  if (colon == std::string_view::npos || dot == std::string_view::npos) {
-    return std::nullopt;
-  }
-  double value = 0;
-  const std::string_view unit(std::from_chars(&line[colon + 1] + 1, line.end(), value).ptr,
-                              line.end());
-  if (!(value > 0) || (unit != " us" && unit != " ms")) {
-    return std::nullopt;
-  }
-  return PrintedTime{line.substr(0, dot), line.substr(dot + 1, colon - dot - 1),
-                     value * (unit == " us" ? microsecond : millisecond)};
-}
-
 }  // namespace
 
 std::vector<Series> series_printed_by(const std::string& workload,
                                       std::span<const std::string> outputs) {
+  static const Regex timed(R"(^([^.]*)\.(time|latency): ([\d.e+-]+) ([um])s$)");
   std::map<std::pair<Measure, std::string>, std::vector<double>> samples;
   for (const std::string& output : outputs) {
     bool is_its_part = false;
@@ -56,11 +36,16 @@ std::vector<Series> series_printed_by(const std::string& workload,
       if (line.text.starts_with("workload: ")) {
         is_its_part = line.text == "workload: " + workload;
       }
-      const auto time = is_its_part ? printed_time_in(line.text) : std::nullopt;
-      if (time && time->figure == "time") {
-        samples[{Measure::curve_point, std::string(time->phase)}].push_back(time->ns);
-      } else if (time && time->figure == "latency" && calls_of_phases.contains(time->phase)) {
-        samples[{Measure::call, calls_of_phases.at(time->phase)}].push_back(time->ns);
+      const Match match = is_its_part ? timed.search(line.text) : Match{};
+      double ns = 0;
+      if (!match.empty()) {
+        std::from_chars(match[3].begin(), match[3].end(), ns);
+        ns *= match[4] == "u" ? microsecond : millisecond;
+      }
+      if (ns > 0 && match[2] == "time") {
+        samples[{Measure::curve_point, std::string(match[1])}].push_back(ns);
+      } else if (ns > 0 && calls_of_phases.contains(match[1])) {
+        samples[{Measure::call, calls_of_phases.at(match[1])}].push_back(ns);
       }
     });
   }
@@ -70,6 +55,16 @@ std::vector<Series> series_printed_by(const std::string& workload,
     series.push_back({key.first, key.second, values, key.first == Measure::call ? 1.0 : 0.0});
   }
   return series;
+}
+
+std::optional<std::pair<std::string, int>> curve_point_named(const std::string& name) {
+  const std::size_t cut = name.rfind('_');
+  int parameter = 0;
+  if (cut == std::string::npos ||
+      std::from_chars(&name[cut + 1], name.data() + name.size(), parameter).ec != std::errc{}) {
+    return std::nullopt;
+  }
+  return std::pair(name.substr(0, cut), parameter);
 }
 
 }  // namespace cuperturb

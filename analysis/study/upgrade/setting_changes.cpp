@@ -1,9 +1,8 @@
-#include "analysis/study/upgrade/setting_changes.hpp"
-
-#include <fmt/format.h>
-
+// What differs between the settings of two results, and what that means for comparing them.
 #include <algorithm>
 #include <functional>
+
+#include "analysis/study/upgrade/pairing.hpp"
 
 namespace cuperturb {
 namespace {
@@ -13,59 +12,18 @@ bool is_fully_recorded(const Setting& setting) {
   return setting.contains("cuperturb");
 }
 
-std::string list_of_differences(const Setting& before, const Setting& after, bool with_driver) {
-  std::vector<std::string> texts;
-  for (const SettingDifference& difference : differences_between(before, after)) {
-    if (with_driver || !difference.belongs_to_driver) {
-      texts.push_back(difference_text(difference));
-    }
-  }
-  return fmt::format("{}", fmt::join(texts, ", "));
-}
-
-void warn_of_side(std::vector<std::string>& warnings, const char* side, const Setting& setting) {
-  const std::string driver = value_in(setting, "driver");
-  const std::string library = value_in(setting, "driver.libcuda");
-  const bool tells_its_version = std::ranges::count(library, '.') > 2;
-  if (!driver.empty() && tells_its_version && !library.ends_with("." + driver)) {
-    warnings.push_back(
-        fmt::format("{} loaded {} on driver {}. A compatibility library, as in a container, can "
-                    "mask an upgrade.",
-                    side, library, driver));
-  }
-  if (value_in(setting, "state.throttling") == "yes") {
-    warnings.push_back(fmt::format("The GPU was throttled in {}.", side));
-  }
-  if (const std::string others = value_in(setting, "state.other_processes");
-      !others.empty() && others != "0") {
-    warnings.push_back(fmt::format("Other processes used the GPU in {}.", side));
-  }
-}
-
-}  // namespace
-
-std::string value_in(const Setting& setting, const std::string& name) {
-  const auto entry = setting.find(name);
-  return entry == setting.end() ? "" : entry->second;
-}
-
-std::string gpu_model_of(const Setting& setting) {
-  return setting.contains("gpu") ? setting.at("gpu") : "none or unknown";
-}
-
+/// The driver's come first.
 std::vector<SettingDifference> differences_between(const Setting& before, const Setting& after) {
   const bool absence_tells = is_fully_recorded(before) && is_fully_recorded(after);
   Setting either = before;
   either.insert(after.begin(), after.end());
   either.erase("state.clock_mhz");  // It moves by itself.
   std::vector<SettingDifference> differences;
-  for (const auto& entry : either) {
-    const std::string& name = entry.first;
-    const SettingDifference difference{name, value_in(before, name), value_in(after, name),
-                                       name == "driver" || name.starts_with("driver.")};
-    if (difference.before != difference.after &&
+  for (const auto& [name, value] : either) {
+    if (value_in(before, name) != value_in(after, name) &&
         (absence_tells || (before.contains(name) && after.contains(name)))) {
-      differences.push_back(difference);
+      differences.push_back({name, value_in(before, name), value_in(after, name),
+                             name == "driver" || name.starts_with("driver.")});
     }
   }
   std::stable_partition(differences.begin(), differences.end(),
@@ -73,50 +31,69 @@ std::vector<SettingDifference> differences_between(const Setting& before, const 
   return differences;
 }
 
-std::string difference_text(const SettingDifference& difference) {
-  const auto shown = [&difference](const std::string& value) {
-    return !value.empty() ? value : difference.name.starts_with("env.") ? "unset" : "unknown";
-  };
-  return fmt::format("{} ({} to {})", difference.name, shown(difference.before),
-                     shown(difference.after));
+std::vector<Message> listed(const std::vector<SettingDifference>& differences, bool with_driver) {
+  std::vector<Message> messages;
+  for (const SettingDifference& difference : differences) {
+    if (with_driver || !difference.belongs_to_driver) {
+      messages.push_back(message_of(difference));
+    }
+  }
+  return messages;
 }
 
-std::vector<std::string> setting_warnings(std::span<const SmallResult> before,
-                                          const SmallResult& after) {
-  std::vector<std::string> warnings;
+void warn_of_side(std::vector<Message>& warnings, const std::string& side, const Setting& setting) {
+  const std::string driver = value_in(setting, "driver");
+  const std::string library = value_in(setting, "driver.libcuda");
+  const bool tells_its_version = std::ranges::count(library, '.') > 2;
+  if (!driver.empty() && tells_its_version && !library.ends_with("." + driver)) {
+    warnings.emplace_back(Reason::other_libcuda, side, library, driver);
+  }
+  if (value_in(setting, "state.throttling") == "yes") {
+    warnings.emplace_back(Reason::side_throttled, side);
+  }
+  if (const std::string others = value_in(setting, "state.other_processes");
+      !others.empty() && others != "0") {
+    warnings.emplace_back(Reason::side_shared, side);
+  }
+}
+
+}  // namespace
+
+Message message_of(const SettingDifference& difference) {
+  const Reason absent = difference.name.starts_with("env.") ? Reason::unset : Reason::unknown;
+  const auto shown = [absent](const std::string& value) {
+    return value.empty() ? Message{absent} : Message{Reason::quoted, value};
+  };
+  return {Reason::setting_went, difference.name, shown(difference.before), shown(difference.after)};
+}
+
+void pair_settings(Pairing& pairing, std::span<const SmallResult> before,
+                   const SmallResult& after) {
+  std::vector<Message>& warnings = pairing.warnings;
   const Setting& latest = before.back().setting;
-  if (const std::string others = list_of_differences(latest, after.setting, false);
-      !others.empty()) {
-    warnings.push_back(fmt::format(
-        "Something other than the driver differs, so a change need not be the driver's: {}.",
-        others));
+  pairing.differences = differences_between(latest, after.setting);
+  if (const auto others = listed(pairing.differences, false); !others.empty()) {
+    warnings.emplace_back(Reason::more_than_the_driver, others);
   }
   if (is_fully_recorded(latest) != is_fully_recorded(after.setting)) {
-    warnings.emplace_back("One side records only its GPU and driver, so more may differ.");
+    warnings.emplace_back(Reason::setting_partly_known);
   }
   const auto stays = [&](const char* name) {
     return value_in(latest, name) == value_in(after.setting, name);
   };
   if (!stays("driver") && stays("driver.libcuda") && latest.contains("driver.libcuda")) {
-    warnings.push_back(
-        fmt::format("The driver differs, but both sides loaded {}, so only the kernel module's "
-                    "change is tested.",
-                    latest.at("driver.libcuda")));
+    warnings.emplace_back(Reason::same_libcuda, latest.at("driver.libcuda"));
   }
   for (std::size_t index = 0; index + 1 < before.size(); ++index) {
-    if (const std::string all = list_of_differences(before[index].setting, latest, true);
-        !all.empty()) {
-      warnings.push_back(fmt::format(
-          "BEFORE {} differs from the last BEFORE, and what that changes counts as drift: {}.",
-          index + 1, all));
+    if (const auto all = differences_between(before[index].setting, latest); !all.empty()) {
+      warnings.emplace_back(Reason::visits_differ, index + 1, listed(all, true));
     }
   }
   if (!after.started.empty() && after.started < before.back().started) {
-    warnings.emplace_back("AFTER is older than BEFORE.");
+    warnings.emplace_back(Reason::after_is_older);
   }
   warn_of_side(warnings, "BEFORE", latest);
   warn_of_side(warnings, "AFTER", after.setting);
-  return warnings;
 }
 
 }  // namespace cuperturb

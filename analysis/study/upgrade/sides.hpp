@@ -1,47 +1,51 @@
 // Finds the results that a path stands for.
 #pragma once
 
+#include <compare>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
 
-#include "analysis/study/upgrade/small_result.hpp"
+#include "analysis/model/host_list.hpp"
+#include "analysis/read/stored/small_result_document.hpp"
+#include "cuperturb/analyze.hpp"
 
 namespace cuperturb {
 
-enum class SideKind { result, fleet, other };
-
-/// Throws InputError if there is no such path.
-SideKind kind_of_side(const std::filesystem::path& path);
+/// Makes the small result of a folder of runs. That has worded findings, so report/ provides it.
+using MakeSmallResult = SmallResult (*)(const std::filesystem::path&, const std::vector<Metric>&);
 
 /// From a small result, a suite result or an experiment. Throws InputError.
-SmallResult load_result(const std::filesystem::path& path, const std::vector<Metric>& metrics);
+SmallResult load_result(const std::filesystem::path& path, const std::vector<Metric>& metrics,
+                        MakeSmallResult make);
+
+[[nodiscard]] bool holds_a_result(const std::filesystem::path& folder);
 
 /// A node, or one GPU of a node.
 struct Member {
   std::string node;
   std::string gpu;  ///< Its folder, such as "gpu0"; empty for the whole node.
 
-  bool operator<(const Member& other) const {
-    return std::tie(node, gpu) < std::tie(other.node, other.gpu);
-  }
+  std::strong_ordering operator<=>(const Member&) const = default;
   [[nodiscard]] std::string name() const { return gpu.empty() ? node : node + "/" + gpu; }
 };
 
-/// The folder of each member, whether it has left a result there or not.
-std::map<Member, std::filesystem::path> members_of(const std::filesystem::path& fleet);
+/// The folder of each member in which a suite has begun. The others, such as "logs", go to
+/// `strays`.
+std::map<Member, std::filesystem::path> members_of(const std::filesystem::path& fleet,
+                                                   Hosts* strays = nullptr);
 
-[[nodiscard]] bool holds_a_result(const std::filesystem::path& folder);
+/// Where a member has results.
+struct MemberFolders {
+  std::vector<std::filesystem::path> before;
+  std::optional<std::filesystem::path> after;
+};
 
-/// Whether a suite has begun in the member's folder, which a stray one such as "logs" tells apart.
-[[nodiscard]] bool was_started(const Member& member, const std::filesystem::path& folder);
-
-/// The node's name, if the two are its folders of gpuN/result.json. Those look just like fleets of
-/// hosts called gpuN, but for having the same name on both sides.
-std::optional<std::string> single_node_of(const std::filesystem::path& before,
-                                          const std::filesystem::path& after);
+/// Throws InputError if `upgraded` names no node of the fleets.
+std::map<Member, MemberFolders> pair_members(const std::vector<std::filesystem::path>& before,
+                                             const std::filesystem::path& after,
+                                             const std::optional<Hosts>& upgraded, Hosts& strays);
 
 }  // namespace cuperturb

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "analysis/model/append.hpp"
-#include "analysis/study/upgrade/small_result.hpp"
+#include "analysis/report/upgrade.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/experiment_options.hpp"
 #include "tool/cli/shared_options.hpp"

@@ -19,13 +19,13 @@ Status upgrade_status(const Report& report) {
   return status == ExitStatus::gated_found ? Status::found : Status::inconclusive;
 }
 
-/// Its first sentence is the title.
 Section verdict_section(const Report& report) {
   const std::string& verdict = report.upgrade->verdict;
+  const std::string& headline = report.upgrade->headline;
   Section section{Topic::upgrade, verdict, {}, upgrade_status(report)};
-  if (const std::size_t end = verdict.find(". "); end != std::string::npos) {
-    section.title = verdict.substr(0, end + 1);
-    section.blocks = {Prose{{.text = verdict.substr(end + 2)}}};
+  if (!headline.empty() && verdict.size() > headline.size()) {
+    section.title = headline;
+    section.blocks = {Prose{{.text = verdict.substr(headline.size() + 1)}}};
   }
   return section;
 }

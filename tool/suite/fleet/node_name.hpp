@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "analysis/study/upgrade/small_result.hpp"
+#include "analysis/model/small_result.hpp"
 
 namespace cuperturb {
 

@@ -6,8 +6,9 @@
 
 #include "analysis/model/append.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/small_result_document.hpp"
+#include "analysis/report/upgrade.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/study/upgrade/small_result.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/formats/plain_text.hpp"
 #include "tool/suite/fleet/node_name.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/study/upgrade/small_result.hpp"
+#include "analysis/read/stored/small_result_document.hpp"
 #include "tool/suite/fleet/node_state.hpp"
 #include "tool/suite/suite_plan.hpp"
 

@@ -1,4 +1,5 @@
-// Reads a policy file: one rule on each line.
+#include "analysis/read/policy_file.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,43 +7,35 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
+#include <set>
 
+#include "analysis/read/file_content.hpp"
 #include "analysis/read/logs/text.hpp"
-#include "analysis/study/upgrade/policy.hpp"
+#include "cuperturb/error.hpp"
 
 namespace cuperturb {
 namespace {
 
-/// Takes words off a line. Quotes keep spaces and # in a word.
-class PolicyWords {
- public:
-  explicit PolicyWords(std::string_view line) : rest_(line) {}
+/// Whether nothing is left of a line, or only a comment.
+bool has_no_words(std::string_view line) {
+  return trimmed(line).empty() || trimmed(line).front() == '#';
+}
 
-  /// Whether nothing is left, or only a comment.
-  [[nodiscard]] bool at_end() const {
-    return trimmed(rest_).empty() || trimmed(rest_).front() == '#';
-  }
-
-  std::string next() {
-    rest_ = trimmed(rest_);
-    std::string word;
-    while (!rest_.empty() && rest_.find_first_of(" \t#") != 0) {
-      const bool is_quoted = rest_.front() == '"' || rest_.front() == '\'';
-      const std::size_t last = is_quoted ? rest_.find(rest_.front(), 1) : 0;
-      if (last == std::string_view::npos) {
-        throw InputError("a quote is not closed");
-      }
-      word += is_quoted ? rest_.substr(1, last - 1) : rest_.substr(0, 1);
-      rest_.remove_prefix(last + 1);
+/// Quotes keep spaces and # in a word.
+std::string take_word(std::string_view& line) {
+  line = trimmed(line);
+  std::string word;
+  while (!line.empty() && line.find_first_of(" \t#") != 0) {
+    const bool is_quoted = line.front() == '"' || line.front() == '\'';
+    const std::size_t last = is_quoted ? line.find(line.front(), 1) : 0;
+    if (last == std::string_view::npos) {
+      throw InputError("a quote is not closed");
     }
-    return word;
+    word += is_quoted ? line.substr(1, last - 1) : line.substr(0, 1);
+    line.remove_prefix(last + 1);
   }
-
-  [[nodiscard]] std::string rest() const { return std::string(trimmed(rest_)); }
-
- private:
-  std::string_view rest_;
-};
+  return word;
+}
 
 /// "40%" and "1.4x" both give 1.4.
 double ratio_in(const std::string& word) {
@@ -101,35 +94,38 @@ void add_condition(PolicyRule& rule, const std::string& word, std::set<std::stri
   }
 }
 
-/// Absent for a comment.
-std::optional<PolicyRule> rule_on(const TextLine& line) {
-  if (line.text.find('\0') != std::string_view::npos) {
+void add_rule(Policy& policy, std::string_view line, const std::string& place) {
+  if (line.find('\0') != std::string_view::npos) {
     throw InputError("this is not text");
   }
-  PolicyWords words(line.text);
-  if (words.at_end()) {
-    return std::nullopt;
+  if (has_no_words(line)) {
+    return;
   }
-  const std::string verb = words.next();
-  PolicyRule rule{.line = line.number};
+  const std::string verb = take_word(line);
+  PolicyRule rule{place};
   if (boost::to_lower_copy(verb) == "threshold") {
-    rule.threshold = ratio_in(words.next()) - 1;
+    rule.threshold = ratio_in(take_word(line)) - 1;
   } else if (boost::to_lower_copy(verb) == "accept") {
-    rule.kind = accepted_kind(words.next());
+    rule.kind = accepted_kind(take_word(line));
   } else {
     throw InputError(
         fmt::format("a rule begins with 'threshold' or 'accept', not with '{:.40}'", verb));
   }
   std::set<std::string> given;
-  while (!words.at_end()) {
-    const std::string word = words.next();
+  while (!has_no_words(line)) {
+    const std::string word = take_word(line);
     if (boost::to_lower_copy(word) == "because") {
-      rule.reason = words.rest();
+      rule.reason = trimmed(line);
       break;
     }
     add_condition(rule, word, given);
   }
-  return rule;
+  if (rule.threshold && rule.workload == "*" && rule.profiler == "*" && rule.subject == "*" &&
+      rule.nodes.empty()) {
+    policy.general_threshold = *rule.threshold;
+  } else {
+    policy.rules.push_back(std::move(rule));
+  }
 }
 
 }  // namespace
@@ -141,17 +137,25 @@ Policy parse_policy(std::string bytes, const std::string& file_name) {
        {std::pair("“", "\""), {"”", "\""}, {"‘", "'"}, {"’", "'"}}) {
     boost::replace_all(text, curled, straight);
   }
-  std::vector<PolicyRule> rules;
+  Policy policy;
   for_each_line(text, [&](const TextLine& line) {
+    const std::string place = fmt::format("{}:{}", file_name, line.number);
     try {
-      if (auto rule = rule_on(line)) {
-        rules.push_back(std::move(*rule));
-      }
+      add_rule(policy, line.text, place);
     } catch (const InputError& problem) {
-      throw InputError(fmt::format("{}:{}: {}", file_name, line.number, problem.what()));
+      throw InputError(place + ": " + problem.what());
     }
   });
-  return {file_name, std::move(rules)};
+  return policy;
+}
+
+Policy read_policy_file(const std::filesystem::path& file) {
+  constexpr std::size_t longest_policy = 1 << 20;
+  std::string bytes = read_file(file, longest_policy + 1);
+  if (bytes.size() > longest_policy) {
+    throw InputError(file.string() + " is too long to be a policy");
+  }
+  return parse_policy(std::move(bytes), file.string());
 }
 
 }  // namespace cuperturb

@@ -1,4 +1,4 @@
-#include "analysis/study/upgrade/host_list.hpp"
+#include "analysis/model/host_list.hpp"
 
 #include <fmt/format.h>
 

@@ -1,22 +1,18 @@
 // All that a comparison needs of a suite result or an experiment, without traces or host names.
 #pragma once
 
-#include <filesystem>
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "cuperturb/analyze.hpp"
+#include "cuperturb/report.hpp"
 
 namespace cuperturb {
 
-inline constexpr int small_result_format_version = 1;
-/// A fleet is a folder of NODE/result.json, or of NODE/gpuN/result.json.
-inline constexpr const char* small_result_file_name = "result.json";
-/// Beside it, until the result is whole.
-inline constexpr const char* saved_parts_folder_name = "unfinished";
-
+/// In the order of `measure_traits`.
 enum class Measure {
   program_time,
   bursts,   ///< The spans of all bursts together.
@@ -30,6 +26,41 @@ enum class Measure {
   printed_rate,  ///< The same where more is better.
   process_time,
 };
+
+/// Figures of one class drift about equally between two visits to a machine.
+enum class DriftClass {
+  gpu,    ///< What the GPU does by itself.
+  host,   ///< Totals that the host's speed sets.
+  call,   ///< One kind of call that is made often, or a launch.
+  setup,  ///< One that is rare, or whose work is the operating system's.
+};
+
+struct MeasureTraits {
+  const char* name;   ///< As it is stored.
+  const char* label;  ///< The subject, in reports and policies, of a series that has no name.
+  const char* unit;
+  const char* source;
+  DriftClass host_part = DriftClass::host;  ///< Of the part that follows the host's speed.
+  bool higher_is_better = false;
+};
+
+inline constexpr auto measure_traits = std::to_array<MeasureTraits>({
+    {"program-time", program_time_metric, "ns", "witness"},
+    {"bursts", "time in bursts", "ns", "witness"},
+    {"overlap", "work at once", "kernels", "recorder", DriftClass::host, true},
+    {"launch-cost", "cost of a launch", "ns", "witness", DriftClass::call},
+    {"call", "host calls", "ns", "witness", DriftClass::call},
+    {"setup-call", "set-up calls", "ns", "witness", DriftClass::setup},
+    {"kernel", "kernel times", "ns", "recorder"},
+    {"curve-point", "memory curves", "ns", "program"},
+    {"printed-cost", "printed figures", "", "program"},
+    {"printed-rate", "printed figures", "", "program", DriftClass::host, true},
+    {"process-time", "process time", "ns", "supervisor"},
+});
+
+inline const MeasureTraits& traits_of(Measure measure) {
+  return measure_traits.at(static_cast<std::size_t>(measure));
+}
 
 /// One figure, in each run that has it.
 struct Series {
@@ -85,19 +116,11 @@ struct SmallResult {
   std::set<std::string> metrics{};
 };
 
-/// `folder` holds a suite result or an experiment. Throws InputError.
-SmallResult make_small_result(const std::filesystem::path& folder,
-                              const std::vector<Metric>& metrics = {});
-
-std::string small_result_document(const SmallResult& result);
-/// Throws InputError.
-SmallResult read_small_result(const std::filesystem::path& file);
-
-/// `path` itself, unless it is a folder.
-std::filesystem::path small_result_file(const std::filesystem::path& path);
-/// Whether `path` is a small result, under any name, or a folder that holds one.
-[[nodiscard]] bool is_small_result(const std::filesystem::path& path);
-/// The report on such a path, which has the verdicts but no breakdown. Throws InputError.
-Report report_small_result(const std::filesystem::path& path, const AnalysisOptions& options);
+/// Null if there is none.
+template <typename Item>
+const Item* item_named(const std::vector<Item>& items, const std::string& name) {
+  const auto item = std::ranges::find(items, name, &Item::name);
+  return item == items.end() ? nullptr : &*item;
+}
 
 }  // namespace cuperturb

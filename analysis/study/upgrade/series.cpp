@@ -1,26 +1,32 @@
-#include "analysis/study/upgrade/samples.hpp"
+#include "analysis/study/upgrade/series.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <regex>
+#include <functional>
+#include <map>
 
+#include "analysis/checks/verdicts.hpp"
 #include "analysis/model/append.hpp"
-#include "analysis/report/wording.hpp"
+#include "analysis/model/names.hpp"
+#include "analysis/model/quantile.hpp"
+#include "analysis/model/symbols.hpp"
+#include "analysis/model/thresholds.hpp"
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/regex.hpp"
+#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/arms.hpp"
+#include "analysis/study/stored_runs.hpp"
 #include "cuperturb/environment.hpp"
 
 namespace cuperturb {
 namespace {
 
 constexpr std::size_t most_named_series = 200;
-/// With fewer, a call's mean is mostly the cost of its first use.
-constexpr double calls_for_a_steady_mean = 16;
-/// About this much of a kernel's recorded time is owed to starting and tracing it.
-constexpr double kernel_overhead_ns = 2 * microsecond;
 
 /// Zero stands for a run that lacks the figure.
-template <typename Items, typename Figure>
-std::vector<double> samples_in(const Items& items, Figure figure) {
+template <typename Items, typename ValueOf>
+std::vector<double> samples_in(const Items& items, ValueOf figure) {
   std::vector<double> samples;
   for (const auto& item : items) {
     if (const double value = figure(item); std::isfinite(value) && value > 0) {
@@ -139,24 +145,24 @@ std::vector<Series> kernels_of(const Runs& traced) {
        })) {
     const std::vector<double> means = samples_in(totals, std::mem_fn(&Total::mean_ns));
     series.push_back(
-        {Measure::kernel, name, means, std::min(1.0, kernel_overhead_ns / median(means))});
+        {Measure::kernel, name, means, std::min(1.0, thresholds.kernel_overhead / median(means))});
   }
   return series;
 }
 
 std::vector<Series> calls_of(const Runs& baselines) {
   // A new driver or runtime may offer the same call under another version.
-  static const std::regex version("(_v\\d+|_pt[sd][sz])+$");
+  static const Regex version("(_v\\d+|_pt[sd][sz])+$");
   // These last as long as the work before them, and the longer the faster the host is.
-  static const std::regex waits("Synchronize|Query|^cuMem(cpy|set)(?!.*Async)");
-  static const std::regex sets_up("Alloc|Free|Create|Destroy|Release|Register|Map|Load|Unload");
+  static const Regex waits("Synchronize|Query|^cuMem(cpy|set)(?!.*Async)");
+  static const Regex sets_up("Alloc|Free|Create|Destroy|Release|Register|Map|Load|Unload");
   std::vector<Series> series;
-  for (const auto& [name, totals] : totals_by_name(
-           baselines, Scope::call, &SubjectTotals::calls,
-           [](const Subject& call) { return std::regex_replace(call.name, version, ""); })) {
-    if (!std::regex_search(name, waits)) {
+  for (const auto& [name, totals] :
+       totals_by_name(baselines, Scope::call, &SubjectTotals::calls,
+                      [](const Subject& call) { return version.replace(call.name, ""); })) {
+    if (!waits.is_in(name)) {
       const bool is_setup =
-          totals.front().count < calls_for_a_steady_mean || std::regex_search(name, sets_up);
+          totals.front().count < thresholds.calls_for_a_mean || sets_up.is_in(name);
       series.push_back({is_setup ? Measure::setup_call : Measure::call, name,
                         samples_in(totals, std::mem_fn(&Total::mean_ns))});
     }
@@ -180,6 +186,74 @@ Series printed_metric_of(const Runs& baselines, const Metric& metric, std::size_
 std::vector<Series> without_empty(std::vector<Series> series) {
   std::erase_if(series, [](const Series& each) { return each.samples.empty(); });
   return series;
+}
+
+/// Profiled over baseline, in each round.
+std::vector<Series> ratios_of(const Comparison& comparison) {
+  const Arms& arms = comparison.arms;
+  const auto host_share_in_either_arm = [&arms](double (*time)(const Sample*)) {
+    const double gpu_ns = gpu_ns_of(arms.references, arms.baselines);
+    // A profiler that takes all work in turn keeps the GPU busy for longer.
+    const double in_turn_ns = std::max(gpu_ns, median(samples_in(arms.references, work_ns)));
+    return std::max(host_share_of(arms.baselines, time, gpu_ns),
+                    host_share_of(arms.attempts, time, in_turn_ns));
+  };
+  const auto ratios_in = [&arms](double (*figure)(const Sample*)) {
+    return samples_in(arms.pairs, [figure](const RunPair& pair) {
+      return figure(pair.profiled) / figure(pair.baseline);
+    });
+  };
+  std::vector<Series> ratios{
+      {Measure::program_time, "",
+       samples_in(comparison.program_times(),
+                  [](const Paired& times) { return times.profiled / times.baseline; }),
+       host_share_in_either_arm(working_ns)},
+      {Measure::launch_cost, "", ratios_in(launch_ns)}};
+  if (!comparison.has_stopped_runs() && !comparison.has_window()) {
+    ratios.push_back(
+        {Measure::bursts, "", ratios_in(bursts_ns), host_share_in_either_arm(bursts_ns)});
+  }
+  return without_empty(std::move(ratios));
+}
+
+/// Of two series of one figure, the new one is kept if it is worse, or if it `replaces`.
+void merge_series(std::vector<Series>& all, std::vector<Series> more, bool replaces = false) {
+  for (Series& series : more) {
+    const auto known = std::ranges::find_if(all, [&series](const Series& other) {
+      return other.measure == series.measure && other.name == series.name;
+    });
+    if (known == all.end()) {
+      all.push_back(std::move(series));
+    } else if (replaces || (median(series.samples) > median(known->samples)) !=
+                               traits_of(series.measure).higher_is_better) {
+      *known = std::move(series);
+    }
+  }
+}
+
+/// Under a launcher this is called for each rank, and the worst one stands for the job.
+void add_series(WorkloadResult& workload, const Experiment& plan, std::span<const Sample> runs) {
+  merge_series(workload.series, series_of(plan, runs));
+  for (std::size_t index = 0; index < plan.profilers.size(); ++index) {
+    merge_series(workload.profilers.at(index).ratios, ratios_of(compare_arms(plan, runs, index)));
+  }
+}
+
+void add_printed_series(WorkloadResult& workload, const Experiment& plan,
+                        const std::filesystem::path& folder) {
+  std::vector<std::string> outputs;
+  for (const RunEntry& entry : plan.runs) {
+    const std::filesystem::path file = run_folder(folder, entry) / stdout_file_name;
+    if (std::error_code error; entry.arm.role == Role::baseline && exists(file, error)) {
+      outputs.push_back(read_file(file));
+    }
+  }
+  merge_series(workload.series, series_printed_by(workload.name, outputs), true);
+  // The GPU cannot run it, so the little time that it took means nothing.
+  if (!outputs.empty() &&
+      outputs.front().find("workload: " + workload.name + "\nskipped: ") != std::string::npos) {
+    workload.series.clear();
+  }
 }
 
 }  // namespace
@@ -211,31 +285,55 @@ std::vector<Series> series_of(const Experiment& experiment, std::span<const Samp
   return without_empty(std::move(series));
 }
 
-std::vector<Series> ratios_of(const Comparison& comparison) {
-  const Arms& arms = comparison.arms;
-  const auto host_share_in_either_arm = [&arms](double (*time)(const Sample*)) {
-    const double gpu_ns = gpu_ns_of(arms.references, arms.baselines);
-    // A profiler that takes all work in turn keeps the GPU busy for longer.
-    const double in_turn_ns = std::max(gpu_ns, median(samples_in(arms.references, work_ns)));
-    return std::max(host_share_of(arms.baselines, time, gpu_ns),
-                    host_share_of(arms.attempts, time, in_turn_ns));
-  };
-  const auto ratios_in = [&arms](double (*figure)(const Sample*)) {
-    return samples_in(arms.pairs, [figure](const RunPair& pair) {
-      return figure(pair.profiled) / figure(pair.baseline);
-    });
-  };
-  std::vector<Series> ratios{
-      {Measure::program_time, "",
-       samples_in(comparison.program_times(),
-                  [](const Paired& times) { return times.profiled / times.baseline; }),
-       host_share_in_either_arm(working_ns)},
-      {Measure::launch_cost, "", ratios_in(launch_ns)}};
-  if (!comparison.has_stopped_runs() && !comparison.has_window()) {
-    ratios.push_back(
-        {Measure::bursts, "", ratios_in(bursts_ns), host_share_in_either_arm(bursts_ns)});
+std::pair<WorkloadResult, Message> measure_workload(const StoredExperiment& experiment,
+                                                    const std::filesystem::path& folder,
+                                                    const std::string& name) {
+  const Experiment& plan = experiment.plan();
+  WorkloadResult workload{.name = name, .stop_reason = stop_reason_names.of(plan.stop_reason)};
+  for (const Profiler& profiler : plan.profilers) {
+    workload.profilers.push_back({.name = profiler.name, .is_simulation = profiler.simulation});
   }
-  return without_empty(std::move(ratios));
+  const std::vector<Sample> runs = experiment.runs_of(name);
+  for (int rank = 0; rank < plan.ranks.count; ++rank) {
+    add_series(workload, experiment_of_rank(plan, rank), samples_of_rank(runs, rank));
+  }
+  if (!plan.ranks.exist()) {
+    add_series(workload, plan, runs);
+  }
+  const auto failed = std::ranges::find_if(runs, [](const Sample& run) {
+    return !run.arm.profiler && !run.succeeded() && run.ending != Ending::interrupted;
+  });
+  Message problem;
+  if (plan.stop_reason == StopReason::program_failed && failed != runs.end()) {
+    workload.state = WorkloadResult::State::failed;
+    problem = {Reason::fails_by_itself, failed->outcome()};
+  } else if (workload.series.empty()) {
+    workload.state = WorkloadResult::State::missing;
+    problem = Reason::no_round_completed;
+  }
+  if (plan.parts.empty()) {
+    std::vector<std::string> words = plan.command;
+    words.front() = base_name(words.front());
+    workload.command = command_text(words);
+  } else {
+    add_printed_series(workload, plan, folder);
+  }
+  return {std::move(workload), problem};
+}
+
+std::optional<Evidence> program_time_ratio(const ProfilerResult& profiler) {
+  const auto ratios = std::ranges::find(profiler.ratios, Measure::program_time, &Series::measure);
+  if (ratios == profiler.ratios.end()) {
+    return std::nullopt;
+  }
+  std::vector<Paired> pairs;
+  pairs.reserve(ratios->samples.size());
+  for (const double ratio : ratios->samples) {
+    pairs.push_back({1, ratio});
+  }
+  Evidence evidence = evidence_from(decide(pairs, {}), program_time_metric, "ns", "witness");
+  evidence.baseline = evidence.profiled = std::nullopt;
+  return evidence;
 }
 
 }  // namespace cuperturb

@@ -4,27 +4,12 @@
 #include <algorithm>
 
 #include "analysis/report/report.hpp"
+#include "analysis/report/upgrade.hpp"
 #include "analysis/study/suite.hpp"
-#include "analysis/study/upgrade/measures.hpp"
+#include "analysis/study/upgrade/series.hpp"
 
 namespace cuperturb {
 namespace {
-
-/// From the ratios alone, since the baseline's samples need not be of the same rounds.
-std::optional<Evidence> program_time_ratio(const ProfilerResult& profiler) {
-  const auto ratios = std::ranges::find(profiler.ratios, Measure::program_time, &Series::measure);
-  if (ratios == profiler.ratios.end()) {
-    return std::nullopt;
-  }
-  std::vector<Paired> pairs;
-  pairs.reserve(ratios->samples.size());
-  for (const double ratio : ratios->samples) {
-    pairs.push_back({1, ratio});
-  }
-  Evidence evidence = evidence_from(decide(pairs, {}), program_time_metric, "ns", "witness");
-  evidence.baseline = evidence.profiled = std::nullopt;
-  return evidence;
-}
 
 Finding finding_from(const StoredVerdict& verdict, const ProfilerResult& profiler) {
   Finding finding{.kind = verdict.kind,
@@ -50,8 +35,7 @@ Finding finding_from(const StoredVerdict& verdict, const ProfilerResult& profile
 std::vector<Finding> findings_in(const SmallResult& result, const WorkloadResult& workload) {
   std::vector<Finding> findings;
   for (const std::string& name : result.profilers) {
-    const auto profiler = std::ranges::find(workload.profilers, name, &ProfilerResult::name);
-    if (profiler != workload.profilers.end()) {
+    if (const ProfilerResult* profiler = item_named(workload.profilers, name)) {
       for (const StoredVerdict& verdict : profiler->verdicts) {
         findings.push_back(finding_from(verdict, *profiler));
       }
@@ -111,7 +95,7 @@ Report report_small_result(const std::filesystem::path& path, const AnalysisOpti
                      " is a small result, whose runs are gone: it cannot be judged by another "
                      "threshold or metric");
   }
-  const SmallResult result = read_small_result(small_result_file(path));
+  const SmallResult result = read_small_result(path);
   if (!result.failure.empty()) {
     throw InputError(
         fmt::format("{} says that nothing could be run: {}", path.string(), result.failure));

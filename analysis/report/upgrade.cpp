@@ -1,0 +1,164 @@
+// Puts the changes of one machine, or of a fleet, into words.
+#include "analysis/report/upgrade.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "analysis/model/append.hpp"
+#include "analysis/report/phrases.hpp"
+#include "analysis/report/report.hpp"
+#include "analysis/report/views/views.hpp"
+#include "analysis/report/wording.hpp"
+#include "analysis/study/traces/open_profile.hpp"
+#include "analysis/study/traces/traces.hpp"
+
+namespace cuperturb {
+namespace {
+
+void put_into_words(JudgedChange& change) {
+  change.kind = name_of(change.finding);
+  change.summary = fmt::format("{}", fmt::join(texts_of(change.sentences), " "));
+  change.advice = text_of(change.remedy);
+  change.allowance_source = text_of(change.allowance_origin);
+  if (change.follows_another()) {
+    change.follows = change.root ? name_of(*change.root) : change.subject;
+  }
+}
+
+const char* summary_of_no_change(FindingKind kind) {
+  return kind == FindingKind::regression ? "No figure is worse beyond its threshold and allowance."
+         : kind == FindingKind::workload_failed ? "It does not fail."
+         : kind == FindingKind::missing         ? "Nothing is missing."
+                                                : "It is neither new nor worse.";
+}
+
+/// One for each workload, profiler and kind. The gravest of its changes speaks for it.
+std::vector<Finding> findings_across(const UpgradeStudy& study) {
+  std::map<std::tuple<std::string, std::string, FindingKind>, std::vector<const JudgedChange*>> all;
+  for (const auto& [workload, profiler] : study.cells) {
+    for (const auto kind : profiler.empty() ? upgrade_finding_kinds() : all_finding_kinds()) {
+      if (kind != FindingKind::speedup) {
+        all.try_emplace({workload, profiler, kind});
+      }
+    }
+  }
+  for (const JudgedChange& change : study.changes) {
+    all[{change.workload, change.profiler, change.finding}].push_back(&change);
+  }
+  std::vector<Finding> findings;
+  for (const auto& [key, changes] : all) {
+    const auto& [workload, profiler, kind] = key;
+    Finding finding{.kind = kind,
+                    .status = Status::ruled_out,
+                    .summary = summary_of_no_change(kind),
+                    .profiler = profiler,
+                    .workload = workload};
+    Gravity gravest = Gravity::none;
+    for (const JudgedChange* change : changes) {
+      if (change->gravity() < gravest && change->gravity() != Gravity::improved) {
+        gravest = change->gravity();
+        finding.status = change->status;
+        finding.summary = change->summary;
+        finding.advice = change->advice;
+        finding.needs_more_rounds = change->is_noise;
+        finding.accepted = change->accepted.has_value();
+      }
+      if (change->evidence && change->is_harmful()) {
+        finding.evidence.push_back(*change->evidence);
+      }
+    }
+    findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+std::string lead_change_text(const Change& change) {
+  std::vector<std::string> places{change.node, change.workload, change.profiler};
+  std::erase(places, "");
+  return fmt::format(" {}{}{}", fmt::join(places, ", "), places.empty() ? "" : ": ",
+                     change.summary);
+}
+
+/// Its first sentence, and the rest.
+std::pair<std::string, std::string> verdict_across(const std::vector<JudgedChange>& changes) {
+  const auto count = [&](Gravity gravity) {
+    return std::ranges::count(changes, gravity, &JudgedChange::gravity);
+  };
+  const auto first = [&](Gravity gravity) -> const JudgedChange& {
+    return *std::ranges::find(changes, gravity, &JudgedChange::gravity);
+  };
+  const auto if_any = [](std::ptrdiff_t number, const char* phrase) {
+    return number > 0 ? filled(phrase, {Reason::described, number}) : "";
+  };
+  if (const auto failing = count(Gravity::failing); failing > 0) {
+    const JudgedChange& lead = first(Gravity::failing);
+    const auto following = std::ranges::count_if(changes, [&lead](const JudgedChange& each) {
+      return each.gravity() == Gravity::failing && each.follows == lead.subject && &each != &lead;
+    });
+    return {"AFTER is worse.",
+            lead_change_text(lead) + if_any(following, " It brings {:n more change} with it.") +
+                if_any(failing - 1 - following, " See also {:n other change} for the worse.")};
+  }
+  if (const auto open = count(Gravity::open); open > 0) {
+    return {
+        "Nothing is shown to be worse, but evidence is lacking for " + counted(open, "check") + ".",
+        lead_change_text(first(Gravity::open))};
+  }
+  return {"Nothing is worse beyond its threshold and the allowance for drift" +
+              if_any(count(Gravity::accepted), ", apart from {:n accepted change}") + ".",
+          if_any(count(Gravity::improved), " See {:n change} for the better.")};
+}
+
+}  // namespace
+
+Report report_of(UpgradeStudy study) {
+  std::ranges::for_each(study.changes, put_into_words);
+  Report report;
+  report.findings = findings_across(study);
+  UpgradeSummary& upgrade = report.upgrade.emplace(std::move(study.figures));
+  upgrade.threshold_percent = std::round(study.policy.general_threshold * 1e8) / 1e6;
+  std::tie(upgrade.headline, upgrade.verdict) = verdict_across(study.changes);
+  upgrade.verdict.insert(0, upgrade.headline);
+  std::ranges::move(study.changes, std::back_inserter(upgrade.changes));
+
+  std::map<std::string, Hosts> nodes_by_warning;
+  for (const auto& [node, warning] : study.node_warnings) {
+    nodes_by_warning[text_of(warning)].insert(node);
+  }
+  for (const auto& [warning, nodes] : nodes_by_warning) {
+    report.warnings.push_back(host_list(nodes) + ": " + warning);
+  }
+  append(report.warnings, texts_of(study.warnings));
+  for (const PolicyRule& rule : study.policy.rules) {
+    if (!rule.has_matched) {
+      report.warnings.push_back(
+          rule.place + ": This rule matches nothing. It is misspelt, or no longer needed.");
+    }
+  }
+  return report;
+}
+
+Report compare(const std::vector<std::filesystem::path>& before, const std::filesystem::path& after,
+               const CompareOptions& options) {
+  const AnalysisOptions& analysis = options.analysis;
+  std::optional<UpgradeStudy> study = study_upgrade(before, after, options, make_small_result);
+  if (!study) {
+    const auto earlier = open_profile(before.front(), analysis);
+    return report_of(study_traces(earlier, open_profile(after, analysis), analysis),
+                     analysis.views);
+  }
+  Report report = report_of(std::move(*study));
+  if (std::filesystem::equivalent(before.back(), after)) {
+    report.warnings.emplace_back("BEFORE and AFTER are the same result.");
+  }
+  report.path = report.upgrade->after = after.string();
+  report.upgrade->before.assign(before.begin(), before.end());
+  report.views = views_across(before.back(), after, report, analysis);
+  return report;
+}
+
+}  // namespace cuperturb
