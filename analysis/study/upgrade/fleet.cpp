@@ -281,6 +281,7 @@ UpgradeStudy study_fleet(Survey survey) {
   UpgradeStudy& study = survey.study;
   FleetTotals totals;
   std::vector<GpuModelSummary> models;
+  models.reserve(survey.models.size());
   for (const auto& entry : survey.models) {
     models.push_back(judge_model(survey, entry.first, totals));
   }

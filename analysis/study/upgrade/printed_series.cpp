@@ -40,7 +40,7 @@ std::vector<Series> series_printed_by(const std::string& workload,
       double ns = 0;
       if (!match.empty()) {
         std::from_chars(match[3].begin(), match[3].end(), ns);
-        ns *= match[4] == "u" ? microsecond : millisecond;
+        ns *= static_cast<double>(match[4] == "u" ? microsecond : millisecond);
       }
       if (ns > 0 && match[2] == "time") {
         samples[{Measure::curve_point, std::string(match[1])}].push_back(ns);
