@@ -117,14 +117,13 @@ void credit_overlap(const Comparison& comparison, Decision& time) {
 
 Verdict verdict_on_speed(const Comparison& comparison, const std::vector<SpeedMeasure>& measures,
                          Speed direction) {
-  const auto first_with = [&](Status status) {
-    return std::ranges::find(measures, status, [direction](const SpeedMeasure& measure) {
-      return measure.decides
-                 ? status_of_speed(measure.decision, direction, measure.higher_is_better)
-                 : Status::not_applicable;
+  const auto first_with = [&](Status status, Speed way) {
+    return std::ranges::find(measures, status, [way](const SpeedMeasure& measure) {
+      return measure.decides ? status_of_speed(measure.decision, way, measure.higher_is_better)
+                             : Status::not_applicable;
     });
   };
-  if (const auto changed = first_with(Status::found); changed != measures.end()) {
+  if (const auto changed = first_with(Status::found, direction); changed != measures.end()) {
     Verdict verdict = found({Reason::described, changed->subject, changed->decision.change()});
     const Decision& time = measures.front().decision;
     if (comparison.is_of_traces() && comparison.steps.loops.empty()) {
@@ -140,13 +139,11 @@ Verdict verdict_on_speed(const Comparison& comparison, const std::vector<SpeedMe
     }
     return verdict;
   }
-  const auto open = first_with(Status::inconclusive);
-  // One pair cannot prove that nothing else changed, but it has shown which way the program did.
-  if (open != measures.end() && open->decision.rounds == 1 && !comparison.steps.loops.empty() &&
-      first_with(Status::ruled_out) == measures.begin() && measures.front().decision.by_prior) {
-    return ruled_out({Reason::described, comparison.threshold()});
-  }
-  if (open == measures.end()) {
+  const auto open = first_with(Status::inconclusive, direction);
+  const Speed opposite = direction == Speed::slower ? Speed::faster : Speed::slower;
+  // One pair cannot prove that nothing else changed, but it may show which way the program did.
+  if (open == measures.end() || (open->decision.rounds == 1 && !comparison.steps.loops.empty() &&
+                                 first_with(Status::found, opposite) != measures.end())) {
     return ruled_out({!comparison.is_of_traces()   ? Reason::described
                       : direction == Speed::slower ? Reason::same_work_no_slower
                                                    : Reason::same_work_no_faster,

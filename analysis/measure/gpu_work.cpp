@@ -46,7 +46,7 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
   const auto add_burst = [&](Burst& burst) {
     progress.add(burst);
     collector.add_extent(burst);
-    collector.add_submits(burst, trace.host().names, places);
+    collector.add_submits(burst, trace.host().names, places, settled_at);
     if (judged && !(burst.waited_for && judged->holds(burst.begin) && burst.end <= judged->end)) {
       return;
     }

@@ -47,6 +47,7 @@ SubmitCalls reduce(CallSamples samples) {
   constexpr double quickest_fifth = 0.2;
   SubmitCalls calls{samples.kind, std::move(samples.name), quantile(samples.calls, quickest_fifth),
                     samples.calls.size() < 5 ? 0 : quantile(samples.calls, 1 - quickest_fifth)};
+  calls.after_warm_up = samples.after_warm_up;
   if (!samples.work.empty()) {
     calls.late_share = samples.late / static_cast<double>(samples.work.size());
     calls.work_ns = quantile(std::move(samples.work), quickest_fifth);
@@ -63,7 +64,8 @@ void WorkCollector::add_extent(const Burst& burst) {
   has_extent_ = true;
 }
 
-void WorkCollector::add_submits(const Burst& burst, const NameTable& names, const Places& places) {
+void WorkCollector::add_submits(const Burst& burst, const NameTable& names, const Places& places,
+                                Nanoseconds settled_at) {
   for (const Submit& submit : burst.submits) {
     if (SubmittedWork& work = work_.submitted[submit.work]; ++work.times == 1) {
       work.place = places.of(*submit.call);
@@ -78,6 +80,7 @@ void WorkCollector::add_submits(const Burst& burst, const NameTable& names, cons
     if ((submit.is_launch() || is_async_copy) && submit.unhindered && !submit.first_use &&
         (!judged_ || judged_->holds(submit.call->begin))) {
       add_call_sample(samples_[submit.work], submit, names);
+      samples_[submit.work].after_warm_up |= submit.call->begin >= settled_at;
     }
   }
 }

@@ -18,6 +18,7 @@ struct CallSamples {
   std::vector<double> calls;
   std::vector<double> work;
   double late = 0;
+  bool after_warm_up = false;
 };
 
 class WorkCollector {
@@ -28,7 +29,8 @@ class WorkCollector {
   /// Extends the time at work to cover the burst.
   void add_extent(const Burst& burst);
   /// Counts the burst's submits and samples their calls.
-  void add_submits(const Burst& burst, const NameTable& names, const Places& places);
+  void add_submits(const Burst& burst, const NameTable& names, const Places& places,
+                   Nanoseconds settled_at);
   /// Adds its span to its group, which is returned. That is all that ranking causes takes.
   BurstGroup& add_span(const Burst& burst, const Places& places);
   /// The same with all its times.

@@ -58,6 +58,7 @@ struct SubmitCalls {
   double slow_call_ns = 0;  ///< That of the slowest fifth; zero if there are too few to tell.
   std::optional<double> work_ns{};
   std::optional<double> late_share{};  ///< Of those that outlast their work.
+  bool after_warm_up = false;
 };
 
 struct SubmittedWork {

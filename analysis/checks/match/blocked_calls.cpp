@@ -147,6 +147,10 @@ BlockedCalls find_blocked_calls(const Arms& arms, const CanaryCheck& canary) {
       continue;
     }
     verdict.blocking = judge_calls(verdict, counts, canary);
+    // Autotuners launch each candidate a few times beside a busy compiler.
+    if (verdict.blocking == Blocking::unknown && !calls.after_warm_up) {
+      continue;
+    }
     if (calls.kind == CallKind::kernel_launch && counts.outlasts_when_profiled == 0) {
       blocked.all_launches = false;
     }
