@@ -100,10 +100,13 @@ Comparison::Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_mode
       step_units = {};
     }
   }
-  const bool has_steps = !steps.loops.empty();
-  pace = has_steps && (step_units.covers_program || !match.covers_program || steps.has_window)
-             ? step_units
-             : match;
+  // A full queue lengthens each launch a little. Only a burst's first launches show their own cost.
+  const bool fills_queue = std::ranges::any_of(match.bursts, [](const MatchedBurst& burst) {
+    return !burst.is_warm_up && burst.queue_stayed_full(burst.rounds.front().profiled);
+  });
+  const bool bursts_tell_more =
+      match.covers_program && !steps.has_window && (!step_units.covers_program || fills_queue);
+  pace = steps.loops.empty() || bursts_tell_more ? match : step_units;
   // Bursts would average a window away that nobody announced.
   if (step_units.covers_program &&
       (!match.covers_program || match.bursts.empty() || steps.is_unannounced)) {
@@ -180,6 +183,9 @@ std::vector<Paired> Comparison::settled_times() const {
   if (steps.loops.empty() || times.size() != arms.pairs.size() ||
       arms.pairs.front().baseline->load_ns) {
     return times;
+  }
+  if (!is_of_traces() && !timed_by_gpu_work()) {
+    times = paired([](const Sample& run) { return work_time(run); });
   }
   const bool is_whole = !has_stopped_runs();
   for (std::size_t round = 0; round < times.size(); ++round) {

@@ -119,6 +119,21 @@ HostTimes StepTimer::host_times_in(Window step) const {
   return times;
 }
 
+bool StepTimer::runs_ahead_in(Window time) const {
+  const auto calls = calls_in({time.begin, Window::all_time().end});
+  const auto wait = std::ranges::find_if(
+      calls, [](const HostCall& call) { return is_wait(call) && is_programs_own(call); });
+  if (wait == calls.end()) {
+    // Nothing shows the backlog, but the driver's queue limits it.
+    const auto submits = std::ranges::count_if(calls_in(time), is_made_submit);
+    return trace_.gpu() == nullptr &&
+           thresholds.queue_depth > thresholds.backlog_share * static_cast<double>(submits);
+  }
+  return wait->begin >= time.end &&
+         host_times_in({time.end, wait->end}).waiting >
+             thresholds.backlog_share * static_cast<double>(time.length());
+}
+
 Burst StepTimer::as_a_burst(std::span<const Window> steps) const {
   Burst burst{.begin = steps.front().begin, .end = steps.back().end, .submits = {}, .unlinked = {}};
   Window on_gpu{Window::all_time().end, burst.end};

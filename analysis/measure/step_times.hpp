@@ -17,6 +17,8 @@ class StepTimer {
   /// As in StepSums.
   [[nodiscard]] HostTimes host_times_in(Window step) const;
   [[nodiscard]] StepSums sums_in(std::span<const Window> steps) const;
+  /// Whether the host gets so far ahead of the GPU in `time` that its pace is not the program's.
+  [[nodiscard]] bool runs_ahead_in(Window time) const;
   /// Their submits and their work, without signatures.
   [[nodiscard]] Burst as_a_burst(std::span<const Window> steps) const;
 

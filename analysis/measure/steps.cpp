@@ -186,6 +186,10 @@ std::vector<Steps> measure_steps(const Trace& trace, const Places& places, bool 
   std::vector<Steps> loops;
   for (const Loop& loop : found) {
     const std::vector<Window> windows = windows_of(loop, submits, trace.host());
+    if (timer.runs_ahead_in(
+            {windows[(loop.warm_up + windows.size()) / 2].begin, windows.back().begin})) {
+      continue;
+    }
     Steps& steps = loops.emplace_back(Steps{
         .count = windows.size(),
         .warm_up = loop.warm_up,
@@ -203,7 +207,8 @@ std::vector<Steps> measure_steps(const Trace& trace, const Places& places, bool 
     }
   }
   const Window start{submits.marks.front().time, end_of_warm_up(loops)};
-  return is_where_the_work_is(loops, submits.marks.size(), timer.host_times_in(start))
+  return !loops.empty() &&
+                 is_where_the_work_is(loops, submits.marks.size(), timer.host_times_in(start))
              ? loops
              : std::vector<Steps>{};
 }

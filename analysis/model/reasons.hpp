@@ -101,6 +101,7 @@ enum class Reason {
   named_but_not_upgraded, control_without_figures, controls_moved, stray_folders, sound_nodes,
   worst_of_nodes, on_gpus, gpus_of_nodes, as_a_group,
   // clang-format on
+  past_the_last,
 };
 
 }  // namespace cuperturb

@@ -85,8 +85,12 @@ BOOST_AUTO_TEST_CASE(stays_small_for_a_million_launches_and_for_a_suite_of_such_
   const Timeline storm = launch_storm(1'000'000);
   Report report = specimen::one_trace("a");
   report.causes.clear();
-  report.views =
-      views_of_traces({{"storm", {{"app", &storm, &storm}}}}, report, ViewDetail::overview);
+  const auto show = [&storm] {
+    ShownRuns shown;
+    shown.runs.emplace_back().processes.push_back({"app", &storm, &storm});
+    return shown;
+  };
+  report.views = views_of({show}, report, ViewDetail::overview);
   const std::string page = render_html(report);
   BOOST_TEST(page.size() < five_megabytes);
   BOOST_TEST(contains(page, R"("name":"stream 4")"));

@@ -1,5 +1,6 @@
 #include "tests/drawn/subjects.hpp"
 
+#include "analysis/measure/program.hpp"
 #include "analysis/report/views/views.hpp"
 #include "tests/analysis/script/scripted_process.hpp"
 
@@ -14,13 +15,15 @@ Report recording(const std::string& name, ViewDetail detail) {
 }
 
 Report with_views_of(const std::vector<Run>& runs, Report report, ViewDetail detail) {
-  std::vector<TracedRun> traced;
-  traced.reserve(runs.size());
-  for (const Run& run : runs) {
-    traced.push_back({"run " + std::to_string(traced.size() + 1),
-                      traced_processes(find_program(run, scripted_command))});
-  }
-  report.views = views_of_traces(traced, report, detail);
+  const auto show = [&runs] {
+    ShownRuns shown;
+    for (const Run& run : runs) {
+      shown.runs.push_back(show_program(find_program(run, scripted_command), false));
+      shown.runs.back().path = "run " + std::to_string(shown.runs.size());
+    }
+    return shown;
+  };
+  report.views = views_of({show}, report, detail);
   return report;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 
+#include "analysis/measure/program.hpp"
 #include "analysis/report/views/memory_curves.hpp"
 #include "analysis/report/views/overview.hpp"
 #include "analysis/report/views/thread_views.hpp"
@@ -151,16 +152,14 @@ BOOST_AUTO_TEST_CASE(keep_the_workloads_of_one_process_apart) {
 }
 
 BOOST_AUTO_TEST_CASE(take_the_median_of_each_printed_point) {
-  const ScratchFolder scratch;
-  std::vector<std::filesystem::path> folders;
+  std::vector<std::string> outputs;
   for (const std::string time : {"30", "10", "20"}) {
-    std::filesystem::create_directory(folders.emplace_back(scratch / time));
-    write_file(folders.back() / "stdout", "workload: warp-read\nfloat_10.time: " + time +
-                                              " us\nfloat_2.time: 1 us\nfloat_int_2.time: 5 us\n"
-                                              "workload: block-sweep\nthreads_16.time: 7 us\n");
+    outputs.push_back("workload: warp-read\nfloat_10.time: " + time +
+                      " us\nfloat_2.time: 1 us\nfloat_int_2.time: 5 us\n"
+                      "workload: block-sweep\nthreads_16.time: 7 us\n");
   }
   std::vector<MemoryCurve> curves;
-  add_curves(curves, "baseline", folders, "warp-read");
+  add_curves(curves, "baseline", outputs, "warp-read");
   BOOST_TEST_REQUIRE(curves.size() == 2);
   const auto& points = curves.front().series.at(0).points;
   BOOST_TEST_REQUIRE(points.size() == 2);

@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(traces_that_settle_nothing_get_no_clean_bill) {
   }
   const std::string text = render_text(report, {});
   BOOST_TEST(text.starts_with("These two traces cannot show"), text);
-  report.warnings = {other_work_warning};
+  report.is_of_other_work = true;
   BOOST_TEST(render_text(report, {}).starts_with("The traces are not of the same work, so"));
 }
 

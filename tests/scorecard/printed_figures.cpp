@@ -1,5 +1,6 @@
 #include <sstream>
 
+#include "analysis/model/quantile.hpp"
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/stats/paired_rounds.hpp"

@@ -14,17 +14,9 @@ bool kept_gpu_at_work(const MatchedBurst& burst) {
   return work > 0 && burst.span - work <= thresholds.idle_gpu * work;
 }
 
-/// The queue held the host back, and hundreds of launches were still in it at the end.
-bool queue_stayed_full(const MatchedBurst& burst, const HostTimes& times) {
-  const double launches = burst.example->launches / burst.example->count;
-  return launches > thresholds.queue_depth &&
-         times.submitting() > (1 + thresholds.span_error) * times.launching &&
-         times.waiting > thresholds.queue_depth / 2 * times.span / launches;
-}
-
 /// A longer wait at the end means a backlog, and a GPU with a backlog is not dry.
 double time_starved(const MatchedBurst& burst, const BurstRound& round) {
-  if (queue_stayed_full(burst, round.profiled)) {
+  if (burst.queue_stayed_full(round.profiled)) {
     return 0;
   }
   const double extra = extra_launch_time(round);

@@ -114,6 +114,13 @@ std::optional<GpuTimes> MatchedBurst::mean_reference() const {
   return mean;
 }
 
+bool MatchedBurst::queue_stayed_full(const HostTimes& times) const {
+  const double launches = example->launches / example->count;
+  return launches > thresholds.queue_depth &&
+         times.submitting() > (1 + thresholds.span_error) * times.launching &&
+         times.waiting > thresholds.queue_depth / 2 * times.span / launches;
+}
+
 bool MatchedBurst::has_own_timeline() const {
   return std::all_of(rounds.begin(), rounds.end(),
                      [](const BurstRound& round) { return round.profiled_gpu.has_value(); });

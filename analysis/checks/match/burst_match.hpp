@@ -33,6 +33,8 @@ struct MatchedBurst {
 
   [[nodiscard]] std::optional<GpuTimes> mean_reference() const;
   [[nodiscard]] bool has_own_timeline() const;
+  /// The queue held the host back, and hundreds of launches were still in it at the end.
+  [[nodiscard]] bool queue_stayed_full(const HostTimes& times) const;
 };
 
 struct BurstMatch {
