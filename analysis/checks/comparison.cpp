@@ -102,7 +102,8 @@ Comparison::Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_mode
   }
   // A full queue lengthens each launch a little. Only a burst's first launches show their own cost.
   const bool fills_queue = std::ranges::any_of(match.bursts, [](const MatchedBurst& burst) {
-    return !burst.is_warm_up && burst.queue_stayed_full(burst.rounds.front().profiled);
+    return burst.example->settled.count > 0 &&
+           burst.queue_stayed_full(burst.rounds.front().profiled);
   });
   const bool bursts_tell_more =
       match.covers_program && !steps.has_window && (!step_units.covers_program || fills_queue);
@@ -115,12 +116,9 @@ Comparison::Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_mode
 }
 
 std::vector<Paired> Comparison::paired(const std::function<double(const Sample&)>& figure) const {
-  std::vector<Paired> values;
-  values.reserve(arms.pairs.size());
-  for (const auto& [baseline, profiled] : arms.pairs) {
-    values.push_back({figure(*baseline), figure(*profiled)});
-  }
-  return values;
+  return transformed(arms.pairs, [&figure](const RunPair& pair) {
+    return Paired{figure(*pair.baseline), figure(*pair.profiled)};
+  });
 }
 
 bool Comparison::differs_in_gpu() const {

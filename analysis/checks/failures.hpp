@@ -1,8 +1,6 @@
 // What `hang` and `crash` share: profiled runs that fail where the program works alone.
 #pragma once
 
-#include <algorithm>
-
 #include "analysis/checks/verdicts.hpp"
 
 namespace cuperturb {

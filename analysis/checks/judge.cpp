@@ -76,6 +76,12 @@ Verdict ask_about_traces(const Check& check, const Comparison& comparison) {
       return withheld(verdict, Reason::other_gpu);
     }
   }
+  // Blocking would explain lost overlap, and would be no launch cost.
+  if (comparison.blocked.may_all_block &&
+      (check.works_on == on_calls ||
+       (check.needs == Needs::matched_bursts && verdict.status == Status::ruled_out))) {
+    return withheld(verdict, Reason::kernels_too_short);
+  }
   const bool clears =
       verdict.status == Status::ruled_out || verdict.status == Status::not_applicable;
   return clears && check.needs >= Needs::gpu_work && !comparison.match.covers_program

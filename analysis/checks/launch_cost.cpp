@@ -1,6 +1,7 @@
-#include "analysis/checks/launch_cost.hpp"
-
+// What `launch-overhead` and `starvation` share: the extra time spent submitting.
 #include <algorithm>
+
+#include "analysis/checks/verdicts.hpp"
 
 namespace cuperturb {
 

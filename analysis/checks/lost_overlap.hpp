@@ -2,8 +2,6 @@
 // one kind of overlap. A longer span alone never is.
 #pragma once
 
-#include <string>
-
 #include "analysis/checks/verdicts.hpp"
 
 namespace cuperturb {

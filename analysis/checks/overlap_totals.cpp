@@ -3,7 +3,7 @@
 
 #include "analysis/checks/lost_overlap.hpp"
 #include "analysis/checks/match/same_work.hpp"
-#include "analysis/model/overlap_test.hpp"
+#include "analysis/model/imported_trace.hpp"
 
 namespace cuperturb {
 

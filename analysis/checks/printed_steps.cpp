@@ -1,10 +1,11 @@
-#include "analysis/checks/printed_steps.hpp"
-
+// Lines up the figures that a program prints with its steps. They carry no time, so they are taken
+// to be spread evenly over the steps, with the last at the last step.
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/model/quantile.hpp"
-#include "analysis/stats/step_noise.hpp"
+#include "analysis/checks/speed.hpp"
+#include "analysis/model/lists.hpp"
+#include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 namespace {
@@ -32,12 +33,7 @@ std::vector<double> matches_in(const std::vector<double>& matches, const Steps& 
 }
 
 double error_of_matches(const std::vector<double>& matches) {
-  std::vector<Total> series;
-  series.reserve(matches.size());
-  for (const double match : matches) {
-    series.push_back({1, match});
-  }
-  return error_of_series(series);
+  return error_of_series(transformed(matches, [](double match) { return Total{1, match}; }));
 }
 
 }  // namespace

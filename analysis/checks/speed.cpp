@@ -5,7 +5,6 @@
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/lost_overlap.hpp"
 #include "analysis/checks/match/same_work.hpp"
-#include "analysis/checks/printed_steps.hpp"
 
 namespace cuperturb {
 namespace {
@@ -60,12 +59,9 @@ SpeedMeasure time_of_traces(const Comparison& comparison) {
 }
 
 std::vector<Paired> step_times(const MatchedBurst& step) {
-  std::vector<Paired> times;
-  times.reserve(step.rounds.size());
-  for (const BurstRound& round : step.rounds) {
-    times.push_back({round.baseline.span, round.profiled.span, {}, round.noise});
-  }
-  return times;
+  return transformed(step.rounds, [](const BurstRound& round) {
+    return Paired{round.baseline.span, round.profiled.span, {}, round.noise};
+  });
 }
 
 /// Warm-up decides nothing. What follows it does, so that no time hides between the steps.

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "analysis/checks/comparison.hpp"
 #include "analysis/checks/verdicts.hpp"
 
 namespace cuperturb {
@@ -33,5 +34,14 @@ inline Status status_of_speed(const Decision& decision, Speed direction, bool hi
 
 /// Found if any of the measures shows it, and ruled out if all exclude it.
 Verdict judge_speed(const Comparison& comparison, Speed direction);
+
+// Lines up the figures that a program prints with its steps. They carry no time, so they are taken
+// to be spread evenly over the steps, with the last at the last step.
+
+/// Adds one metric's matches to the sample. Those of warm-up are left out of its value.
+void add_printed(Sample& sample, const std::vector<double>& matches);
+
+/// One metric in each pair, over the steps that are judged. Zero stands for a run that lacks it.
+std::vector<Paired> printed_values(const Comparison& comparison, std::size_t metric);
 
 }  // namespace cuperturb

@@ -1,9 +1,8 @@
-#include "analysis/measure/burst_times.hpp"
-
 #include <algorithm>
-#include <map>
 
+#include "analysis/measure/bursts.hpp"
 #include "analysis/measure/occupancy.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -14,25 +13,22 @@ std::vector<const Operation*> operations_of(const Burst& burst) {
   for (const Submit& submit : burst.submits) {
     operations.insert(operations.end(), submit.operations.begin(), submit.operations.end());
   }
-  std::stable_sort(operations.begin(), operations.end(), starts_sooner);
+  std::ranges::stable_sort(operations, starts_sooner);
   return operations;
 }
 
 bool is_all_there(const Burst& burst, CallKind kind) {
-  const auto unanswered =
-      std::count_if(burst.submits.begin(), burst.submits.end(), [kind](const Submit& submit) {
-        return submit.call->kind == kind && submit.operations.empty();
-      });
-  const auto spare =
-      std::count_if(burst.unlinked.begin(), burst.unlinked.end(),
-                    [kind](const Operation* operation) { return call_behind(*operation) == kind; });
-  return spare >= unanswered;
+  const auto unanswered = std::ranges::count_if(burst.submits, [kind](const Submit& submit) {
+    return submit.call->kind == kind && submit.operations.empty();
+  });
+  return std::ranges::count_if(burst.unlinked, [kind](auto* work) {
+           return call_behind(*work) == kind;
+         }) >= unanswered;
 }
 
 bool launches_a_graph(const Burst& burst) {
-  return std::any_of(burst.submits.begin(), burst.submits.end(), [](const Submit& submit) {
-    return submit.call->kind == CallKind::graph_launch;
-  });
+  return std::ranges::any_of(
+      burst.submits, [](auto& submit) { return submit.call->kind == CallKind::graph_launch; });
 }
 
 /// Replays the burst on a GPU that runs all streams side by side.
@@ -66,8 +62,7 @@ Nanoseconds overlap_within_streams(const std::vector<const Operation*>& operatio
   return overlap;
 }
 
-template <typename Test>
-double time_in(const std::vector<const Operation*>& operations, Test test) {
+double time_in(const std::vector<const Operation*>& operations, auto test) {
   Nanoseconds time = 0;
   for (const Operation* operation : operations) {
     time += test(*operation) ? operation->duration() : 0;
@@ -117,19 +112,15 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
   }
   const std::vector<const Operation*> operations = operations_of(burst);
   const Occupancy occupancy = occupancy_of(operations);
-  const bool several_streams = std::any_of(
-      operations.begin(), operations.end(),
-      [&](const Operation* operation) { return operation->stream != operations.front()->stream; });
-  const bool one_device = std::all_of(
-      operations.begin(), operations.end(),
-      [&](const Operation* operation) { return operation->device == operations.front()->device; });
+  const auto all_share = [&operations](auto field) {
+    return std::ranges::adjacent_find(operations, std::not_equal_to{}, field) == operations.end();
+  };
   const bool did_overlap =
       static_cast<double>(occupancy.kernel_time - occupancy.kernel_busy) >
       thresholds.timestamp_overlap * static_cast<double>(occupancy.kernel_time);
   return GpuTimes{
       .kernels = static_cast<double>(
-          std::count_if(operations.begin(), operations.end(),
-                        [](auto* operation) { return operation->kind == OperationKind::kernel; })),
+          std::ranges::count(operations, OperationKind::kernel, &Operation::kind)),
       .kernel_time = static_cast<double>(occupancy.kernel_time),
       .kernel_busy = static_cast<double>(occupancy.kernel_busy),
       .copy_time = static_cast<double>(occupancy.copy_time),
@@ -139,15 +130,13 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
       .hidden_copy_time =
           static_cast<double>(occupancy.copy_time - occupancy.copy_busy + occupancy.both_busy),
       .held_back = static_cast<double>(time_held_back(burst)),
-      .held_back_known =
-          std::all_of(burst.unlinked.begin(), burst.unlinked.end(),
-                      [](const Operation* other) { return other->kind == OperationKind::memset; }),
+      .held_back_known = !burst.has_unlinked_work(),
       .in_stream_overlap = static_cast<double>(overlap_within_streams(operations)),
-      .has_graph_nodes = std::any_of(operations.begin(), operations.end(),
-                                     [](auto* operation) { return operation->in_graph; }),
+      .has_graph_nodes = std::ranges::any_of(operations, &Operation::in_graph),
       .communication = static_cast<double>(occupancy.communication_busy),
       .hidden_communication = static_cast<double>(occupancy.communication_hidden),
-      .has_parallel_paths = (several_streams && one_device) || did_overlap,
+      .has_parallel_paths =
+          (!all_share(&Operation::stream) && all_share(&Operation::device)) || did_overlap,
   };
 }
 
@@ -184,12 +173,7 @@ std::vector<Lane> lanes_of(const Burst& burst) {
   if (closed_gaps > worked / 4) {
     return {};
   }
-  std::vector<Lane> lanes;
-  lanes.reserve(by_stream.size());
-  for (auto& [stream, lane] : by_stream) {
-    lanes.push_back(std::move(lane));
-  }
-  return lanes;
+  return transformed(by_stream, [](auto& entry) { return std::move(entry.second); });
 }
 
 }  // namespace cuperturb

@@ -1,11 +1,9 @@
 #include "analysis/measure/bursts.hpp"
 
-#include <boost/container_hash/hash.hpp>
-
 #include <algorithm>
-#include <string>
+#include <boost/container_hash/hash.hpp>
+#include <utility>
 
-#include "analysis/measure/burst_builder.hpp"
 #include "analysis/measure/outstanding_work.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/model/thresholds.hpp"
@@ -17,6 +15,75 @@ namespace {
 constexpr std::size_t longest_piece = 32768;
 // A trace can stop before its last launches have run. That must not spoil all that came before.
 constexpr std::size_t worth_keeping = 256;
+
+/// Puts calls together into a burst. Where one ends is for the caller to say.
+class BurstBuilder {
+ public:
+  /// Opens a burst if none is open. Sets the submit's `cost` and `unhindered`.
+  void add_submit(Submit submit) {
+    const HostCall& call = *submit.call;
+    if (!is_open()) {
+      burst_.begin = burst_.submitted = burst_.end = call.begin;
+    }
+    ThreadPart& thread = threads_[call.thread];
+    submit.cost = call.end - (thread.last_return != 0 ? thread.last_return : call.begin);
+    submit.unhindered = ++submits_since_wait_ <= thresholds.unhindered_submits;
+    boost::hash_combine(thread.content, submit.work);
+    boost::hash_combine(
+        thread.content,
+        thread.streams.try_emplace(stream_of(call), thread.streams.size()).first->second);
+
+    burst_.submitted = std::max(burst_.submitted, is_wait(call) ? call.begin : call.end);
+    burst_.end = std::max(burst_.end, call.end);
+    burst_.records_events |= event_recorded_;
+    burst_.submits.push_back(submit);
+  }
+
+  /// For every call while a burst is open, a submit's too.
+  void add_call(const HostCall& call) {
+    threads_[call.thread].last_return = call.end;
+    event_recorded_ |= call.kind == CallKind::event_record;
+    if (is_wait(call)) {
+      submits_since_wait_ = 0;
+      burst_.end = std::max(burst_.end, call.end);
+    }
+  }
+
+  Burst close() {
+    std::size_t feeding = 0;
+    std::size_t streams = 0;
+    for (const auto& [id, thread] : threads_) {
+      // A sum, because threads interleave differently in every run.
+      burst_.content += thread.content;
+      feeding += thread.streams.empty() ? 0 : 1;
+      streams += thread.streams.size();
+    }
+    burst_.has_a_thread_for_each_stream = feeding > 1 && streams == feeding;
+    threads_.clear();
+    event_recorded_ = false;
+    Burst closed = std::exchange(burst_, {});
+    // Programs repeat themselves.
+    burst_.submits.reserve(closed.submits.size());
+    return closed;
+  }
+
+  [[nodiscard]] std::size_t submits() const { return burst_.submits.size(); }
+  [[nodiscard]] bool is_open() const { return submits() > 0; }
+  [[nodiscard]] bool has_submits_since_a_wait() const { return submits_since_wait_ > 0; }
+
+ private:
+  struct ThreadPart {
+    Signature content = 0;
+    /// Handles differ from run to run; the order in which they first appear does not.
+    std::unordered_map<std::uint64_t, std::size_t> streams;
+    Nanoseconds last_return = 0;
+  };
+
+  Burst burst_;
+  bool event_recorded_ = false;
+  std::uint64_t submits_since_wait_ = 0;
+  std::map<std::uint32_t, ThreadPart> threads_;
+};
 
 class BurstFinder {
  public:
@@ -68,9 +135,7 @@ class BurstFinder {
         close(true);
       }
       lacks_work_ |= lacks_work;
-      for (const Operation* operation : submit.operations) {
-        work_end_ = std::max(work_end_, operation->end);
-      }
+      work_end_ = std::max(work_end_, submit.work_end());
     }
     hand_over();
     next_free_ = nullptr;
@@ -205,9 +270,7 @@ bool drop_submits_before(Burst& burst, Nanoseconds time) {
     return false;
   }
   for (auto dropped = burst.submits.begin(); dropped != kept; ++dropped) {
-    for (const Operation* work : dropped->operations) {
-      burst.backlog_end = std::max(burst.backlog_end, work->end);
-    }
+    burst.backlog_end = std::max(burst.backlog_end, dropped->work_end());
   }
   burst.begin = kept->call->begin;
   burst.submits.erase(burst.submits.begin(), kept);

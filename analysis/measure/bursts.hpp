@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/model/burst.hpp"
+#include "analysis/model/work.hpp"
 
 namespace cuperturb {
 
@@ -57,5 +57,17 @@ bool drop_submits_before(Burst& burst, Nanoseconds time);
 
 /// Whether each of its launches has its work, and none of that seems to start before its call.
 [[nodiscard]] bool is_sound(const Burst& burst);
+
+// Where the time of one burst went, on the host and on the GPU. All figures are nanoseconds.
+
+HostTimes host_times_of(const Burst& burst);
+
+/// Absent if work that the burst submitted is missing from the GPU timeline. Some copies never
+/// reach a GPU, so a copy counts as missing only where the timeline is known to have gaps. There a
+/// graph counts as missing too: nothing says how many nodes it should have.
+std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps);
+
+/// One lane for each of the burst's first few streams; none if its work is too fine to draw.
+std::vector<Lane> lanes_of(const Burst& burst);
 
 }  // namespace cuperturb

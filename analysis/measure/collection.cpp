@@ -1,9 +1,8 @@
-#include "analysis/measure/collection.hpp"
-
+// Finds the time in which a profiler with a window collected.
 #include <algorithm>
 #include <csignal>
 
-#include "analysis/model/calls.hpp"
+#include "analysis/measure/program.hpp"
 
 namespace cuperturb {
 namespace {
@@ -83,16 +82,15 @@ std::optional<Collection> by_profiler_api(const Timeline& timeline) {
 }
 
 std::optional<Collection> by_range(const Timeline& timeline, const std::string& name) {
-  const auto range =
-      std::find_if(timeline.ranges.begin(), timeline.ranges.end(),
-                   [&](const NamedSpan& span) { return timeline.names[span.name] == name; });
+  const auto range = std::ranges::find_if(
+      timeline.ranges, [&](const NamedSpan& span) { return timeline.names[span.name] == name; });
   if (range == timeline.ranges.end()) {
     return std::nullopt;
   }
-  Collection collection = between(range->begin, range->end);
-  collection.opened_within = Window{range->begin, range->begin};
-  collection.closed_within = Window{range->end, range->end};
-  return collection;
+  return Collection{.during = {range->begin, range->end},
+                    .resumed = range->end,
+                    .opened_within = Window{range->begin, range->begin},
+                    .closed_within = Window{range->end, range->end}};
 }
 
 std::optional<Collection> as_announced(const Run& run, std::uint32_t pid) {
@@ -108,13 +106,13 @@ std::optional<Collection> as_announced(const Run& run, std::uint32_t pid) {
 std::optional<Collection> as_triggered(const Run& run, const Program& program,
                                        const ProfilerWindow& window) {
   using Trigger = ProfilerWindow::Trigger;
-  const ProcessTrace* const process = busiest_process(program);
   if (window.trigger == Trigger::none) {
     return between(0, never);
   }
   if (window.trigger == Trigger::seconds) {
     return by_seconds(program, window);
   }
+  const ProcessTrace* const process = busiest_process(program);
   if (process == nullptr) {
     return std::nullopt;
   }

@@ -1,8 +1,7 @@
-#include "analysis/measure/cpu_supply.hpp"
-
+// How the program's threads fared on the CPUs that they were allowed.
 #include <algorithm>
 
-#include "analysis/model/calls.hpp"
+#include "analysis/measure/program.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -44,8 +43,7 @@ std::optional<double> wait_of_busy_thread(const SampledThread& thread, const Lif
 }
 
 bool share_a_cpu(const CpuSet& a, const CpuSet& b) {
-  return std::find_first_of(a.cpus().begin(), a.cpus().end(), b.cpus().begin(), b.cpus().end()) !=
-         a.cpus().end();
+  return std::ranges::find_first_of(a.cpus(), b.cpus()) != a.cpus().end();
 }
 
 }  // namespace
@@ -71,7 +69,7 @@ CpuSupply cpu_supply_of(const Program& program, const std::optional<GpuCondition
     }
   }
   for (const auto& [cpus, of_threads] : waits) {
-    const double longest = *std::max_element(of_threads.begin(), of_threads.end());
+    const double longest = std::ranges::max(of_threads);
     if (of_threads.size() > cpus.size() && longest > supply.crowded_ns) {
       supply.crowded_ns = longest;
       supply.crowding = {Reason::crowded_cpus, of_threads.size(), cpus};

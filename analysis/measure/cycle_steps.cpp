@@ -68,9 +68,9 @@ void drop_strangers(const Strand& strand, std::uint32_t length, std::vector<Step
       usual_kinds[s] += is_first_in_visit(i) && 2 * std::size_t{count} > steps.size() ? 1 : 0;
     }
   }
-  const std::uint32_t kinds = upper_median(usual_kinds);
-  const double limit = upper_median(rare_submits) +
-                       std::max(thresholds.small_extra, thresholds.foreign_work * length);
+  const std::uint32_t kinds = median(usual_kinds);
+  const double limit =
+      median(rare_submits) + std::max(thresholds.small_extra, thresholds.foreign_work * length);
   const auto is_odd = [&](std::size_t s) { return s < steps.size() && rare_submits[s] > limit; };
   std::size_t kept = 0;
   for (std::size_t s = 0; s < steps.size(); ++s) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/measure/loops.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -75,13 +76,6 @@ std::vector<Step> cut_into_steps(const Strand& strand, const Cycle& cycle);
 
 [[nodiscard]] inline std::uint32_t leeway_of(std::uint32_t length) {
   return static_cast<std::uint32_t>(thresholds.step_size_tolerance * length);
-}
-
-template <typename Value>
-[[nodiscard]] Value upper_median(std::vector<Value> values) {
-  const auto middle = values.begin() + values.size() / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
 }
 
 }  // namespace cuperturb

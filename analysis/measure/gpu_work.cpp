@@ -2,16 +2,10 @@
 
 #include <algorithm>
 #include <future>
-#include <map>
 
-#include "analysis/measure/burst_times.hpp"
 #include "analysis/measure/bursts.hpp"
-#include "analysis/measure/launch_order.hpp"
 #include "analysis/measure/steps.hpp"
-#include "analysis/measure/totals.hpp"
-#include "analysis/measure/trace_health.hpp"
-#include "analysis/measure/work_collector.hpp"
-#include "analysis/replay/burst_pricer.hpp"
+#include "analysis/replay/causes.hpp"
 
 namespace cuperturb {
 namespace {

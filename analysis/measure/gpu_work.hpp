@@ -1,13 +1,21 @@
-// From the witness's and the recorder's traces of one run to its GpuWork.
+// From the traces of one run to its GpuWork.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "analysis/measure/program.hpp"
-#include "analysis/model/work.hpp"
+#include "analysis/model/places.hpp"
 
 namespace cuperturb {
+
+/// The witness and the recorder share no ids, so their records are matched by their order.
+/// Correlation ids rise in the order of the calls, so the k-th launch made the k-th id; that holds
+/// whatever the two clocks say. Where the counts differ, the work is left without its calls; but if
+/// the timeline `may_end_early`, the bursts that it holds whole are linked.
+Trace link_by_order(const Timeline& witnessed, const Timeline& recorded,
+                    bool may_end_early = false);
 
 /// One of the program's processes that made driver calls.
 struct WitnessedProcess {
@@ -26,5 +34,46 @@ std::vector<WitnessedProcess> witnessed_processes(const Program& program, bool i
 /// `window` is the profiler's, if it has one.
 GpuWork gpu_work_of(const Program& program, std::optional<Window> judged = std::nullopt,
                     const std::optional<Collection>& window = std::nullopt);
+
+/// Adds one process's calls and work.
+void add_totals(Totals& totals, const Trace& trace, const Places& places);
+
+/// The asynchronous calls that submit one piece of work, one by one.
+struct CallSamples {
+  SubmitCalls summary;  ///< Without its figures so far.
+  std::vector<double> calls;
+  std::vector<double> work;
+  double late = 0;
+};
+
+/// Adds bursts up into a GpuWork, whichever instrument saw them.
+class WorkCollector {
+ public:
+  /// With `judged`, only the calls within it are sampled.
+  explicit WorkCollector(std::optional<Window> judged = std::nullopt) : judged_(judged) {}
+
+  /// Extends the time at work to cover the burst.
+  void add_extent(const Burst& burst);
+  /// Counts the burst's submits and samples their calls.
+  void add_submits(const Burst& burst, const NameTable& names, const Places& places,
+                   Nanoseconds settled_at);
+  /// Adds its span to its group, which is returned. That is all that ranking causes takes.
+  BurstGroup& add_span(const Burst& burst, const Places& places);
+  /// The same with all its times.
+  BurstGroup& add_burst(const Burst& burst, std::optional<GpuTimes> gpu, const Places& places);
+
+  /// Cuts off what the burst submits before `settled_at`, which is warm-up, and counts the rest.
+  /// False, with the burst left whole, if there is no rest.
+  bool add_settled(BurstGroup& group, Burst& burst, Nanoseconds settled_at);
+
+  [[nodiscard]] GpuWork& work() { return work_; }
+  GpuWork finish() &&;
+
+ private:
+  std::optional<Window> judged_;
+  bool has_extent_ = false;
+  GpuWork work_;
+  std::map<Signature, CallSamples> samples_;
+};
 
 }  // namespace cuperturb

@@ -1,11 +1,8 @@
-#include "analysis/measure/launch_order.hpp"
-
 #include <algorithm>
 #include <deque>
-#include <map>
-#include <utility>
 
 #include "analysis/measure/bursts.hpp"
+#include "analysis/measure/gpu_work.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -16,8 +13,7 @@ using WorkById = std::map<std::uint32_t, const Operation*>;
 
 bool reaches_gpu_as(const HostCall& call, CallKind kind) {
   // An empty transfer never does.
-  return call.kind == kind && is_programs_own(call) && call.returned &&
-         (is_launch(call) || call.amount != 0);
+  return call.kind == kind && is_made_submit(call) && (is_launch(call) || call.amount != 0);
 }
 
 class OrderMatcher {
@@ -45,10 +41,7 @@ class OrderMatcher {
     if (has_several_feeders()) {
       for_each_burst(Trace(host_), {}, [this](const Burst& burst) { untangle_threads(burst); });
     }
-    std::vector<std::uint32_t> ids(work_.size());
-    std::ranges::transform(work_, ids.begin(),
-                           [](auto* work) { return work != nullptr ? work->correlation : 0; });
-    return ids;
+    return transformed(work_, [](auto* work) { return work != nullptr ? work->correlation : 0; });
   }
 
  private:

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <limits>
 #include <queue>
 #include <unordered_map>
 #include <utility>
 
 #include "analysis/measure/cycles.hpp"
+#include "analysis/model/lists.hpp"
 
 namespace cuperturb {
 namespace {
@@ -121,13 +121,9 @@ void claim_steps(std::vector<Step>& steps, std::vector<std::uint8_t>& is_taken) 
 }
 
 Nanoseconds median_step_time(std::span<const SubmitMark> submits, std::span<const Step> steps) {
-  std::vector<Nanoseconds> times;
-  times.reserve(steps.size());
-  for (const Step step : steps) {
-    times.push_back(submits[std::min(step.past, submits.size() - 1)].time -
-                    submits[step.first].time);
-  }
-  return upper_median(std::move(times));
+  return median(transformed(steps, [submits](Step step) {
+    return submits[std::min(step.past, submits.size() - 1)].time - submits[step.first].time;
+  }));
 }
 
 /// Takes steps as indices into `places`.
@@ -267,12 +263,10 @@ std::vector<Loop> find_loops(std::span<const SubmitMark> submits) {
       leading.push_back(&loop);
     }
   }
-  std::vector<Loop> loops;
-  for (FoundLoop* loop : leading) {
+  return transformed(leading, [&](FoundLoop* loop) {
     const std::size_t warm_up = count_warm_up(submits, first_places, *loop);
-    loops.push_back({std::move(loop->steps), warm_up});
-  }
-  return loops;
+    return Loop{std::move(loop->steps), warm_up};
+  });
 }
 
 }  // namespace cuperturb

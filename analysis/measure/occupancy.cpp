@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <queue>
-#include <vector>
+#include <set>
+#include <utility>
 
 namespace cuperturb {
 namespace {
@@ -60,13 +61,16 @@ class DeviceSweep {
   std::int64_t communicating_ = 0;
 };
 
-}  // namespace
+bool is_kernel_or_copy(const Operation& operation) {
+  return operation.kind == OperationKind::kernel || operation.kind == OperationKind::copy;
+}
 
+/// Adds that of one machine, whose devices are its own although another's have the same numbers.
 void add_occupancy(Occupancy& total, std::span<const Operation* const> operations) {
   std::vector<const Operation*> sorted;
-  if (!std::is_sorted(operations.begin(), operations.end(), starts_sooner)) {
+  if (!std::ranges::is_sorted(operations, starts_sooner)) {
     sorted.assign(operations.begin(), operations.end());
-    std::stable_sort(sorted.begin(), sorted.end(), starts_sooner);
+    std::ranges::stable_sort(sorted, starts_sooner);
     operations = sorted;
   }
   std::map<std::uint8_t, DeviceSweep> devices;
@@ -80,10 +84,69 @@ void add_occupancy(Occupancy& total, std::span<const Operation* const> operation
   }
 }
 
+void add_machine(TimelineSummary& summary, Occupancy& occupancy,
+                 std::span<const Timeline* const> timelines) {
+  std::vector<const Operation*> operations;
+  std::set<std::uint8_t> devices;
+  for (const Timeline* timeline : timelines) {
+    std::set<std::pair<std::uint8_t, std::uint32_t>> streams;
+    for (const Operation& operation : timeline->operations) {
+      if (is_kernel_or_copy(operation)) {
+        operations.push_back(&operation);
+        devices.insert(operation.device);
+        streams.insert({operation.device, operation.stream});
+        ++*(operation.kind == OperationKind::kernel ? summary.kernels : summary.copies);
+      }
+    }
+    *summary.streams += std::ssize(streams);
+  }
+  *summary.devices += std::ssize(devices);
+  add_occupancy(occupancy, operations);
+}
+
+}  // namespace
+
 Occupancy occupancy_of(std::span<const Operation* const> operations) {
   Occupancy occupancy;
   add_occupancy(occupancy, operations);
   return occupancy;
+}
+
+TimelineSummary summarize(std::span<const Timeline* const> timelines, bool devices_are_separate) {
+  const auto all_can_tell = [timelines](bool Abilities::*ability) {
+    return !timelines.empty() &&
+           std::ranges::all_of(timelines, [ability](const Timeline* timeline) {
+             return timeline->can_tell.*ability;
+           });
+  };
+  TimelineSummary summary;
+  if (!all_can_tell(&Abilities::operations)) {
+    return summary;
+  }
+
+  summary.kernels = summary.copies = summary.devices = summary.streams = 0;
+  Occupancy occupancy;
+  const std::size_t on_a_machine = devices_are_separate ? 1 : timelines.size();
+  for (std::size_t first = 0; first < timelines.size(); first += on_a_machine) {
+    add_machine(summary, occupancy, timelines.subspan(first, on_a_machine));
+  }
+  summary.kernel_time_ns = occupancy.kernel_time;
+  summary.copy_time_ns = occupancy.copy_time;
+  if (!all_can_tell(&Abilities::streams)) {
+    summary.streams.reset();
+  }
+  if (all_can_tell(&Abilities::operation_times)) {
+    summary.kernel_busy_ns = occupancy.kernel_busy;
+    summary.peak_concurrent_kernels = occupancy.peak_kernels;
+    summary.copy_compute_overlap_ns = occupancy.both_busy;
+    summary.communication_ns = occupancy.communication_busy;
+    summary.communication_compute_overlap_ns = occupancy.communication_hidden;
+    if (const Nanoseconds shorter = std::min(occupancy.kernel_busy, occupancy.copy_busy)) {
+      summary.overlap_share =
+          static_cast<double>(occupancy.both_busy) / static_cast<double>(shorter);
+    }
+  }
+  return summary;
 }
 
 }  // namespace cuperturb

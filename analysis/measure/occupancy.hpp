@@ -5,6 +5,7 @@
 #include <span>
 
 #include "analysis/model/trace.hpp"
+#include "cuperturb/report.hpp"
 
 namespace cuperturb {
 
@@ -20,13 +21,12 @@ struct Occupancy {
   Nanoseconds communication_hidden = 0;  ///< The part of that with another kernel running.
 };
 
-[[nodiscard]] inline bool is_kernel_or_copy(const Operation& operation) {
-  return operation.kind == OperationKind::kernel || operation.kind == OperationKind::copy;
-}
-
 /// Of the work on one machine.
 Occupancy occupancy_of(std::span<const Operation* const> operations);
-/// Adds that of another machine, whose devices are others although their numbers are the same.
-void add_occupancy(Occupancy& total, std::span<const Operation* const> operations);
+
+/// The totals of several processes, which share their devices unless those are said to be
+/// separate. A figure is given only if all can tell it.
+TimelineSummary summarize(std::span<const Timeline* const> timelines,
+                          bool devices_are_separate = false);
 
 }  // namespace cuperturb

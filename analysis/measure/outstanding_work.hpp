@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdint>
+#include <algorithm>
 #include <map>
 #include <set>
 
-#include "analysis/model/calls.hpp"
+#include "analysis/model/timeline.hpp"
 
 namespace cuperturb {
 
@@ -13,7 +13,40 @@ namespace cuperturb {
 class OutstandingWork {
  public:
   /// Takes the program's own successful calls, in order.
-  void apply(const HostCall& call);
+  void apply(const HostCall& call) {
+    if (is_submit(call)) {
+      position_of(call)[stream_of(call)] = unfinished_[stream_of(call)] = ++submits_;
+    }
+    switch (call.kind) {
+      case CallKind::stream_create:
+        if ((call.amount & non_blocking_flag) == 0) {
+          blocking_streams_.insert(call.stream);
+        } else {
+          blocking_streams_.erase(call.stream);
+        }
+        break;
+      case CallKind::event_record:
+        events_[call.subject] = position_of(call);
+        break;
+      case CallKind::stream_wait_event:
+        merge_latest(position_of(call), events_[call.subject]);
+        break;
+      case CallKind::event_wait:
+        finish(events_[call.subject]);
+        break;
+      case CallKind::context_wait:
+        unfinished_.clear();
+        break;
+      default:
+        if (is_wait(call)) {
+          finish(position_of(call));
+        }
+    }
+    if (unfinished_.empty()) {
+      streams_.clear();
+      events_.clear();
+    }
+  }
 
   /// Takes all of it to have ended.
   void forget() { unfinished_.clear(); }
@@ -21,12 +54,45 @@ class OutstandingWork {
   [[nodiscard]] bool empty() const { return unfinished_.empty(); }
 
  private:
+  static constexpr std::uint64_t non_blocking_flag = 1;  // CU_STREAM_NON_BLOCKING
+
   /// For each stream, the number of the last submit that is known to come before.
   using Predecessors = std::map<std::uint64_t, std::uint64_t>;
 
+  static void merge_latest(Predecessors& into, const Predecessors& from) {
+    for (const auto& [stream, submit] : from) {
+      into[stream] = std::max(into[stream], submit);
+    }
+  }
+
   /// What the next thing on the call's stream runs after.
-  Predecessors& position_of(const HostCall& call);
-  void finish(const Predecessors& done);
+  Predecessors& position_of(const HostCall& call) {
+    const std::uint64_t stream = stream_of(call);
+    if (call.stream == format::per_thread_stream) {
+      blocking_streams_.insert(stream);
+    }
+    Predecessors& position = streams_[stream];
+    // The legacy default stream and the blocking streams wait for each other.
+    if (stream == format::legacy_stream) {
+      for (const auto& [other, its_position] : streams_) {
+        if (blocking_streams_.contains(other)) {
+          merge_latest(position, its_position);
+        }
+      }
+    } else if (blocking_streams_.contains(stream)) {
+      merge_latest(position, streams_[format::legacy_stream]);
+    }
+    return position;
+  }
+
+  void finish(const Predecessors& done) {
+    for (const auto& [stream, submit] : done) {
+      const auto last = unfinished_.find(stream);
+      if (last != unfinished_.end() && last->second <= submit) {
+        unfinished_.erase(last);
+      }
+    }
+  }
 
   std::uint64_t submits_ = 0;
   Predecessors unfinished_;

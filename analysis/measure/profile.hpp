@@ -1,15 +1,32 @@
 // A trace file of any format, or a folder of them, with its calls linked to their work.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "analysis/measure/trace_counts.hpp"
-#include "analysis/model/imported_trace.hpp"
-#include "analysis/model/message.hpp"
+#include "analysis/measure/bursts.hpp"
+#include "analysis/model/sample.hpp"
 
 namespace cuperturb {
+
+/// What became of a trace's launches, and whether its two clocks agree.
+struct TraceCounts {
+  std::uint64_t submits_with_work = 0;
+  std::uint64_t early = 0;          ///< Those whose work starts before the call does.
+  std::uint64_t far_early = 0;      ///< By more than two clocks may differ.
+  std::uint64_t without_work = 0;   ///< Kernel launches.
+  std::uint64_t closed_graphs = 0;  ///< Graph launches whose kernels are not listed.
+  std::uint64_t without_call = 0;   ///< Kernels.
+  std::uint64_t waits = 0;  ///< That began while their work was under way, blocked launches too.
+  /// Those after which the work seems to go on: the sign of a GPU clock that runs ahead.
+  std::uint64_t overdue = 0;
+  LaunchReturns returns;
+
+  void add(const TraceCounts& other);
+  [[nodiscard]] bool clocks_agree() const;
+};
 
 struct ProfiledProcess {
   const ImportedProcess& source;
@@ -50,5 +67,15 @@ class Profile {
 };
 
 inline constexpr const char* native_format = "cuperturb";
+
+/// As much as both tell in the same way, so that the same kernels are recognised in them.
+Naming naming_between(const Profile& one, const Profile& other);
+
+/// The finest at which its work can be measured.
+Resolution resolution_of(const Profile& profile);
+
+/// At Resolution::calls it has the bursts whose work is all there to see. At `gpu_times` it has
+/// only their whole, whose span is the time with any work running.
+Sample measure_profile(const Profile& profile, Naming naming, Resolution resolution);
 
 }  // namespace cuperturb

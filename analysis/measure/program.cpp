@@ -1,9 +1,7 @@
 #include "analysis/measure/program.hpp"
 
 #include <algorithm>
-#include <map>
 
-#include "analysis/model/calls.hpp"
 #include "analysis/model/symbols.hpp"
 
 namespace cuperturb {
@@ -84,25 +82,24 @@ void add_descendants(const Run& run, Members& members) {
   }
 }
 
-struct Exit {
-  Nanoseconds time = 0;
-  int status = 0;
-};
-
-std::optional<Exit> witnessed_exit(const Run& run, std::uint32_t pid) {
+/// Of the process's last image; null if the witness was never in it.
+const ProcessTrace* last_witness_trace(const Run& run, std::uint32_t pid) {
   const auto last = std::find_if(run.traces.rbegin(), run.traces.rend(), [pid](const auto& trace) {
     return is_witness(trace) && trace.pid == pid;
   });
-  // A process that was left running may exit long after the run.
-  if (last == run.traces.rend() || !last->closed || *last->closed > run.supervision.all_ended) {
-    return std::nullopt;
-  }
-  return Exit{*last->closed, last->exit_status};
+  return last == run.traces.rend() ? nullptr : &*last;
+}
+
+/// The same if it exited in the run. A process that was left running may exit long after.
+const ProcessTrace* witnessed_exit(const Run& run, std::uint32_t pid) {
+  const ProcessTrace* const last = last_witness_trace(run, pid);
+  return last != nullptr && last->closed && *last->closed <= run.supervision.all_ended ? last
+                                                                                       : nullptr;
 }
 
 Nanoseconds end_of_process(const Run& run, std::uint32_t pid) {
   if (const auto exit = witnessed_exit(run, pid)) {
-    return exit->time;
+    return *exit->closed;
   }
   for (const SampledProcess& process : run.supervision.processes) {
     if (process.pid == pid && pid != run.supervision.root_pid) {
@@ -112,25 +109,15 @@ Nanoseconds end_of_process(const Run& run, std::uint32_t pid) {
   return run.supervision.root_ended;
 }
 
-bool has_witness_trace(const Run& run, std::uint32_t pid) {
-  return std::any_of(run.traces.begin(), run.traces.end(), [pid](const ProcessTrace& trace) {
-    return is_witness(trace) && trace.pid == pid;
-  });
-}
-
 /// Whether the process lived on, for two samples or more, in an image that the witness was not in.
 bool ran_unwitnessed(const Run& run, const SampledProcess& process) {
   if (process.images.empty() || process.last_seen == process.images.back().first_seen) {
     return false;
   }
-  if (!has_witness_trace(run, process.pid)) {
-    return true;
-  }
-  const auto last = std::find_if(run.traces.rbegin(), run.traces.rend(), [&](const auto& trace) {
-    return is_witness(trace) && trace.pid == process.pid;
-  });
-  return last->cut_short() && last->timeline.calls.empty() && !last->arguments_cut &&
-         last->arguments != process.images.back().arguments;
+  const ProcessTrace* const last = last_witness_trace(run, process.pid);
+  return last == nullptr ||
+         (last->cut_short() && last->timeline.calls.empty() && !last->arguments_cut &&
+          last->arguments != process.images.back().arguments);
 }
 
 void collect_members(const Run& run, const Members& members, Program& program) {
@@ -166,18 +153,18 @@ Program find_program(const Run& run, const Words& command) {
   if (members.empty()) {
     return {};
   }
-  const auto [first_pid, began] = *std::min_element(
-      members.begin(), members.end(), [](auto& a, auto& b) { return a.second < b.second; });
+  const auto [first_pid, began] =
+      *std::ranges::min_element(members, {}, &Members::value_type::second);
   program.began = began;
   program.ended = std::max(began, end_of_process(run, first_pid));
   if (const auto exit = witnessed_exit(run, first_pid)) {
-    program.exit_status = exit->status;
+    program.exit_status = exit->exit_status;
   }
   add_descendants(run, members);
   // Children may outlive the first process. One that never exits is a daemon, and is not timed.
   for (const auto& [pid, since] : members) {
     if (const auto exit = witnessed_exit(run, pid)) {
-      program.ended = std::max(program.ended, exit->time);
+      program.ended = std::max(program.ended, *exit->closed);
     }
   }
   collect_members(run, members, program);
@@ -186,9 +173,8 @@ Program find_program(const Run& run, const Words& command) {
 
 const ProcessTrace* busiest_process(const Program& program) {
   const auto& traces = program.witness_traces;
-  const auto busiest = std::max_element(traces.begin(), traces.end(), [](auto* a, auto* b) {
-    return a->timeline.calls.size() < b->timeline.calls.size();
-  });
+  const auto busiest = std::ranges::max_element(
+      traces, {}, [](auto* trace) { return trace->timeline.calls.size(); });
   return busiest == traces.end() || (*busiest)->timeline.calls.empty() ? nullptr : *busiest;
 }
 
@@ -200,8 +186,8 @@ bool may_hide_a_process(const Run& run) {
   for (const SampledProcess& process : run.supervision.processes) {
     left_the_witness.emplace(process.pid, true);
   }
-  return left_the_witness.empty() || std::any_of(left_the_witness.begin(), left_the_witness.end(),
-                                                 [](const auto& entry) { return entry.second; });
+  return left_the_witness.empty() ||
+         std::ranges::any_of(left_the_witness, [](const auto& entry) { return entry.second; });
 }
 
 }  // namespace cuperturb

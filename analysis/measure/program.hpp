@@ -1,12 +1,13 @@
 // Tells the program's processes from the profiler's. The program is the process that executes the
-// command, from that moment on, and its descendants.
+// command, from that moment on, and its descendants. With them comes what is measured of those
+// processes apart from their GPU work.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "analysis/model/run.hpp"
 #include "analysis/model/sample.hpp"
 
 namespace cuperturb {
@@ -32,5 +33,40 @@ const ProcessTrace* busiest_process(const Program& program);
 
 /// Whether a process of the run may have escaped both the witness and the supervisor.
 [[nodiscard]] bool may_hide_a_process(const Run& run);
+
+/// When a profiler with that window collected; absent if it never opened.
+std::optional<Collection> find_collection(const Run& run, const Program& program,
+                                          const ProfilerWindow& window);
+
+/// Whether the profiler killed the program because its window had closed.
+[[nodiscard]] bool was_ended_by_profiler(const Run& run, const Program& program,
+                                         const Collection& collection);
+
+CpuSupply cpu_supply_of(const Program& program, const std::optional<GpuCondition>& gpu);
+
+ThreadMasks thread_masks_of(const Run& run, const Program& program);
+
+/// Whether the library stopped collecting, or never began.
+[[nodiscard]] bool gave_up(const ProcessTrace& trace);
+
+/// Whether records that the process made are missing from the trace.
+[[nodiscard]] bool has_gaps(const ProcessTrace& trace);
+
+/// One for each thing that is wrong with the trace.
+std::vector<Message> trace_warnings(const ProcessTrace& trace, bool was_stopped = false);
+
+// From one run to its Sample.
+
+Sample measure_run(const Run& run, const std::vector<std::string>& command,
+                   const ProfilerWindow& window = {});
+
+/// One for each of the experiment's parts, of which `windows` has those that the run finished.
+std::vector<Sample> measure_parts(const Run& run, const Experiment& experiment,
+                                  const ProfilerWindow& profiler_window,
+                                  const std::map<std::string, Window>& windows);
+
+/// The run as if its processes had done only what they did in `window`. Canary probes and how the
+/// run ended are facts of the whole process, and stay.
+Run slice_of(Run run, Window window);
 
 }  // namespace cuperturb

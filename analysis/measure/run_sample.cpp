@@ -1,18 +1,55 @@
-#include "analysis/measure/run_sample.hpp"
-
+// From one run to its Sample.
 #include <algorithm>
 
-#include "analysis/measure/collection.hpp"
-#include "analysis/measure/cpu_supply.hpp"
 #include "analysis/measure/gpu_work.hpp"
-#include "analysis/measure/last_call.hpp"
-#include "analysis/measure/run_slice.hpp"
-#include "analysis/measure/thread_masks.hpp"
-#include "analysis/measure/trace_health.hpp"
-#include "analysis/model/append.hpp"
+#include "analysis/measure/program.hpp"
 
 namespace cuperturb {
 namespace {
+
+/// A call that failed counts: it is often why the program gave up.
+bool is_made_by_program(const HostCall& call) {
+  return !call.has(format::call_nested) && !call.has(format::call_by_tool);
+}
+
+Message describe_call(const Timeline& timeline, const HostCall& call) {
+  const Message name{call.has(format::call_failed) ? Reason::failed_call : Reason::quoted,
+                     timeline.names[call.api]};
+  const auto first = std::make_reverse_iterator(timeline.calls.data());
+  const auto launch = std::find_if(std::make_reverse_iterator(&call + 1), first, [](auto& each) {
+    return each.kernel != 0 && is_made_by_program(each);
+  });
+  return launch == first ? name
+                         : Message{&*launch == &call ? Reason::launching : Reason::after_launching,
+                                   name, timeline.names[launch->kernel]};
+}
+
+/// The latest driver call of any of the program's processes, with that process's last kernel.
+Message last_call_of(const Program& program) {
+  Message described;
+  Nanoseconds latest = 0;
+  for (const ProcessTrace* trace : program.witness_traces) {
+    const auto& calls = trace->timeline.calls;
+    const auto last = std::find_if(calls.rbegin(), calls.rend(), is_made_by_program);
+    if (last != calls.rend() && last->begin >= latest) {
+      latest = last->begin;
+      described = describe_call(trace->timeline, *last);
+    }
+  }
+  return described;
+}
+
+/// The same for the first call that never returned.
+Message unfinished_call_of(const Program& program) {
+  for (const ProcessTrace* trace : program.witness_traces) {
+    for (const HostCall& call : trace->timeline.calls) {
+      if (!call.returned && is_programs_own(call)) {
+        return describe_call(trace->timeline, call);
+      }
+    }
+  }
+  return {};
+}
 
 // Keeps the error of a sampled start within a twentieth of the time measured.
 constexpr Nanoseconds samples_for_a_timing = 20;
@@ -172,6 +209,35 @@ void share_out_failure(std::vector<Sample>& parts, std::size_t finished) {
 
 }  // namespace
 
+Run slice_of(Run run, Window window) {
+  for (ProcessTrace& trace : run.traces) {
+    Timeline& timeline = trace.timeline;
+    for (std::vector<HostCall>* calls : {&timeline.calls, &timeline.waits}) {
+      std::erase_if(*calls, [window](const HostCall& call) { return !window.holds(call.begin); });
+      for (HostCall& call : *calls) {
+        if (call.end > window.end) {
+          call.end = call.begin;
+          call.returned = false;
+        }
+      }
+    }
+    std::erase_if(timeline.operations,
+                  [window](const Operation& operation) { return !window.holds(operation.start); });
+    std::erase_if(trace.threads, [window](auto& thread) { return thread.time >= window.end; });
+    std::erase_if(trace.affinity_changes,
+                  [window](auto& change) { return change.time >= window.end; });
+  }
+  for (SampledProcess& process : run.supervision.processes) {
+    std::erase_if(process.threads, [window](const SampledThread& thread) {
+      return thread.first_seen >= window.end || thread.last_seen < window.begin;
+    });
+    for (SampledThread& thread : process.threads) {
+      std::erase_if(thread.masks, [window](auto& mask) { return mask.time >= window.end; });
+    }
+  }
+  return run;
+}
+
 std::vector<Sample> measure_parts(const Run& run, const Experiment& experiment,
                                   const ProfilerWindow& profiler_window,
                                   const std::map<std::string, Window>& windows) {
@@ -179,17 +245,17 @@ std::vector<Sample> measure_parts(const Run& run, const Experiment& experiment,
   std::vector<Sample> parts;
   std::size_t finished = 0;
   for (const std::string& part : experiment.parts) {
-    const auto known = windows.find(part);
-    const Window window = known != windows.end() ? known->second : Window{};
-    finished += known != windows.end() ? 1 : 0;
+    const bool is_finished = windows.contains(part);
+    const Window window = is_finished ? windows.at(part) : Window{};
+    finished += is_finished ? 1 : 0;
     Coverage own = coverage;
-    if (known != windows.end() && own.collection &&
+    if (is_finished && own.collection &&
         (own.collection->during.end <= window.begin ||
          own.collection->during.begin >= window.end)) {
       own.collection.reset();
     }
     parts.push_back(measure_counted_part(slice_of(run, window), experiment.command, own));
-    parts.back().witness_complete &= known != windows.end();
+    parts.back().witness_complete &= is_finished;
   }
   if (!parts.front().succeeded() && parts.front().ending != Ending::interrupted) {
     share_out_failure(parts, finished);

@@ -1,11 +1,11 @@
-#include "analysis/measure/step_times.hpp"
-
+// Where the time of some steps went.
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "analysis/measure/burst_times.hpp"
-#include "analysis/model/quantile.hpp"
+#include "analysis/measure/bursts.hpp"
+#include "analysis/measure/steps.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -121,8 +121,9 @@ HostTimes StepTimer::host_times_in(Window step) const {
 
 bool StepTimer::runs_ahead_in(Window time) const {
   const auto calls = calls_in({time.begin, Window::all_time().end});
-  const auto wait = std::ranges::find_if(
-      calls, [](const HostCall& call) { return is_wait(call) && is_programs_own(call); });
+  const auto wait = std::ranges::find_if(calls, [](const HostCall& call) {
+    return is_wait(call) && is_programs_own(call) && call.returned;
+  });
   if (wait == calls.end()) {
     // Nothing shows the backlog, but the driver's queue limits it.
     const auto submits = std::ranges::count_if(calls_in(time), is_made_submit);

@@ -5,12 +5,9 @@
 #include <set>
 #include <unordered_map>
 
-#include "analysis/measure/burst_times.hpp"
 #include "analysis/measure/bursts.hpp"
 #include "analysis/measure/loops.hpp"
-#include "analysis/measure/step_times.hpp"
-#include "analysis/measure/stretches.hpp"
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -111,7 +108,7 @@ std::set<std::size_t> divide_steps(Steps& steps, const std::vector<Window>& wind
     const auto first = times.begin() + static_cast<std::ptrdiff_t>(stretch.from - steps.warm_up);
     const double longest =
         std::max(thresholds.pause_factor *
-                     median({first, first + static_cast<std::ptrdiff_t>(stretch.size())}),
+                     median<double>({first, first + static_cast<std::ptrdiff_t>(stretch.size())}),
                  thresholds.shortest_pause);
     for (std::size_t step = stretch.from; step < stretch.to; ++step) {
       if (times[step - steps.warm_up] > longest &&

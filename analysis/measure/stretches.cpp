@@ -1,13 +1,12 @@
 // The cheapest path through a grid of levels: each step pays for its distance from the level, and
 // each change of level pays a penalty.
-#include "analysis/measure/stretches.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 
-#include "analysis/model/quantile.hpp"
+#include "analysis/measure/steps.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -70,7 +69,7 @@ std::vector<StepRange> find_stretches(std::span<const double> times) {
   auto begin = logs.begin();
   for (const std::size_t end : ends) {
     const auto past = logs.begin() + static_cast<std::ptrdiff_t>(end);
-    const double level = median({std::exchange(begin, past), past});
+    const double level = median<double>({std::exchange(begin, past), past});
     // A host that drifts moves the level too, but by little at a time.
     if (stretches.empty() || std::abs(level - last_level) > std::log1p(thresholds.stretch_change)) {
       stretches.push_back({stretches.empty() ? 0 : stretches.back().to});

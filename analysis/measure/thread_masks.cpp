@@ -1,24 +1,18 @@
-#include "analysis/measure/thread_masks.hpp"
-
+// Which CPUs the program's threads were allowed.
 #include <algorithm>
 
+#include "analysis/measure/program.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
 namespace {
 
-struct MaskStep {
-  Nanoseconds time = 0;
-  CpuSet allowed;
-  std::string setter;
-};
-
 struct ThreadHistory {
   ThreadRole role;
   std::uint32_t id = 0;
   Nanoseconds end = 0;
-  std::vector<MaskStep> steps;  // Never empty.
+  std::vector<AffinityChange> steps;  // Never empty.
 };
 
 /// The changes of all processes, oldest first: a wrapper may set the mask from outside.
@@ -29,8 +23,7 @@ std::vector<const AffinityChange*> all_changes(const Run& run) {
       changes.push_back(&change);
     }
   }
-  std::stable_sort(changes.begin(), changes.end(),
-                   [](const auto* a, const auto* b) { return a->time < b->time; });
+  std::ranges::stable_sort(changes, {}, &AffinityChange::time);
   return changes;
 }
 
@@ -54,7 +47,7 @@ class HistoryBuilder {
     }
     for (const AffinityChange* change : changes_) {
       if (ThreadHistory* history = history_at(change->target, change->time)) {
-        history->steps.push_back({change->time, change->allowed, change->setter});
+        history->steps.push_back(*change);
       }
     }
     for (const SampledProcess* process : program_.sampled) {
@@ -72,7 +65,7 @@ class HistoryBuilder {
     }
     by_id_.emplace(id, histories_.size());
     histories_.push_back(
-        {std::move(role), id, end, {{first.time, first.allowed, origin_of(first)}}});
+        {std::move(role), id, end, {{first.time, id, origin_of(first), first.allowed}}});
   }
 
   /// Who set an inherited mask: whoever last set that very mask on any thread.
@@ -106,14 +99,14 @@ class HistoryBuilder {
       if (history == nullptr || was_set_for(thread.id, mask.allowed)) {
         continue;
       }
-      const auto later = std::find_if(history->steps.begin(), history->steps.end(),
-                                      [&](const MaskStep& step) { return step.time > mask.time; });
-      history->steps.insert(later, {mask.time, mask.allowed, ""});
+      const auto later =
+          std::ranges::find_if(history->steps, [&](auto& step) { return step.time > mask.time; });
+      history->steps.insert(later, {mask.time, thread.id, "", mask.allowed});
     }
   }
 
   [[nodiscard]] bool was_set_for(std::uint32_t id, const CpuSet& allowed) const {
-    return std::any_of(changes_.begin(), changes_.end(), [&](const AffinityChange* change) {
+    return std::ranges::any_of(changes_, [&](const AffinityChange* change) {
       return change->target == id && change->allowed == allowed;
     });
   }
@@ -136,11 +129,9 @@ class HistoryBuilder {
 
 void add_uses(ThreadHistory history, Nanoseconds program_began, MaskUses& uses) {
   auto& steps = history.steps;
-  steps.erase(std::unique(steps.begin(), steps.end(),
-                          [](auto& a, auto& b) { return a.allowed == b.allowed; }),
-              steps.end());
+  steps.erase(std::ranges::unique(steps, {}, &AffinityChange::allowed).begin(), steps.end());
   for (std::size_t index = 0; index < steps.size(); ++index) {
-    const MaskStep& step = steps[index];
+    const AffinityChange& step = steps[index];
     const bool is_last = index + 1 == steps.size();
     const Nanoseconds held = (is_last ? history.end : steps[index + 1].time) - step.time;
     const auto [entry, is_new] = uses.try_emplace(step.allowed);

@@ -1,7 +1,8 @@
-#include "analysis/measure/totals.hpp"
+// Totals for each kernel, stream, call and range.
 
-#include <string>
-#include <unordered_map>
+#include <boost/functional/hash.hpp>
+
+#include "analysis/measure/gpu_work.hpp"
 
 namespace cuperturb {
 namespace {
@@ -22,21 +23,10 @@ class TotalsIndex {
   }
 
  private:
-  struct Key {
-    Scope scope = Scope::kernel;
-    const std::string* name = nullptr;
-    std::uint64_t shape = 0;
-    bool operator==(const Key&) const = default;
-  };
-  struct KeyHash {
-    std::size_t operator()(const Key& key) const noexcept {
-      return std::hash<const std::string*>{}(key.name) + key.shape;
-    }
-  };
-
+  using Key = std::tuple<Scope, const std::string*, std::uint64_t>;
   Totals& totals_;
   SubjectTotals unnamed_;
-  std::unordered_map<Key, SubjectTotals*, KeyHash> known_;
+  std::unordered_map<Key, SubjectTotals*, boost::hash<Key>> known_;
 };
 
 double length_of(const auto& span) {

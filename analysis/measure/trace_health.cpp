@@ -1,5 +1,4 @@
-#include "analysis/measure/trace_health.hpp"
-
+#include "analysis/measure/program.hpp"
 #include "analysis/model/symbols.hpp"
 
 namespace cuperturb {

@@ -1,11 +1,8 @@
-#include "analysis/measure/work_collector.hpp"
-
 #include <algorithm>
 
-#include "analysis/measure/burst_times.hpp"
 #include "analysis/measure/bursts.hpp"
-#include "analysis/model/blocking.hpp"
-#include "analysis/model/quantile.hpp"
+#include "analysis/measure/gpu_work.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -28,16 +25,11 @@ void add_to_group(BurstGroup& group, const Burst& burst, const std::optional<Gpu
 void add_call_sample(CallSamples& samples, const Submit& submit, const NameTable& names) {
   const HostCall& call = *submit.call;
   if (samples.calls.empty()) {
-    samples.kind = call.kind;
-    samples.name = names[call.kernel != 0 ? call.kernel : call.api];
+    samples.summary = {call.kind, names[call.kernel != 0 ? call.kernel : call.api]};
   }
   samples.calls.push_back(static_cast<double>(call.duration()));
   if (!submit.operations.empty()) {
-    Nanoseconds end = 0;
-    for (const Operation* operation : submit.operations) {
-      end = std::max(end, operation->end);
-    }
-    const Window work{submit.operations.front()->start, end};
+    const Window work{submit.operations.front()->start, submit.work_end()};
     samples.work.push_back(static_cast<double>(work.length()));
     samples.late += outlasts(call, work) ? 1 : 0;
   }
@@ -45,9 +37,9 @@ void add_call_sample(CallSamples& samples, const Submit& submit, const NameTable
 
 SubmitCalls reduce(CallSamples samples) {
   constexpr double quickest_fifth = 0.2;
-  SubmitCalls calls{samples.kind, std::move(samples.name), quantile(samples.calls, quickest_fifth),
-                    samples.calls.size() < 5 ? 0 : quantile(samples.calls, 1 - quickest_fifth)};
-  calls.after_warm_up = samples.after_warm_up;
+  SubmitCalls calls = std::move(samples.summary);
+  calls.call_ns = quantile(samples.calls, quickest_fifth);
+  calls.slow_call_ns = samples.calls.size() < 5 ? 0 : quantile(samples.calls, 1 - quickest_fifth);
   if (!samples.work.empty()) {
     calls.late_share = samples.late / static_cast<double>(samples.work.size());
     calls.work_ns = quantile(std::move(samples.work), quickest_fifth);
@@ -80,7 +72,7 @@ void WorkCollector::add_submits(const Burst& burst, const NameTable& names, cons
     if ((submit.is_launch() || is_async_copy) && submit.unhindered && !submit.first_use &&
         (!judged_ || judged_->holds(submit.call->begin))) {
       add_call_sample(samples_[submit.work], submit, names);
-      samples_[submit.work].after_warm_up |= submit.call->begin >= settled_at;
+      samples_[submit.work].summary.after_warm_up |= submit.call->begin >= settled_at;
     }
   }
 }
@@ -94,7 +86,7 @@ BurstGroup& WorkCollector::add_span(const Burst& burst, const Places& places) {
   }
   const auto at_the_end = places.ranges_of(*burst.submits.back().call);
   for (const std::string* range : places.ranges_of(*burst.submits.front().call)) {
-    if (std::find(at_the_end.begin(), at_the_end.end(), range) != at_the_end.end()) {
+    if (std::ranges::find(at_the_end, range) != at_the_end.end()) {
       group.in_range[*range].push_back(group.spans.size());
     }
   }

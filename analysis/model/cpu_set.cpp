@@ -60,18 +60,16 @@ CpuSet CpuSet::from_list(std::string_view list) {
   return set;
 }
 
-std::string CpuSet::to_list() const {
+std::string range_list(const std::vector<unsigned>& numbers) {
   std::string list;
-  for (std::size_t first = 0; first < cpus_.size();) {
-    std::size_t last = first;
-    while (last + 1 < cpus_.size() && cpus_[last + 1] == cpus_[last] + 1) {
+  for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) {
       ++last;
     }
-    list += (list.empty() ? "" : ",") + std::to_string(cpus_[first]);
+    list += (list.empty() ? "" : ",") + std::to_string(numbers[first]);
     if (last > first) {
-      list += "-" + std::to_string(cpus_[last]);
+      list += "-" + std::to_string(numbers[last]);
     }
-    first = last + 1;
   }
   return list;
 }

@@ -7,6 +7,7 @@
 #include <map>
 #include <vector>
 
+#include "analysis/model/lists.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb {
@@ -135,11 +136,9 @@ std::string host_list(const Hosts& hosts) {
       groups.try_emplace({host, false});
     }
   }
-  std::vector<std::string> parts;
-  parts.reserve(groups.size());
-  for (const auto& [key, numbers] : groups) {
-    parts.push_back(key.first + (numbers.empty() ? "" : ranges_of_numbers(numbers)));
-  }
+  const auto parts = transformed(groups, [](const auto& group) {
+    return group.first.first + (group.second.empty() ? "" : ranges_of_numbers(group.second));
+  });
   return fmt::format("{}", fmt::join(parts, ","));
 }
 

@@ -1,11 +1,13 @@
 // What a file of another tool holds.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "analysis/model/thresholds.hpp"
 #include "analysis/model/timeline.hpp"
 
 namespace cuperturb {
@@ -29,6 +31,21 @@ struct OverlapTest {
   int streams = 0;
   std::optional<double> expected_ns{};  ///< The sample's own hope for `streamed_ns`.
 };
+
+inline bool lie_close(double one, double other) {
+  return std::max(one, other) <= (1 + thresholds.same_totals) * std::min(one, other);
+}
+
+/// Today's sample times its kernel once, on a first launch, which can take far too long.
+inline bool adds_up(const OverlapTest& test) {
+  return lie_close(test.copy_ns + test.kernel_ns, test.in_turn_ns);
+}
+
+/// The part of the shorter of copying and computing that streams hid.
+inline double overlap_share_of(const OverlapTest& test) {
+  return std::clamp((test.in_turn_ns - test.streamed_ns) / std::min(test.copy_ns, test.kernel_ns),
+                    0.0, 1.0);
+}
 
 struct ImportedTrace {
   std::string format;  ///< nsys, nvprof, kineto, cuda-profile or simple-streams.

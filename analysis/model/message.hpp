@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "analysis/model/cpu_set.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/reasons.hpp"
 #include "analysis/model/supervision.hpp"
 
@@ -55,12 +55,7 @@ struct Message {
 
 /// For what a reader or an injected library has said in its own words.
 inline std::vector<Message> quotations(const std::vector<std::string>& texts) {
-  std::vector<Message> messages;
-  messages.reserve(texts.size());
-  for (const std::string& text : texts) {
-    messages.emplace_back(Reason::quoted, text);
-  }
-  return messages;
+  return transformed(texts, [](const std::string& text) { return Message{Reason::quoted, text}; });
 }
 
 }  // namespace cuperturb

@@ -1,9 +1,11 @@
 // The stable names of enumerators, as stored files and reports spell them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <ranges>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -15,33 +17,22 @@ namespace cuperturb {
 
 template <typename Enum, std::size_t Count>
 struct EnumNames {
-  std::array<std::pair<Enum, const char*>, Count> entries;
+  using Entry = std::pair<Enum, const char*>;
+  std::array<Entry, Count> entries;
 
   [[nodiscard]] constexpr const char* of(Enum value) const {
-    for (const auto& [known, name] : entries) {
-      if (known == value) {
-        return name;
-      }
-    }
-    return "";
+    const auto* entry = std::ranges::find(entries, value, &Entry::first);
+    return entry == entries.end() ? "" : entry->second;
   }
 
   [[nodiscard]] constexpr std::optional<Enum> find(std::string_view name) const {
-    for (const auto& [value, known] : entries) {
-      if (known == name) {
-        return value;
-      }
-    }
-    return std::nullopt;
+    const auto* entry = std::ranges::find(entries, name, &Entry::second);
+    return entry == entries.end() ? std::nullopt : std::optional(entry->first);
   }
 
   [[nodiscard]] std::vector<Enum> values() const {
-    std::vector<Enum> all;
-    all.reserve(Count);
-    for (const auto& entry : entries) {
-      all.push_back(entry.first);
-    }
-    return all;
+    const auto all = std::views::keys(entries);
+    return {all.begin(), all.end()};
   }
 };
 

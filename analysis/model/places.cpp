@@ -47,7 +47,7 @@ const Places::Range* Places::innermost_of(const HostCall& call) const {
 std::vector<const std::string*> Places::ranges_of(const HostCall& call) const {
   std::vector<const std::string*> names;
   for (const Range* range = innermost_of(call); range != nullptr; range = range->outer) {
-    if (std::find(names.begin(), names.end(), range->name) == names.end()) {
+    if (std::ranges::find(names, range->name) == names.end()) {
       names.push_back(range->name);
     }
   }
@@ -58,18 +58,13 @@ const std::string& Places::stream_of_call(const HostCall& call) const {
   return is_submit(call) && is_programs_own(call) ? streams_.at(stream_of(call)) : host_.names[0];
 }
 
-const std::string& Places::range_of(const HostCall& call) const {
-  const Range* const range = innermost_of(call);
-  return range != nullptr ? *range->name : host_.names[0];
-}
-
 Place Places::of(const HostCall& call) const {
-  const bool is_launch = call.kind == CallKind::kernel_launch;
+  const Range* const range = innermost_of(call);
   return {.kernel = kernel_name(host_.names[call.kernel]),
-          .shape = is_launch ? shape_text(call.amount) : "",
+          .shape = call.kind == CallKind::kernel_launch ? shape_text(call.amount) : "",
           .call = host_.names[call.api],
           .stream = stream_of_call(call),
-          .range = range_of(call)};
+          .range = range != nullptr ? *range->name : ""};
 }
 
 Place Places::of(const Operation& kernel, const HostCall& launch) const {
@@ -81,8 +76,7 @@ Place Places::of(const Operation& kernel, const HostCall& launch) const {
 
 Place Places::of(const Burst& burst) const {
   const Operation* longest = nullptr;
-  const auto launch = std::find_if(burst.submits.begin(), burst.submits.end(),
-                                   [](const Submit& submit) { return submit.is_launch(); });
+  const auto launch = std::ranges::find_if(burst.submits, &Submit::is_launch);
   const HostCall* call = (launch != burst.submits.end() ? *launch : burst.submits.front()).call;
   for (const Submit& submit : burst.submits) {
     for (const Operation* operation : submit.operations) {

@@ -21,9 +21,7 @@ class Places {
   /// A tracer's own number. The witness's follow the order of first use, which unlike handles is
   /// the same in every run.
   [[nodiscard]] const std::string& stream_of_call(const HostCall& call) const;
-  /// The innermost range of the calling thread, else of any thread; empty if there is none.
-  [[nodiscard]] const std::string& range_of(const HostCall& call) const;
-  /// The names of that range and of those around it, each once.
+  /// Each once, from the innermost out: the open ranges of the calling thread, else of any thread.
   [[nodiscard]] std::vector<const std::string*> ranges_of(const HostCall& call) const;
 
   [[nodiscard]] Place of(const HostCall& call) const;

@@ -1,7 +1,6 @@
 // A site's own thresholds, and the changes that it accepts. docs/upgrades.md has the syntax.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>

@@ -64,12 +64,8 @@ struct ProcessTrace {
   [[nodiscard]] bool cut_short() const { return !closed.has_value(); }
 
   [[nodiscard]] const Notice* find_notice(format::NoticeCode code) const {
-    for (const Notice& notice : notices) {
-      if (notice.code == code) {
-        return &notice;
-      }
-    }
-    return nullptr;
+    const auto notice = std::ranges::find(notices, code, &Notice::code);
+    return notice == notices.end() ? nullptr : &*notice;
   }
 };
 

@@ -57,23 +57,19 @@ void SubmitProgress::add(const Burst& burst) {
 }
 
 Stretch SubmitProgress::stretch_in(Window window) const {
-  const auto first =
-      std::partition_point(milestones_.begin(), milestones_.end(),
-                           [window](auto& each) { return each.time < window.begin; });
-  const auto past = std::partition_point(first, milestones_.end(),
-                                         [window](auto& each) { return each.time < window.end; });
+  const auto first = std::ranges::lower_bound(milestones_, window.begin, {}, &Milestone::time);
+  const auto past =
+      std::ranges::lower_bound(first, milestones_.end(), window.end, {}, &Milestone::time);
   return first == past ? Stretch{} : Stretch{first->submit, std::prev(past)->submit};
 }
 
 Stretch SubmitProgress::stretch_around(Window window) const {
-  const auto after = std::partition_point(milestones_.begin(), milestones_.end(),
-                                          [window](auto& each) { return each.time < window.end; });
+  const auto after = std::ranges::lower_bound(milestones_, window.end, {}, &Milestone::time);
   return {stretch_in({0, window.begin}).to, after == milestones_.end() ? submits_ : after->submit};
 }
 
 Effort SubmitProgress::effort_before(std::uint64_t submit) const {
-  const auto later = std::partition_point(milestones_.begin(), milestones_.end(),
-                                          [submit](auto& each) { return each.submit <= submit; });
+  const auto later = std::ranges::upper_bound(milestones_, submit, {}, &Milestone::submit);
   if (later == milestones_.end()) {
     return milestones_.empty() ? Effort{} : milestones_.back().effort;
   }

@@ -34,11 +34,6 @@ constexpr EnumNames<FindingKind, 3> upgrade_kind_names{{{
     {FindingKind::regression, "regression"},
 }}};
 
-constexpr EnumNames<Question, 2> question_names{{{
-    {Question::program, "program"},
-    {Question::interference, "interference"},
-}}};
-
 constexpr EnumNames<Direction, 5> direction_names{{{
     {Direction::appeared, "new"},
     {Direction::fixed, "fixed"},
@@ -85,7 +80,7 @@ std::string_view name_of(FindingKind kind) {
 }
 
 std::string_view name_of(Question question) {
-  return question_names.of(question);
+  return question == Question::program ? "program" : "interference";
 }
 
 std::string_view name_of(Direction direction) {
@@ -107,10 +102,6 @@ std::string_view name_of(Scope scope) {
 std::optional<FindingKind> finding_kind_named(std::string_view name) {
   const auto kind = finding_kind_names.find(name);
   return kind ? kind : upgrade_kind_names.find(name);
-}
-
-std::optional<Status> status_named(std::string_view name) {
-  return status_names.find(name);
 }
 
 std::vector<FindingKind> all_finding_kinds() {

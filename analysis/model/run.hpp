@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,23 @@ struct Run {
   std::vector<std::string> unreadable;
   /// When a profiler was "opening PID" or "closing PID" its window, by its own account.
   std::map<std::string, Window> announcements{};
+};
+
+/// The time in which a profiler with a window collected.
+struct Collection {
+  Window during;  ///< Its end lies beyond the run's if it never closed.
+  /// When the program ran on: closing can hold it up for seconds.
+  Nanoseconds resumed = 0;
+  Window opening{};  ///< When opening held the program up, if that is known.
+  Window closing{};
+  /// Where those are not known, times within which it opened and closed.
+  std::optional<Window> opened_within{};
+  std::optional<Window> closed_within{};
+
+  /// The part of `span` for which opening and closing held the program up.
+  [[nodiscard]] Nanoseconds pause_in(Window span) const {
+    return span.shared_with(opening) + span.shared_with(closing);
+  }
 };
 
 }  // namespace cuperturb

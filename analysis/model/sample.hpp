@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "analysis/model/blocking.hpp"
-#include "analysis/model/collection.hpp"
 #include "analysis/model/experiment.hpp"
 #include "analysis/model/imported_trace.hpp"
 #include "analysis/model/message.hpp"
 #include "analysis/model/process_trace.hpp"
+#include "analysis/model/run.hpp"
 #include "analysis/model/thread_masks.hpp"
 #include "analysis/model/work.hpp"
 

@@ -1,6 +1,5 @@
 #include "analysis/model/steps.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace cuperturb {

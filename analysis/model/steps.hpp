@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "analysis/model/burst.hpp"
 #include "analysis/model/progress.hpp"
-#include "analysis/model/times.hpp"
 #include "cuperturb/report.hpp"
 
 namespace cuperturb {

@@ -39,10 +39,7 @@ std::string kernel_name(const std::string& symbol) {
       without_parameters(symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol);
   boost::replace_all(name, "(anonymous namespace)::", "");
   boost::replace_all(name, "<unnamed>::", "");
-  if (name.starts_with("void ")) {
-    name.erase(0, std::strlen("void "));
-  }
-  return name;
+  return name.substr(name.starts_with("void ") ? std::strlen("void ") : 0);
 }
 
 std::string bare_kernel_name(const std::string& symbol) {

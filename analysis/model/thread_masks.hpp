@@ -19,10 +19,7 @@ struct ThreadRole {
   std::uint64_t routine_offset = 0;
 
   [[nodiscard]] bool is_main() const { return module.empty(); }
-  bool operator<(const ThreadRole& other) const {
-    return std::tie(process, module, routine_offset) <
-           std::tie(other.process, other.module, other.routine_offset);
-  }
+  auto operator<=>(const ThreadRole&) const = default;
 };
 
 /// The times that the threads of one role had one mask.

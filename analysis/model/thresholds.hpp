@@ -1,8 +1,6 @@
 // The numbers that verdicts and causes turn on. thresholds.def is the table.
 #pragma once
 
-#include <cstddef>
-
 #include "analysis/model/time.hpp"
 
 namespace cuperturb {

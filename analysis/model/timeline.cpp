@@ -1,5 +1,8 @@
 #include "analysis/model/timeline.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 namespace cuperturb {
 
 NameId NameTable::intern(std::string_view name) {
@@ -8,6 +11,13 @@ NameId NameTable::intern(std::string_view name) {
     names_.push_back(entry->first);
   }
   return entry->second;
+}
+
+Nanoseconds Timeline::end(Nanoseconds earliest) const {
+  const auto later = [](Nanoseconds time, const auto& span) { return std::max(time, span.end); };
+  return std::accumulate(calls.begin(), calls.end(),
+                         std::accumulate(operations.begin(), operations.end(), earliest, later),
+                         later);
 }
 
 bool is_communication(std::string_view symbol) {

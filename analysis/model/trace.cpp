@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
-#include <limits>
 #include <unordered_set>
-
-#include "analysis/model/calls.hpp"
 
 namespace cuperturb {
 namespace {
@@ -32,7 +29,7 @@ std::size_t find_id(const std::vector<std::uint64_t>& keys, std::uint64_t id, st
     return at < keys.size() && keys[at] >> number_bits == id;
   };
   if (!is_at(hint)) {
-    hint = std::lower_bound(keys.begin(), keys.end(), id << number_bits) - keys.begin();
+    hint = std::ranges::lower_bound(keys, id << number_bits) - keys.begin();
   }
   return is_at(hint) ? hint : keys.size();
 }

@@ -6,28 +6,22 @@
 namespace cuperturb {
 
 void HostTimes::add(const HostTimes& other, double weight) {
-  span += weight * other.span;
-  waiting += weight * other.waiting;
-  launching += weight * other.launching;
-  in_launches += weight * other.in_launches;
-  in_any_launch += weight * other.in_any_launch;
-  waits += weight * other.waits;
+  for (const auto part : {&HostTimes::span, &HostTimes::waiting, &HostTimes::launching,
+                          &HostTimes::in_launches, &HostTimes::in_any_launch, &HostTimes::waits}) {
+    this->*part += weight * other.*part;
+  }
 }
 
 void GpuTimes::add(const GpuTimes& other, double weight) {
-  kernels += weight * other.kernels;
-  kernel_time += weight * other.kernel_time;
-  kernel_busy += weight * other.kernel_busy;
-  copy_time += weight * other.copy_time;
-  host_copy_time += weight * other.host_copy_time;
-  memset_time += weight * other.memset_time;
-  hidden_copy_time += weight * other.hidden_copy_time;
-  held_back += weight * other.held_back;
+  for (const auto part :
+       {&GpuTimes::kernels, &GpuTimes::kernel_time, &GpuTimes::kernel_busy, &GpuTimes::copy_time,
+        &GpuTimes::host_copy_time, &GpuTimes::memset_time, &GpuTimes::hidden_copy_time,
+        &GpuTimes::held_back, &GpuTimes::in_stream_overlap, &GpuTimes::communication,
+        &GpuTimes::hidden_communication}) {
+    this->*part += weight * other.*part;
+  }
   held_back_known &= other.held_back_known;
-  in_stream_overlap += weight * other.in_stream_overlap;
   has_graph_nodes |= other.has_graph_nodes;
-  communication += weight * other.communication;
-  hidden_communication += weight * other.hidden_communication;
   has_parallel_paths |= other.has_parallel_paths;
 }
 

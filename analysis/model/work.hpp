@@ -7,11 +7,8 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <tuple>
 #include <vector>
 
-#include "analysis/model/burst.hpp"
-#include "analysis/model/progress.hpp"
 #include "analysis/model/steps.hpp"
 #include "cuperturb/report.hpp"
 
@@ -72,9 +69,7 @@ struct Subject {
   std::string name;  ///< Of a kernel, its symbol.
   std::uint64_t shape = 0;
 
-  bool operator<(const Subject& other) const {
-    return std::tie(scope, name, shape) < std::tie(other.scope, other.name, other.shape);
-  }
+  auto operator<=>(const Subject&) const = default;
 };
 
 struct SubjectTotals {

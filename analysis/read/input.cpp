@@ -119,8 +119,4 @@ std::string Input::take(std::size_t size) {
   return taken;
 }
 
-void Input::refuse(const std::string& what) const {
-  throw InputError(origin + " " + what);
-}
-
 }  // namespace cuperturb

@@ -60,7 +60,7 @@ class Input : public Source {
   /// The rest, or its first `size` bytes.
   std::string take(std::size_t size);
   /// Throws InputError: the origin, and then `what`.
-  [[noreturn]] void refuse(const std::string& what) const;
+  [[noreturn]] void refuse(const std::string& what) const { throw InputError(origin + " " + what); }
 
  private:
   void open(int descriptor);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
@@ -45,9 +43,9 @@ double ratio_in(const std::string& word) {
       comma != std::string::npos && word.find_first_not_of("0123456789", comma + 1) == comma + 4;
   const std::string text = is_ambiguous ? word : boost::replace_first_copy(word, ",", ".");
   const char* const first = text.data() + (text.starts_with('+') ? 1 : 0);
+  const char* const end = text.data() + text.size();
   double value = 0;
-  const std::string unit = boost::to_lower_copy(std::string(
-      std::from_chars(first, text.data() + text.size(), value).ptr, text.data() + text.size()));
+  const std::string unit = lower_case({std::from_chars(first, end, value).ptr, end});
   const double ratio = unit == "%" ? 1 + value / 100 : unit == "x" || unit == "×" ? value : 0;
   if (!std::isfinite(ratio) || ratio <= 1) {
     throw InputError(fmt::format("'{}' is not an increase such as 12.5% or 3x", word));
@@ -56,7 +54,7 @@ double ratio_in(const std::string& word) {
 }
 
 std::optional<FindingKind> accepted_kind(const std::string& word) {
-  const std::string name = boost::to_lower_copy(word);
+  const std::string name = lower_case(word);
   const auto kind = finding_kind_named(name);
   if (!kind && name != "any") {
     throw InputError(fmt::format(
@@ -73,7 +71,7 @@ void add_condition(PolicyRule& rule, const std::string& word, std::set<std::stri
         "'{}' is not KEY=VALUE; put a value with spaces in quotes, and a reason after 'because'",
         word));
   }
-  const std::string key = boost::to_lower_copy(word.substr(0, equals));
+  const std::string key = lower_case(word.substr(0, equals));
   const std::string value = word.substr(equals + 1);
   if (!given.insert(key).second) {
     throw InputError(fmt::format("'{}' is given twice; write a rule for each", key));
@@ -103,9 +101,9 @@ void add_rule(Policy& policy, std::string_view line, const std::string& place) {
   }
   const std::string verb = take_word(line);
   PolicyRule rule{place};
-  if (boost::to_lower_copy(verb) == "threshold") {
+  if (lower_case(verb) == "threshold") {
     rule.threshold = ratio_in(take_word(line)) - 1;
-  } else if (boost::to_lower_copy(verb) == "accept") {
+  } else if (lower_case(verb) == "accept") {
     rule.kind = accepted_kind(take_word(line));
   } else {
     throw InputError(
@@ -114,7 +112,7 @@ void add_rule(Policy& policy, std::string_view line, const std::string& place) {
   std::set<std::string> given;
   while (!has_no_words(line)) {
     const std::string word = take_word(line);
-    if (boost::to_lower_copy(word) == "because") {
+    if (lower_case(word) == "because") {
       rule.reason = trimmed(line);
       break;
     }

@@ -10,7 +10,7 @@
 #include <optional>
 
 #include "analysis/read/regex.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 
 namespace cuperturb {
 namespace {
@@ -24,15 +24,9 @@ Regex pattern_of(const Metric& metric) {
   return pattern;
 }
 
-bool may_have_thousands(const std::string& text) {
-  static const Regex form(R"(^[-+]?[1-9]\d{0,2}(,\d{3})+(?!\d))");
-  return form.is_in(text);
-}
-
-bool may_have_decimal_comma(const std::string& text) {
-  static const Regex form(R"(^[-+]?\d+(\.\d{3})*,\d)");
-  return form.is_in(text);
-}
+// What the commas of a number may be.
+const Regex thousands_form(R"(^[-+]?[1-9]\d{0,2}(,\d{3})+(?!\d))");
+const Regex decimal_comma_form(R"(^[-+]?\d+(\.\d{3})*,\d)");
 
 /// A unit may follow. More digits, as in 1:23.4, mean that only part of the figure was understood.
 std::optional<double> printed_number(std::string text, bool decimal_comma) {
@@ -41,10 +35,10 @@ std::optional<double> printed_number(std::string text, bool decimal_comma) {
   if (text.starts_with('+')) {
     text.erase(0, 1);
   }
-  if (decimal_comma && may_have_decimal_comma(text)) {
+  if (decimal_comma && decimal_comma_form.is_in(text)) {
     std::erase(text, '.');
     std::replace(text.begin(), text.end(), ',', '.');
-  } else if (may_have_thousands(text)) {
+  } else if (thousands_form.is_in(text)) {
     std::erase(text, ',');
   }
   text = fortran_exponent.replace(text, "e");
@@ -97,7 +91,7 @@ std::vector<std::vector<double>> read_metrics(const std::filesystem::path& run_f
       collect_matches(folder / stderr_file_name, pattern, matches);
     }
     const bool decimal_comma = std::ranges::any_of(matches, [](const std::string& match) {
-      return may_have_decimal_comma(match) && !may_have_thousands(match);
+      return decimal_comma_form.is_in(match) && !thousands_form.is_in(match);
     });
     std::vector<double>& values = all.emplace_back();
     for (const std::string& match : matches) {

@@ -1,6 +1,7 @@
 // The formats of other tools. The reader is chosen by a file's content, never by its name.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string_view>
 
@@ -23,6 +24,16 @@ struct Reader {
 
 extern const Reader nsys_reader, nvprof_reader, kineto_reader, cuda_profile_reader,
     simple_streams_reader;
+
+/// Whether this is a regular file that the witness or the recorder wrote. A pipe is left unread.
+[[nodiscard]] bool is_native_trace_file(const std::filesystem::path& path);
+
+/// Reads a file, a pipe, or a folder with a trace for each rank. Throws InputError, saying what the
+/// input is, if that is no trace with GPU work.
+///
+/// Several windows of one process, as a profiler's schedule leaves them, become one timeline.
+/// Times are positive. They are the file's own, unless its clock counts from long ago.
+ImportedTrace import_trace(const std::filesystem::path& path, const NsysExporter& exporter = {});
 
 /// The times are the file's own. Throws NotATrace, which says what the file is, if no reader takes
 /// it.

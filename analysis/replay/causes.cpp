@@ -7,6 +7,10 @@
 namespace cuperturb {
 namespace {
 
+constexpr double same_length_factor = 1.02;
+// More than one, so that a burst that is unlike its like does not speak for them all.
+constexpr std::size_t replays_of_each = 3;
+
 constexpr std::array cause_rules{
 #define CUPERTURB_CAUSE(name) &name##_rule,
 #include "analysis/replay/causes/registry.def"
@@ -15,7 +19,7 @@ constexpr std::array cause_rules{
 
 bool launches_on_several_streams(const Burst& burst) {
   std::optional<std::uint32_t> first;
-  return std::any_of(burst.submits.begin(), burst.submits.end(), [&first](const Submit& submit) {
+  return std::ranges::any_of(burst.submits, [&first](const Submit& submit) {
     if (!submit.is_launch() || submit.operations.empty()) {
       return false;
     }
@@ -28,25 +32,21 @@ bool launches_on_several_streams(const Burst& burst) {
 bool keeps_kernels_waiting(const DependencyGraph& graph) {
   const double much = thresholds.cause_share_of_burst *
                       static_cast<double>(graph.burst().end - graph.burst().begin);
-  return std::any_of(graph.nodes().begin(), graph.nodes().end(), [much](const Node& node) {
-    return node.work && node.work->is_kernel() &&
-           static_cast<double>(outlasts(*node.call, *node.work->first)
-                                   ? node.work->first->duration()
-                                   : node.work->delay()) >= much;
+  return std::ranges::any_of(graph.nodes(), [much](const Node& node) {
+    return node.is_kernel() && static_cast<double>(outlasts(*node.call, *node.work->first)
+                                                       ? node.work->first->duration()
+                                                       : node.work->delay()) >= much;
   });
 }
 
 }  // namespace
 
 const CauseRule& cause_rule(CauseKind kind) {
-  return **std::find_if(cause_rules.begin(), cause_rules.end(),
-                        [kind](const CauseRule* rule) { return rule->kind == kind; });
+  return **std::ranges::find(cause_rules, kind, &CauseRule::kind);
 }
 
 bool has_unseen_work(const Burst& burst) {
-  return !burst.waited_for ||
-         std::any_of(burst.unlinked.begin(), burst.unlinked.end(),
-                     [](const Operation* other) { return other->kind != OperationKind::memset; });
+  return !burst.waited_for || burst.has_unlinked_work();
 }
 
 Costs costs_in(const DependencyGraph& graph) {
@@ -75,6 +75,36 @@ void add_costs(Costs& sums, const Costs& costs) {
   for (const auto& [kind, cost] : costs) {
     sums[kind].add(cost);
   }
+}
+
+const BurstPrice& BurstPricer::price_of(const Burst& burst) {
+  if (replayed_submits_ < exact_submits) {
+    replayed_submits_ += burst.submits.size();
+    return last_exact_ = replay(burst);
+  }
+  const double length = std::log1p(burst.end - burst.begin) / std::log(same_length_factor);
+  Replayed& like =
+      replayed_[{burst.content, burst.key().first_use,
+                 burst.submits.back().call - burst.submits.front().call, static_cast<int>(length)}];
+  if (like.prices.size() < replays_of_each) {
+    like.prices.push_back(replay(burst));
+  }
+  return like.prices[like.times_asked++ % replays_of_each];
+}
+
+BurstPrice BurstPricer::replay(const Burst& burst) const {
+  const DependencyGraph graph(burst, trace_, places_);
+  BurstPrice found{costs_in(graph)};
+  // Late threads are a cause only where the supervisor's samples say why they are late.
+  if (found.costs.size() == found.costs.count(CauseKind::narrow_affinity)) {
+    const auto waiting = price_each(graph, [](const Node& node) {
+      const bool was_held =
+          node.is_kernel() && node.work->was_held() && node.earlier_work_ended > node.work->ready;
+      return Saving{.from_delay = was_held ? node.work->delay() : 0};
+    });
+    found.unexplained_ns = waiting ? waiting->ns : 0;
+  }
+  return found;
 }
 
 }  // namespace cuperturb

@@ -1,8 +1,11 @@
 // A cause is one file in causes/ with a CauseRule, and one line in causes/registry.def.
 #pragma once
 
+#include <cstddef>
 #include <map>
 #include <optional>
+#include <tuple>
+#include <vector>
 
 #include "analysis/model/blocking.hpp"
 #include "analysis/model/verdict.hpp"
@@ -39,5 +42,39 @@ Saving saving_from_the_host(const DependencyGraph& graph, const Node& node);
 
 /// For each node, whether the legacy default stream's rules held its work.
 std::vector<bool> held_by_default_stream(const DependencyGraph& graph);
+
+struct BurstPrice {
+  Costs costs;
+  /// What ready kernels lose by waiting for other streams, if no cause explains it.
+  double unexplained_ns = 0;
+};
+
+/// Finds what causes cost in each burst of a trace, in a time that repeats do not add to.
+/// Every burst is replayed until `exact_submits` submits have been. From then on a burst takes the
+/// costs of an earlier one that has the same work and as many calls, and lasts as long to 2%.
+class BurstPricer {
+ public:
+  static constexpr std::size_t exact_submits = 20'000;
+
+  BurstPricer(const Trace& trace, const Places& places) : trace_(trace), places_(places) {}
+
+  /// The result is valid until the next call.
+  const BurstPrice& price_of(const Burst& burst);
+
+ private:
+  using Kind = std::tuple<Signature, bool, std::ptrdiff_t, int>;
+  struct Replayed {
+    std::vector<BurstPrice> prices;
+    std::size_t times_asked = 0;
+  };
+
+  [[nodiscard]] BurstPrice replay(const Burst& burst) const;
+
+  const Trace& trace_;
+  const Places& places_;
+  std::size_t replayed_submits_ = 0;
+  BurstPrice last_exact_;
+  std::map<Kind, Replayed> replayed_;
+};
 
 }  // namespace cuperturb

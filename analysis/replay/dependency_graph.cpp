@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/replay/kernel_size.hpp"
-
 namespace cuperturb {
 namespace {
 
@@ -14,12 +12,9 @@ bool joins_a_stream(const HostCall& call) {
 }
 
 Work work_of(const Submit& submit) {
-  Work work{submit.operations.front(), submit.operations.front()->start};
-  for (const Operation* operation : submit.operations) {
-    work.end = std::max(work.end, operation->end);
-  }
-  work.issued = std::clamp(work.start, submit.call->begin, submit.call->end);
-  return work;
+  const Operation* const first = submit.operations.front();
+  return {first, first->start, submit.work_end(),
+          std::clamp(first->start, submit.call->begin, submit.call->end)};
 }
 
 /// Follows which node came last on each thread, stream and event. Where the trace does not say
@@ -70,12 +65,11 @@ class NodeOrder {
       node.after[1] = last_to_end_by(node.work->start + thresholds.handover_latency);
     }
     const Ending ending{node.work->end, index};
-    endings_.insert(std::upper_bound(endings_.begin(), endings_.end(), ending), ending);
+    endings_.insert(std::ranges::upper_bound(endings_, ending), ending);
   }
 
   [[nodiscard]] NodeIndex last_to_end_by(Nanoseconds time) const {
-    const auto later = std::partition_point(endings_.begin(), endings_.end(),
-                                            [time](auto& ending) { return ending.first <= time; });
+    const auto later = std::ranges::upper_bound(endings_, time, {}, &Ending::first);
     return later == endings_.begin() ? std::nullopt : NodeIndex(std::prev(later)->second);
   }
 

@@ -9,7 +9,7 @@
 
 #include "analysis/model/places.hpp"
 #include "analysis/model/thresholds.hpp"
-#include "analysis/replay/load_profile.hpp"
+#include "analysis/model/timeline.hpp"
 
 namespace cuperturb {
 
@@ -46,6 +46,48 @@ struct Node {
   Nanoseconds done = 0;     ///< When its stream had passed it.
   /// When everything that was submitted before it had ended.
   Nanoseconds earlier_work_ended = 0;
+
+  [[nodiscard]] bool is_kernel() const { return work && work->is_kernel(); }
+};
+
+/// How large a kernel is for its GPU.
+struct KernelSize {
+  /// The share of the GPU's room for blocks that it takes from other kernels, at most 1.
+  double room = 0;
+  /// The share of the GPU's warp schedulers that it can give work to, at most 1.
+  double reach = 0;
+};
+
+/// Absent if the trace does not tell the launch shape or the device's limits.
+std::optional<KernelSize> size_of(const Operation& kernel, const Timeline& timeline);
+
+/// How much of one resource is in use over time. Demands add up, to at most the whole of it.
+class LoadProfile {
+ public:
+  struct Demand {
+    Nanoseconds start = 0;
+    Nanoseconds end = 0;
+    double share = 1;
+  };
+
+  LoadProfile() = default;
+  explicit LoadProfile(const std::vector<Demand>& demands);
+
+  /// The time between the two moments, weighted by the share in use.
+  [[nodiscard]] double used_between(Nanoseconds from, Nanoseconds to) const {
+    return used_before(to) - used_before(from);
+  }
+
+ private:
+  struct Level {
+    Nanoseconds since = 0;
+    double share = 0;
+    double used_before = 0;
+  };
+
+  [[nodiscard]] double used_before(Nanoseconds time) const;
+
+  std::vector<Level> levels_;
 };
 
 /// Points into the burst, the trace and `places`.

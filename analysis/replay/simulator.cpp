@@ -17,33 +17,27 @@ std::optional<Nanoseconds> end_of_blocking_work(const Node& node) {
              : std::nullopt;
 }
 
-/// With no saving at all, it repeats the recorded times exactly.
-class Simulator {
- public:
-  explicit Simulator(const DependencyGraph& graph)
-      : graph_(graph),
-        all_ended_(std::max(graph.burst().begin, graph.burst().backlog_end)),
-        end_(all_ended_) {}
+struct Played {
+  Nanoseconds returned = 0;
+  Nanoseconds done = 0;
+};
 
-  Nanoseconds end_with(const std::vector<Saving>& savings) && {
-    for (std::size_t index = 0; index < savings.size(); ++index) {
-      play(graph_.nodes()[index], savings[index]);
-    }
-    return end_;
-  }
-
- private:
-  struct Played {
-    Nanoseconds returned = 0;
-    Nanoseconds done = 0;
-  };
-
-  void play(const Node& node, const Saving& saving) {
+/// Plays the burst again. With no saving at all, it repeats the recorded times exactly.
+Nanoseconds end_with(const DependencyGraph& graph, const std::vector<Saving>& savings) {
+  Nanoseconds all_ended = std::max(graph.burst().begin, graph.burst().backlog_end);
+  Nanoseconds end = all_ended;
+  std::vector<Played> played;
+  for (const Saving& saving : savings) {
+    const Node& node = graph.nodes()[played.size()];
     const HostCall& call = *node.call;
-    const Nanoseconds begin = call.begin - lead_of_thread(node) - saving.from_gap;
-    Nanoseconds free_at = call.kind == CallKind::context_wait ? all_ended_ : node.not_before;
+    // How far ahead of the recording the node's thread is by now.
+    const NodeIndex& previous = node.previous_on_thread;
+    const Nanoseconds lead =
+        previous ? graph.nodes()[*previous].call->end - played[*previous].returned : 0;
+    const Nanoseconds begin = call.begin - lead - saving.from_gap;
+    Nanoseconds free_at = call.kind == CallKind::context_wait ? all_ended : node.not_before;
     for (const NodeIndex& earlier : node.after) {
-      free_at = std::max(free_at, earlier ? played_[*earlier].done : 0);
+      free_at = std::max(free_at, earlier ? played[*earlier].done : 0);
     }
     Played now{begin + call.duration() - saving.from_call, free_at};
     if (is_wait(call) && node.submit == nullptr) {
@@ -52,43 +46,31 @@ class Simulator {
     if (const auto& work = node.work) {
       const Nanoseconds issued = std::min(begin + work->issued - call.begin, now.returned);
       now.done = ready_time(node, issued, free_at) + work->end - work->ready - saving.from_delay;
-      all_ended_ = std::max(all_ended_, now.done);
+      all_ended = std::max(all_ended, now.done);
     }
     if (const auto ended = end_of_blocking_work(node); ended && saving.from_call == 0) {
       // Reaching such a call sooner only makes it last longer.
-      now.returned =
-          std::max(now.returned, (node.work ? now.done : all_ended_) + call.end - *ended);
+      now.returned = std::max(now.returned, (node.work ? now.done : all_ended) + call.end - *ended);
     }
     // A thread that only waits does so when the others are done, which the trace does not show.
-    end_ = std::max({end_, is_wait(call) ? 0 : now.returned, now.done});
-    played_.push_back(now);
+    end = std::max({end, is_wait(call) ? 0 : now.returned, now.done});
+    played.push_back(now);
   }
-
-  /// How far ahead of the recording the node's thread is by now.
-  [[nodiscard]] Nanoseconds lead_of_thread(const Node& node) const {
-    const NodeIndex& previous = node.previous_on_thread;
-    return previous ? graph_.nodes()[*previous].call->end - played_[*previous].returned : 0;
-  }
-
-  const DependencyGraph& graph_;
-  std::vector<Played> played_;
-  Nanoseconds all_ended_;
-  Nanoseconds end_;
-};
+  return end;
+}
 
 }  // namespace
 
 std::optional<Cost> price(const DependencyGraph& graph, const std::vector<Saving>& savings,
                           Room room) {
-  const auto greatest = std::max_element(savings.begin(), savings.end(),
-                                         [](auto& a, auto& b) { return a.total() < b.total(); });
+  const auto greatest = std::ranges::max_element(savings, {}, &Saving::total);
   if (greatest == savings.end() || greatest->total() <= 0) {
     return std::nullopt;
   }
-  const Nanoseconds recorded = Simulator(graph).end_with(std::vector<Saving>(savings.size()));
+  const Nanoseconds recorded = end_with(graph, std::vector<Saving>(savings.size()));
   const Nanoseconds soonest =
       graph.burst().begin + (room == Room::limited ? graph.packed_time() : 0);
-  const Nanoseconds saved = recorded - std::max(soonest, Simulator(graph).end_with(savings));
+  const Nanoseconds saved = recorded - std::max(soonest, end_with(graph, savings));
   if (saved <= 0) {
     return std::nullopt;
   }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/model/lists.hpp"
 #include "analysis/model/work.hpp"
 #include "analysis/replay/dependency_graph.hpp"
 
@@ -29,12 +30,7 @@ std::optional<Cost> price(const DependencyGraph& graph, const std::vector<Saving
 template <typename SavingFor>
 std::optional<Cost> price_each(const DependencyGraph& graph, SavingFor saving_for,
                                Room room = Room::limited) {
-  std::vector<Saving> savings;
-  savings.reserve(graph.nodes().size());
-  for (const Node& node : graph.nodes()) {
-    savings.push_back(saving_for(node));
-  }
-  return price(graph, savings, room);
+  return price(graph, transformed(graph.nodes(), saving_for), room);
 }
 
 }  // namespace cuperturb

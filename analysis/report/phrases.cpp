@@ -38,7 +38,7 @@ struct PhraseArgument {
                                    : change_text(ratio.value);
   }
   static std::string text(const CpuSet& cpus, std::string_view form) {
-    return form == "list" ? cpus.to_list() : cpus_text(cpus);
+    return (form == "list" ? "" : cpus.size() == 1 ? "CPU " : "CPUs ") + cpus.to_list();
   }
   static std::string text(std::pair<Ending, int> outcome, std::string_view /*form*/) {
     return ending_text(outcome.first, outcome.second);
@@ -61,7 +61,7 @@ struct fmt::formatter<cuperturb::PhraseArgument> {
   std::string_view form;
 
   auto parse(fmt::format_parse_context& context) {
-    form = {context.begin(), std::find(context.begin(), context.end(), '}')};
+    form = {context.begin(), std::ranges::find(context, '}')};
     return context.begin() + form.size();
   }
   auto format(const cuperturb::PhraseArgument& argument, fmt::format_context& context) const {
@@ -72,9 +72,9 @@ struct fmt::formatter<cuperturb::PhraseArgument> {
 namespace cuperturb {
 
 const Phrase& phrase_for(Reason reason) {
-  for (const auto phrases : {verdict_phrases(), warning_phrases(), upgrade_phrases()}) {
-    if (const auto phrase = std::ranges::find(phrases, reason, &Phrase::reason);
-        phrase != phrases.end()) {
+  for (const auto* table : {&phrases::of_verdicts, &phrases::of_warnings, &phrases::of_upgrades}) {
+    if (const auto phrase = std::ranges::find(*table, reason, &Phrase::reason);
+        phrase != table->end()) {
       return *phrase;
     }
   }
@@ -83,12 +83,7 @@ const Phrase& phrase_for(Reason reason) {
 
 std::vector<std::string> texts_of(const std::vector<Message>& messages,
                                   const std::string& settling_command) {
-  std::vector<std::string> texts;
-  texts.reserve(messages.size());
-  for (const Message& message : messages) {
-    texts.push_back(text_of(message, settling_command));
-  }
-  return texts;
+  return transformed(messages, [&](auto& message) { return text_of(message, settling_command); });
 }
 
 std::string filled(const char* phrase, const Message& message,

@@ -7,7 +7,6 @@
 // the experiment that would settle what a trace leaves open.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "analysis/model/message.hpp"
@@ -23,9 +22,10 @@ struct Phrase {
 /// Throws std::logic_error for a reason that has none.
 const Phrase& phrase_for(Reason reason);
 
-std::span<const Phrase> verdict_phrases();
-std::span<const Phrase> warning_phrases();
-std::span<const Phrase> upgrade_phrases();
+namespace phrases {
+using enum Reason;
+extern const std::vector<Phrase> of_verdicts, of_warnings, of_upgrades;
+}  // namespace phrases
 
 /// `settling_command` is empty in an experiment.
 std::string filled(const char* phrase, const Message& message,

@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "analysis/report/phrases.hpp"
 #include "analysis/report/views/views.hpp"
 #include "analysis/report/wording.hpp"
+#include "cuperturb/environment.hpp"
 
 namespace cuperturb {
 namespace {
@@ -124,6 +123,21 @@ Report report_of(Study study, ViewDetail views) {
   }
   add_activities(report, study.activities);
   report.views = views_of(study.shown, report, views);
+  return report;
+}
+
+Report analyze(const std::filesystem::path& path, const AnalysisOptions& options) {
+  Report report = !is_stored_experiment(path) && is_small_result(path)
+                      ? report_small_result(path, options)
+                      : report_of(study_path(path, options), options.views);
+  if (options.rank && !(report.experiment && report.experiment->ranks)) {
+    throw InputError(
+        path.string() +
+        (report.traces.empty()
+             ? " was not run under a launcher, so it has no ranks"
+             : " is no experiment: for one rank of a folder of traces, name its file"));
+  }
+  report.path = path.string();
   return report;
 }
 

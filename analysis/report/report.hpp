@@ -1,7 +1,10 @@
 #pragma once
 
-#include "analysis/model/verdict.hpp"
+#include <filesystem>
+#include <vector>
+
 #include "analysis/study/study.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 
 namespace cuperturb {
 
@@ -12,8 +15,18 @@ Report report_of(Study study, ViewDetail views = ViewDetail::none);
 Finding finding_of(const Verdict& verdict, const Judgement& judgement,
                    const std::string& settling_command = "");
 
-/// What to try against a finding. Only advice may know a profiler by its name; verdicts rest on
-/// evidence alone.
+/// What to try against a finding.
 std::string advice_for(FindingKind kind, const Profiler& profiler);
+
+// The entry points for upgrades and small results. Those that take a path throw InputError.
+
+Report report_of(UpgradeStudy study);
+
+/// `folder` holds a suite result or an experiment.
+SmallResult make_small_result(const std::filesystem::path& folder,
+                              const std::vector<Metric>& metrics = {});
+
+/// It has the verdicts and causes, but no breakdown.
+Report report_small_result(const std::filesystem::path& path, const AnalysisOptions& options);
 
 }  // namespace cuperturb

@@ -1,6 +1,4 @@
 // Puts the changes of one machine, or of a fleet, into words.
-#include "analysis/report/upgrade.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,12 +6,11 @@
 #include <map>
 #include <tuple>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/report/phrases.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/report/views/views.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/study/traces/open_profile.hpp"
 #include "analysis/study/traces/traces.hpp"
 
 namespace cuperturb {

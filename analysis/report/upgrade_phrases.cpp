@@ -1,15 +1,9 @@
 // Upgrades and fleets.
-#include <array>
-
 #include "analysis/report/phrases.hpp"
 
-namespace cuperturb {
-namespace {
-namespace of_upgrades {
+namespace cuperturb::phrases {
 
-using enum Reason;
-
-constexpr auto phrases = std::to_array<Phrase>({
+const std::vector<Phrase> of_upgrades{
     // A figure, and its allowance
     {figure_of_one_run, "Cannot tell from a single run whether {} changed: {}."},
     {figure_noisy, "Cannot tell through the noise whether {} changed: {}."},
@@ -120,13 +114,6 @@ constexpr auto phrases = std::to_array<Phrase>({
     {gpus_of_nodes, "{} of {}"},
     {as_a_group,
      "These are {} upgraded results of {} together, against the controls; not each need show it."},
-});
+};
 
-}  // namespace of_upgrades
-}  // namespace
-
-std::span<const Phrase> upgrade_phrases() {
-  return of_upgrades::phrases;
-}
-
-}  // namespace cuperturb
+}  // namespace cuperturb::phrases

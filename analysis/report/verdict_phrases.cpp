@@ -1,13 +1,7 @@
 // What checks say. The reason for an inconclusive verdict continues "Cannot tell: ".
-#include <array>
-
 #include "analysis/report/phrases.hpp"
 
-namespace cuperturb {
-namespace {
-namespace of_verdicts {
-
-using enum Reason;
+namespace cuperturb::phrases {
 
 constexpr const char* try_a_metric = "Compare a figure that the program prints, with --metric.";
 constexpr const char* try_a_seed = "Fix the program's seed and inputs.";
@@ -15,7 +9,7 @@ constexpr const char* try_a_seed_or_metric =
     "Fix the program's seed and inputs, or compare it with --metric.";
 constexpr const char* try_doctor = "See the warnings, and run 'cuperturb doctor'.";
 
-constexpr auto phrases = std::to_array<Phrase>({
+const std::vector<Phrase> of_verdicts{
     {none, ""},
     {quoted, "{}"},
     {described, ""},
@@ -180,7 +174,7 @@ constexpr auto phrases = std::to_array<Phrase>({
     {launches_block, "Launches block, so they have no cost apart from their work."},
     {only_first_launches, "Nothing is launched twice, and a first launch is mostly loading."},
     {gpu_mostly_idle, "The GPU is mostly idle even {alone}."},
-    {few_lone_kernels, "Kernels that run alone make up little of the program's time."},
+    {few_lone_kernels, "Kernels that run alone do not set the program's pace."},
     {little_lone_kernel_time, "Kernels that run alone make up little of the kernels' time."},
     {in_or_between_kernels, "the work takes longer, either in its kernels or between them",
      "Compare the profiler's own kernel durations with those of --details."},
@@ -244,13 +238,6 @@ constexpr auto phrases = std::to_array<Phrase>({
     {raise_runs, "Run more rounds (--runs)."},
     {raise_max_runs, "Run more rounds (--max-runs), quieten the machine or raise --threshold."},
     {raise_slow_run, "Raise --slow-run, or leave out --quick."},
-});
+};
 
-}  // namespace of_verdicts
-}  // namespace
-
-std::span<const Phrase> verdict_phrases() {
-  return of_verdicts::phrases;
-}
-
-}  // namespace cuperturb
+}  // namespace cuperturb::phrases

@@ -1,15 +1,9 @@
 // Warnings, remarks on traces, and the details of causes.
-#include <array>
-
 #include "analysis/report/phrases.hpp"
 
-namespace cuperturb {
-namespace {
-namespace of_warnings {
+namespace cuperturb::phrases {
 
-using enum Reason;
-
-constexpr auto phrases = std::to_array<Phrase>({
+const std::vector<Phrase> of_warnings{
     {labelled, "{}: {}"},
     {in_arm, "[{}] {}"},
 
@@ -145,13 +139,6 @@ constexpr auto phrases = std::to_array<Phrase>({
     {waits_out_copies,
      " One also waits out the {} copies before it: it takes {:time}, against {:time} for its "
      "kernel and {:time} of copying."},
-});
+};
 
-}  // namespace of_warnings
-}  // namespace
-
-std::span<const Phrase> warning_phrases() {
-  return of_warnings::phrases;
-}
-
-}  // namespace cuperturb
+}  // namespace cuperturb::phrases

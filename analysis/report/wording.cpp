@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstring>
+#include "analysis/model/cpu_set.hpp"
 
 namespace cuperturb {
 namespace {
@@ -25,18 +26,21 @@ std::string signed_percent(double ratio) {
 
 std::string abridged(const std::string& name) {
   constexpr std::size_t longest = 60;
-  if (name.size() <= longest) {
-    return name;
-  }
-  std::size_t end = longest;
-  // Never inside a UTF-8 character.
-  while (end > 0 && (static_cast<unsigned char>(name[end]) & 0xC0U) == 0x80U) {
-    --end;
-  }
-  return name.substr(0, end) + "...";
+  return clipped(name, longest, "...");
 }
 
 }  // namespace
+
+std::string clipped(const std::string& text, std::size_t longest, const char* ellipsis) {
+  if (text.size() <= longest) {
+    return text;
+  }
+  std::size_t end = longest;
+  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) {
+    --end;
+  }
+  return text.substr(0, end) + ellipsis;
+}
 
 std::string duration_text(double nanoseconds) {
   double value = nanoseconds;
@@ -72,10 +76,6 @@ std::string counted(std::uint64_t count, const std::string& noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string cpus_text(const CpuSet& cpus) {
-  return (cpus.size() == 1 ? "CPU " : "CPUs ") + cpus.to_list();
-}
-
 std::string ending_text(Ending ending, int code) {
   switch (ending) {
     case Ending::exited:
@@ -105,15 +105,7 @@ std::string kernel_text(const std::string& symbol) {
 }
 
 std::string rank_list_text(const std::set<int>& ranks) {
-  std::string text;
-  for (const int rank : ranks) {
-    if (!ranks.contains(rank - 1)) {
-      text += fmt::format("{}{}", text.empty() ? "" : ",", rank);
-    } else if (!ranks.contains(rank + 1)) {
-      text += fmt::format("-{}", rank);
-    }
-  }
-  return text;
+  return range_list({ranks.begin(), ranks.end()});
 }
 
 std::string ranks_label(const std::set<int>& ranks) {

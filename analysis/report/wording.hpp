@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "analysis/model/supervision.hpp"
 #include "analysis/model/symbols.hpp"
@@ -12,6 +11,8 @@
 
 namespace cuperturb {
 
+/// Cut to `longest` bytes, but never inside a UTF-8 character.
+std::string clipped(const std::string& text, std::size_t longest, const char* ellipsis);
 /// "2.05 ms"
 std::string duration_text(double nanoseconds);
 /// "+48%" below a doubling, "3.93×" from there on.
@@ -22,8 +23,6 @@ std::string change_text(double ratio, double low, double high);
 std::string share_text(double share);
 /// "1 round", "5 rounds"
 std::string counted(std::uint64_t count, const std::string& noun);
-/// "CPU 0", "CPUs 0-15"
-std::string cpus_text(const CpuSet& cpus);
 /// "exits with status 3", "is killed by signal 11 (Segmentation fault)"
 std::string ending_text(Ending ending, int code);
 /// A kernel's name, shortened if it is long.

@@ -6,7 +6,7 @@
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "analysis/model/message.hpp"
+#include "analysis/model/steps.hpp"
 #include "cuperturb/report.hpp"
 
 namespace cuperturb {
@@ -79,5 +80,27 @@ inline bool repeats(std::size_t hits, std::size_t runs) {
   const std::size_t misses_allowed = runs >= shortest_run_with_a_miss ? 1 : 0;
   return hits > 0 && (hits + misses_allowed >= runs || hits >= beyond_chance);
 }
+
+/// One process is one sample, so two traces give no interval. Instead each quantity has a margin
+/// that lies well beyond what identical runs differ by.
+class TwoTraces final : public NoiseModel {
+ public:
+  using NoiseModel::NoiseModel;
+  [[nodiscard]] Decision decide(std::span<const Paired> pairs, Quantity quantity) const override;
+};
+
+// What two runs' steps, and their hosts, show of how far their ratio can be trusted.
+
+/// The standard error of a series' mean, as a share of it. Neighbours are alike, so it comes from a
+/// few long batches.
+double error_of_series(std::span<const Total> series);
+
+/// The hosts' part is known only if both runs have probes in `range`.
+StepNoise noise_between(const Steps& baseline, const Steps& profiled, StepRange range);
+
+/// Judges pairs that all have their StepNoise, with the prior spread between processes in place of
+/// the rounds' own. It finds only large effects, and rules out only their opposites. `strictness`
+/// is in standard errors.
+Decision decide_by_prior(std::span<const Paired> pairs, double threshold, double strictness);
 
 }  // namespace cuperturb

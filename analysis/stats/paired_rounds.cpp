@@ -7,9 +7,8 @@
 #include <cmath>
 #include <limits>
 
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
-#include "analysis/stats/step_noise.hpp"
 
 namespace cuperturb {
 namespace {

@@ -1,10 +1,10 @@
-#include "analysis/stats/step_noise.hpp"
-
+// What two runs' steps, and their hosts, show of how far their ratio can be trusted.
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "analysis/model/thresholds.hpp"
+#include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 namespace {
@@ -66,6 +66,7 @@ StepNoise noise_between(const Steps& baseline, const Steps& profiled, StepRange 
 
 Decision decide_by_prior(std::span<const Paired> pairs, double threshold, double strictness) {
   const auto rounds = static_cast<double>(pairs.size());
+  const double large = std::log1p(std::max(threshold, thresholds.large_effect));
   double log_baseline = 0;
   double mean = 0;
   double variance = 0;
@@ -81,12 +82,11 @@ Decision decide_by_prior(std::span<const Paired> pairs, double threshold, double
                 (rounds * rounds);
     host.host_slower += noise.host_slower / rounds;
     host.host_faster += noise.host_faster / rounds;
-    (log_ratio > 0 ? slower : faster) += std::abs(log_ratio) > std::log1p(threshold) ? 1 : 0;
+    (log_ratio > 0 ? slower : faster) += std::abs(log_ratio) > large ? 1 : 0;
   }
   const double error = std::sqrt(variance);
-  const double large = std::log1p(std::max(threshold, thresholds.large_effect));
   const auto shows = [&](double size, double by_host, std::size_t agreeing) {
-    return size > large && size - by_host > strictness * error && agreeing == pairs.size();
+    return size - by_host > strictness * error && agreeing == pairs.size();
   };
   const bool is_slower = shows(mean, host.host_slower, slower);
   const bool is_faster = shows(-mean, host.host_faster, faster);

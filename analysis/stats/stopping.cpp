@@ -1,6 +1,7 @@
-#include "analysis/stats/stopping.hpp"
-
+// When an experiment examines its data, and when a profiler needs no more rounds.
 #include <algorithm>
+
+#include "analysis/stats/paired_rounds.hpp"
 
 namespace cuperturb {
 namespace {

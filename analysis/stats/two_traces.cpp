@@ -1,24 +1,17 @@
-#include "analysis/stats/two_traces.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/model/thresholds.hpp"
+#include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 namespace {
 
 double margin_of(Quantity quantity) {
-  switch (quantity) {
-    case Quantity::launch_cost:
-      return thresholds.trace_launch_margin;
-    case Quantity::kernel_time:
-      return thresholds.trace_kernel_margin;
-    case Quantity::overlap:
-      return 0;
-    default:
-      return thresholds.trace_time_margin;
-  }
+  return quantity == Quantity::launch_cost   ? thresholds.trace_launch_margin
+         : quantity == Quantity::kernel_time ? thresholds.trace_kernel_margin
+         : quantity == Quantity::overlap     ? 0
+                                             : thresholds.trace_time_margin;
 }
 
 Status status_of_growth(double from, double to, double part, double margin, double threshold) {

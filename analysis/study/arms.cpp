@@ -1,8 +1,8 @@
-#include "analysis/study/arms.hpp"
-
+// Which of an experiment's runs meet, and what the unprofiled ones say of the program.
 #include <algorithm>
 
-#include "analysis/stats/stopping.hpp"
+#include "analysis/stats/paired_rounds.hpp"
+#include "analysis/study/experiment.hpp"
 
 namespace cuperturb {
 namespace {
@@ -18,7 +18,7 @@ Runs runs_of(std::span<const Sample> runs, const Arm& arm) {
 }
 
 const Sample* baseline_of_round(std::span<const Sample> runs, int round) {
-  const auto found = std::find_if(runs.begin(), runs.end(), [round](const Sample& run) {
+  const auto found = std::ranges::find_if(runs, [round](const Sample& run) {
     return run.arm.role == Role::baseline && run.round == round && run.succeeded();
   });
   return found == runs.end() ? nullptr : &*found;

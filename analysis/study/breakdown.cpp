@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "analysis/checks/verdicts.hpp"
-#include "analysis/model/append.hpp"
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/symbols.hpp"
 
 namespace cuperturb {
@@ -22,11 +21,14 @@ std::optional<double> mean_in(const GpuWork& work, const Subject& subject,
 
 /// Ranges are taken from `traced`, since not every run shows them. The n-th burst of a kind is the
 /// same one in every run that has as many of them; absent if `work` has not.
-std::optional<Total> bursts_in_range(const GpuWork& work, const GpuWork& traced,
-                                     const std::string& range) {
+std::optional<double> mean_burst_in(const GpuWork& work, const GpuWork& traced,
+                                    const Subject& subject) {
+  if (subject.scope != Scope::range) {
+    return std::nullopt;
+  }
   Total total;
   for (const auto& [key, group] : traced.bursts) {
-    const auto indices = group.in_range.find(range);
+    const auto indices = group.in_range.find(subject.name);
     if (indices == group.in_range.end()) {
       continue;
     }
@@ -38,24 +40,7 @@ std::optional<Total> bursts_in_range(const GpuWork& work, const GpuWork& traced,
       total.add(same->second.spans[index]);
     }
   }
-  return total.count > 0 ? std::optional(total) : std::nullopt;
-}
-
-std::optional<double> mean_burst_in(const GpuWork& work, const GpuWork& traced,
-                                    const Subject& subject) {
-  const auto total =
-      subject.scope == Scope::range ? bursts_in_range(work, traced, subject.name) : std::nullopt;
-  return total ? std::optional(total->mean_ns()) : std::nullopt;
-}
-
-template <typename Figure>
-void add_paired(BreakdownRow& row, const Comparison& comparison, const char* metric,
-                Figure figure) {
-  const auto values =
-      comparison.paired([&](const Sample& run) { return figure(run.gpu).value_or(0); });
-  if (const Decision decision = comparison.decide(values); decision.rounds > 0) {
-    row.measurements.push_back(evidence_from(decision, metric, "ns", "witness"));
-  }
+  return total.count > 0 ? std::optional(total.mean_ns()) : std::nullopt;
 }
 
 std::optional<double> median_on_gpu(const Runs& runs, const Subject& subject) {
@@ -94,8 +79,7 @@ std::vector<BreakdownRow> rows_for(const GpuWork& work, Measure measure) {
   }
   std::vector<BreakdownRow> rows;
   for (auto& [scope, entries] : by_scope) {
-    std::stable_sort(entries.begin(), entries.end(),
-                     [](auto& a, auto& b) { return a.first > b.first; });
+    std::ranges::stable_sort(entries, std::greater{}, [](auto& entry) { return entry.first; });
     entries.resize(std::min(entries.size(), most_rows_in_a_scope));
     for (const auto& [time, entry] : entries) {
       const auto& [subject, totals] = *entry;
@@ -110,6 +94,14 @@ std::vector<BreakdownRow> rows_for(const GpuWork& work, Measure measure) {
 
 }  // namespace
 
+void add_measurement(std::vector<Evidence>& measurements, const Comparison& comparison,
+                     std::span<const Paired> values, const char* metric, const char* unit,
+                     const char* source) {
+  if (const Decision decision = comparison.decide(values); decision.rounds > 0) {
+    measurements.push_back(evidence_from(decision, metric, unit, source));
+  }
+}
+
 std::vector<BreakdownRow> breakdown_of(const Comparison& comparison) {
   const Arms& arms = comparison.arms;
   if (arms.pairs.empty()) {
@@ -119,11 +111,14 @@ std::vector<BreakdownRow> breakdown_of(const Comparison& comparison) {
       (arms.references.empty() ? arms.pairs.front().baseline : arms.references.front())->gpu;
   return rows_for(fullest, [&](BreakdownRow& row, const Subject& subject) {
     row.profiler = comparison.profiler->name;
-    add_paired(row, comparison, burst_metric,
-               [&](const GpuWork& work) { return mean_burst_in(work, fullest, subject); });
+    const auto bursts = comparison.paired(
+        [&](const Sample& run) { return mean_burst_in(run.gpu, fullest, subject).value_or(0); });
+    const auto calls = comparison.paired([&](const Sample& run) {
+      return mean_in(run.gpu, subject, &SubjectTotals::calls).value_or(0);
+    });
+    add_measurement(row.measurements, comparison, bursts, burst_metric);
     add_gpu_time(row, arms, subject);
-    add_paired(row, comparison, call_metric,
-               [&](const GpuWork& work) { return mean_in(work, subject, &SubjectTotals::calls); });
+    add_measurement(row.measurements, comparison, calls, call_metric);
   });
 }
 

@@ -1,9 +1,8 @@
-#include "analysis/study/cause_ranking.hpp"
-
 #include <algorithm>
 
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
+#include "analysis/study/experiment.hpp"
 
 namespace cuperturb {
 namespace {

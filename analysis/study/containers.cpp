@@ -1,13 +1,12 @@
-#include "analysis/study/containers.hpp"
-
+// Tells whether a command starts a container.
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
-#include <span>
 #include <string_view>
 
 #include "analysis/model/symbols.hpp"
+#include "analysis/study/experiment.hpp"
 
 namespace cuperturb {
 namespace {
@@ -47,35 +46,29 @@ std::vector<std::string> loose_words(const std::vector<std::string>& command) {
 }
 
 bool starts_a_container(const ContainerRuntime& runtime, std::span<const std::string> arguments) {
-  return std::any_of(arguments.begin(), arguments.end(), [&runtime](std::string_view word) {
+  return std::ranges::any_of(arguments, [&runtime](std::string_view word) {
     const std::string_view name = word.substr(0, word.find('='));
-    return !name.empty() &&
-           std::find(runtime.signs.begin(), runtime.signs.end(), name) != runtime.signs.end();
+    return !name.empty() && std::ranges::find(runtime.signs, name) != runtime.signs.end();
   });
 }
 
-std::optional<std::string> container_starter(const std::vector<std::string>& command) {
+}  // namespace
+
+Message container_warning(const std::vector<std::string>& command) {
   // An Apptainer image can be executed like a program.
   if (!command.empty() && command.front().ends_with(".sif")) {
-    return base_name(command.front());
+    return {Reason::starts_a_container, base_name(command.front())};
   }
   const std::vector<std::string> words = loose_words(command);
   for (auto word = words.begin(); word != words.end(); ++word) {
     for (const ContainerRuntime& runtime : container_runtimes) {
       if (base_name(*word) == runtime.program &&
           starts_a_container(runtime, {word + 1, words.end()})) {
-        return std::string(runtime.program);
+        return {Reason::starts_a_container, std::string(runtime.program)};
       }
     }
   }
-  return std::nullopt;
-}
-
-}  // namespace
-
-Message container_warning(const std::vector<std::string>& command) {
-  const auto starter = container_starter(command);
-  return starter ? Message{Reason::starts_a_container, *starter} : Message{};
+  return {};
 }
 
 }  // namespace cuperturb

@@ -3,22 +3,48 @@
 #include <algorithm>
 
 #include "analysis/checks/check.hpp"
+#include "analysis/checks/match/phases.hpp"
 #include "analysis/checks/verdicts.hpp"
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/names.hpp"
-#include "analysis/model/quantile.hpp"
 #include "analysis/model/symbols.hpp"
-#include "analysis/stats/stopping.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/breakdown.hpp"
-#include "analysis/study/cause_ranking.hpp"
-#include "analysis/study/experiment_warnings.hpp"
-#include "analysis/study/phase_times.hpp"
-#include "analysis/study/ranks.hpp"
-#include "analysis/study/step_summary.hpp"
-#include "analysis/study/stored_runs.hpp"
 
 namespace cuperturb {
 namespace {
+
+/// Start-up and steady state; or, for a profiler with a window, the times before, in and after it.
+std::vector<Evidence> phase_times_of(const Comparison& comparison) {
+  std::vector<Evidence> rows;
+  const auto add = [&](Phase phase, const char* name) {
+    add_measurement(rows, comparison,
+                    times_of(efforts_in(comparison.arms, comparison.steps, phase)), name);
+  };
+  if (!comparison.steps.loops.empty()) {
+    const auto times = comparison.paired([](const Sample& run) { return run.gpu.warm_up_time(); });
+    add_measurement(rows, comparison, times, warm_up_metric);
+  }
+  add(Phase::start_up, "first launches");
+  if (!comparison.has_window() && !comparison.steps.has_window) {
+    add(Phase::steady_state, "steady state");
+    return rows;
+  }
+  add(Phase::before_window, "before the window");
+  add(Phase::in_window, "in the window");
+  add(Phase::after_window, "after the window");
+  const double pause = median_of(comparison.arms.pairs, [](const RunPair& pair) {
+    return pair.profiled->collection.value_or(Collection{}).pause_in(Window::all_time());
+  });
+  if (pause > 0) {
+    rows.push_back({.metric = "opening and closing it",
+                    .unit = "ns",
+                    .profiled = pause,
+                    .rounds = static_cast<int>(comparison.arms.pairs.size()),
+                    .source = "witness"});
+  }
+  return rows;
+}
 
 /// The share of communication that has another kernel beside it; absent if no run shows any.
 std::optional<double> hidden_communication(const Runs& runs) {
@@ -34,10 +60,8 @@ std::optional<double> hidden_communication(const Runs& runs) {
 std::vector<Evidence> measurements_of(const Comparison& comparison) {
   std::vector<Evidence> measurements;
   const auto add = [&](const char* metric, const char* unit, double Sample::*figure) {
-    const Decision decision = comparison.decide(comparison.paired(figure));
-    if (decision.rounds > 0) {
-      measurements.push_back(evidence_from(decision, metric, unit, "supervisor"));
-    }
+    add_measurement(measurements, comparison, comparison.paired(figure), metric, unit,
+                    "supervisor");
   };
   add("start-up", "ns", &Sample::before_program_ns);
   add("shut-down", "ns", &Sample::after_program_ns);
@@ -164,22 +188,6 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
     study.warnings.emplace_back(Reason::witness_costs, cost.change());
   }
   return study;
-}
-
-bool has_settled(const Experiment& experiment, std::span<const Sample> runs, std::size_t profiler,
-                 int round) {
-  if (experiment.ranks.exist()) {
-    return is_settled(judge_ranks(experiment, runs, profiler), round, experiment);
-  }
-  const auto settles = [&](std::span<const Sample> samples) {
-    return is_settled(judge(compare_arms(experiment, samples, profiler)), round, experiment);
-  };
-  for (std::size_t part = 0; part < experiment.parts.size(); ++part) {
-    if (!settles(samples_of_part(runs, part))) {
-      return false;
-    }
-  }
-  return !experiment.parts.empty() || settles(runs);
 }
 
 }  // namespace cuperturb

@@ -1,33 +1,24 @@
-#include "analysis/study/experiment_warnings.hpp"
-
 #include <algorithm>
 
 #include "analysis/checks/check.hpp"
 #include "analysis/model/names.hpp"
-#include "analysis/study/containers.hpp"
+#include "analysis/study/experiment.hpp"
 
 namespace cuperturb {
 namespace {
 
-void warn_once(std::vector<Message>& warnings, Message warning) {
-  if (warning && std::ranges::count(warnings, warning) == 0) {
-    warnings.push_back(std::move(warning));
+void warn_once(std::vector<Message>& warnings, const Message& warning) {
+  if (warning) {
+    append_once(warnings, warning);
   }
 }
 
 Reason early_end_of(StopReason reason) {
-  switch (reason) {
-    case StopReason::unfinished:
-      return Reason::experiment_unfinished;
-    case StopReason::interrupted:
-      return Reason::experiment_interrupted;
-    case StopReason::program_failed:
-      return Reason::experiment_failed;
-    case StopReason::out_of_time:
-      return Reason::experiment_out_of_time;
-    default:
-      return Reason::none;
-  }
+  return reason == StopReason::unfinished       ? Reason::experiment_unfinished
+         : reason == StopReason::interrupted    ? Reason::experiment_interrupted
+         : reason == StopReason::program_failed ? Reason::experiment_failed
+         : reason == StopReason::out_of_time    ? Reason::experiment_out_of_time
+                                                : Reason::none;
 }
 
 void add_run_warnings(const Experiment& experiment, const Sample& run,
@@ -101,11 +92,9 @@ void explain_left_out_runs(const Experiment& experiment, Study& study) {
   if (roles.empty()) {
     return;
   }
-  std::vector<Message> runs;
-  runs.reserve(roles.size());
-  for (const Role role : roles) {
-    runs.emplace_back(Reason::quoted, role == Role::warmup ? "warm-up" : role_names.of(role));
-  }
+  const std::vector<Message> runs = transformed(roles, [](Role role) {
+    return Message{Reason::quoted, role == Role::warmup ? "warm-up" : role_names.of(role)};
+  });
   std::vector<Message> open;
   for (Judgement& judgement : study.judgements) {
     for (Verdict& verdict : judgement.verdicts) {

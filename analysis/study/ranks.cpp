@@ -1,14 +1,13 @@
-#include "analysis/study/ranks.hpp"
-
+// From a verdict for each rank to one for the job. What is found on any rank is found, and what is
+// open on any is open. Each result is that of its worst rank, and lists the others.
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <tuple>
 
 #include "analysis/checks/check.hpp"
-#include "analysis/study/arms.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/experiment.hpp"
-#include "analysis/study/stored_runs.hpp"
+#include "analysis/study/stored_experiment.hpp"
 
 namespace cuperturb {
 namespace {
@@ -38,11 +37,7 @@ auto badness(const Verdict& verdict) {
 std::vector<Verdict> combine_ranks(const std::vector<std::vector<Verdict>>& by_rank) {
   std::vector<Verdict> combined;
   for (std::size_t check = 0; check < by_rank.at(0).size(); ++check) {
-    std::vector<Verdict> ranks;
-    ranks.reserve(by_rank.size());
-    for (const std::vector<Verdict>& verdicts : by_rank) {
-      ranks.push_back(verdicts.at(check));
-    }
+    auto ranks = transformed(by_rank, [check](auto& verdicts) { return verdicts.at(check); });
     Verdict& worst = combined.emplace_back(std::ranges::max(ranks, {}, badness));
     for (const Verdict& own : ranks) {
       worst.needs_more_rounds |= own.status == worst.status && own.needs_more_rounds;
@@ -87,7 +82,7 @@ Study study_rank(const Experiment& experiment, std::span<const Sample> runs, int
 std::vector<PricedCause> costliest_causes(const std::vector<Study>& studies) {
   std::vector<PricedCause> all;
   for (const Study& study : studies) {
-    all.insert(all.end(), study.causes.begin(), study.causes.end());
+    append(all, study.causes);
   }
   std::ranges::stable_sort(all, std::greater<>{}, &PricedCause::cost_ns);
   std::set<CauseKind> seen;
@@ -102,22 +97,17 @@ std::vector<Message> warnings_of_ranks(const std::vector<Study>& studies) {
   std::vector<std::pair<Message, std::set<int>>> known;
   for (int rank = 0; rank < std::ssize(studies); ++rank) {
     for (const Message& warning : studies[rank].warnings) {
-      const auto same = std::ranges::find(
-          known, warning, [](auto& each) -> auto& { return each.first; });
+      const auto same =
+          std::ranges::find(known, warning, &std::pair<Message, std::set<int>>::first);
       (same != known.end() ? *same : known.emplace_back(warning, std::set<int>{}))
           .second.insert(rank);
     }
   }
-  std::vector<Message> warnings;
-  warnings.reserve(known.size());
-  for (const auto& [warning, ranks] : known) {
-    warnings.push_back(ranks.size() < studies.size() ? Message{Reason::labelled, ranks, warning}
-                                                     : warning);
-  }
-  return warnings;
+  return transformed(known, [&studies](const auto& entry) {
+    const auto& [warning, ranks] = entry;
+    return ranks.size() < studies.size() ? Message{Reason::labelled, ranks, warning} : warning;
+  });
 }
-
-}  // namespace
 
 std::vector<Verdict> judge_ranks(const Experiment& experiment, std::span<const Sample> runs,
                                  std::size_t profiler) {
@@ -129,6 +119,24 @@ std::vector<Verdict> judge_ranks(const Experiment& experiment, std::span<const S
     assign_to_rank(by_rank.back(), own_runs, rank, experiment.ranks);
   }
   return combine_ranks(by_rank);
+}
+
+}  // namespace
+
+bool has_settled(const Experiment& experiment, std::span<const Sample> runs, std::size_t profiler,
+                 int round) {
+  if (experiment.ranks.exist()) {
+    return is_settled(judge_ranks(experiment, runs, profiler), round, experiment);
+  }
+  const auto settles = [&](std::span<const Sample> samples) {
+    return is_settled(judge(compare_arms(experiment, samples, profiler)), round, experiment);
+  };
+  for (std::size_t part = 0; part < experiment.parts.size(); ++part) {
+    if (!settles(samples_of_part(runs, part))) {
+      return false;
+    }
+  }
+  return !experiment.parts.empty() || settles(runs);
 }
 
 Study study_ranks(const Experiment& experiment, std::span<const Sample> runs,
@@ -156,11 +164,8 @@ Study study_ranks(const Experiment& experiment, std::span<const Sample> runs,
     return std::pair(summary.rounds, ranks.is_profiled(summary.shown_rank.value()));
   });
   for (std::size_t profiler = 0; profiler < whole.judgements.size(); ++profiler) {
-    std::vector<std::vector<Verdict>> by_rank;
-    by_rank.reserve(studies.size());
-    for (Study& study : studies) {
-      by_rank.push_back(std::move(study.judgements[profiler].verdicts));
-    }
+    const auto by_rank = transformed(
+        studies, [profiler](Study& study) { return study.judgements[profiler].verdicts; });
     whole.judgements[profiler].profiler = experiment.profilers[profiler];
     whole.judgements[profiler].verdicts = combine_ranks(by_rank);
   }

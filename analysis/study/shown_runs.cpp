@@ -4,16 +4,16 @@
 
 #include "analysis/checks/match/mask_changes.hpp"
 #include "analysis/checks/speed.hpp"
-#include "analysis/measure/burst_times.hpp"
+#include "analysis/measure/bursts.hpp"
 #include "analysis/measure/gpu_work.hpp"
-#include "analysis/measure/kernel_mix.hpp"
-#include "analysis/measure/run_slice.hpp"
+#include "analysis/measure/profile.hpp"
+#include "analysis/measure/program.hpp"
 #include "analysis/measure/steps.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/read/file_content.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/replay/causes.hpp"
-#include "analysis/study/arms.hpp"
+#include "analysis/study/experiment.hpp"
 
 namespace cuperturb {
 namespace {
@@ -70,21 +70,6 @@ std::vector<Window> times_with_mask(const Program& program, const CpuSet& mask) 
     }
   }
   return times;
-}
-
-void add_times_of_findings(ShownRun& shown, const Run& run, const Program& program,
-                           const Arms& arms) {
-  for (const ProcessTrace* trace : program.witness_traces) {
-    for (const HostCall& call : trace->timeline.calls) {
-      if (!call.returned && is_programs_own(call)) {
-        shown.times[FindingKind::hang].push_back({call.begin, run.supervision.root_ended});
-      }
-    }
-  }
-  shown.times[FindingKind::crash] = shown.times[FindingKind::hang];
-  if (const auto changes = find_mask_changes(arms); !changes.empty() && changes.front().gained) {
-    shown.times[FindingKind::affinity] = times_with_mask(program, *changes.front().mask);
-  }
 }
 
 std::vector<Samples> samples_in(const Comparison& comparison) {
@@ -171,6 +156,21 @@ struct RunSource {
 };
 
 }  // namespace
+
+void add_times_of_findings(ShownRun& shown, const Run& run, const Program& program,
+                           const Arms& arms) {
+  for (const ProcessTrace* trace : program.witness_traces) {
+    for (const HostCall& call : trace->timeline.calls) {
+      if (!call.returned && is_programs_own(call)) {
+        shown.times[FindingKind::hang].push_back({call.begin, run.supervision.root_ended});
+      }
+    }
+  }
+  shown.times[FindingKind::crash] = shown.times[FindingKind::hang];
+  if (const auto changes = find_mask_changes(arms); !changes.empty() && changes.front().gained) {
+    shown.times[FindingKind::affinity] = times_with_mask(program, *changes.front().mask);
+  }
+}
 
 ShownRun show_program(const Program& program, bool with_costs) {
   ShownRun run;

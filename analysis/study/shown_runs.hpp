@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -58,6 +57,9 @@ ShownRuns show_experiment(const std::filesystem::path& folder, const Experiment&
 
 /// `other` is the profile that it is set beside, if any. It is not owned.
 ShownRun show_profile(const Profile& profile, const Profile* other = nullptr);
+/// Notes when calls hung, and when threads had the mask that only the profiler gives them.
+void add_times_of_findings(ShownRun& shown, const Run& run, const Program& program,
+                           const Arms& arms);
 ShownRun show_program(const Program& program, bool with_costs);
 
 }  // namespace cuperturb

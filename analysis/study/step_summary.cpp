@@ -1,10 +1,10 @@
-#include "analysis/study/step_summary.hpp"
-
+// The steps as a report gives them.
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/checks/speed.hpp"
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
+#include "analysis/study/breakdown.hpp"
 
 namespace cuperturb {
 

@@ -3,12 +3,10 @@
 #include <algorithm>
 
 #include "analysis/checks/check.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
 #include "analysis/replay/causes.hpp"
 #include "analysis/study/stored_experiment.hpp"
-#include "analysis/study/suite.hpp"
 #include "analysis/study/traces/traces.hpp"
-#include "analysis/study/upgrade/sides.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 
 namespace cuperturb {
 namespace {

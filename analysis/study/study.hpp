@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/model/experiment.hpp"
 #include "analysis/model/verdict.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/study/shown_runs.hpp"
 #include "cuperturb/analyze.hpp"
 
@@ -45,5 +45,16 @@ Study study_path(const std::filesystem::path& path, const AnalysisOptions& optio
 /// The descriptors' own sentences.
 const KindWording& wording_of(FindingKind kind);
 const CauseWording& wording_of(CauseKind kind);
+
+/// `folder` holds the suite's experiments. Throws InputError if options.workload is not in it.
+Study study_suite(const Suite& suite, const std::filesystem::path& folder,
+                  const AnalysisOptions& options);
+/// An experiment as a suite of its parts, or of its one program.
+Suite suite_of_one(const Experiment& plan);
+/// The plan of a suite result, or of an experiment as a suite of one. Throws InputError.
+Suite suite_in(const std::filesystem::path& folder);
+
+/// A workload without a result must not pass for a clean one.
+Judgement without_result(const std::string& profiler, const std::string& workload);
 
 }  // namespace cuperturb

@@ -1,23 +1,23 @@
-#include "analysis/study/suite.hpp"
-
+// The study of a suite result: one experiment for each workload.
+#include <algorithm>
 #include <boost/algorithm/string/join.hpp>
 
-#include <algorithm>
-
-#include "analysis/model/append.hpp"
 #include "analysis/model/symbols.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/study/stored_experiment.hpp"
+#include "analysis/study/study.hpp"
 
 namespace cuperturb {
 namespace {
 
-std::vector<Study> studies_of(const Suite& suite, const SuiteEntry& entry,
-                              const std::filesystem::path& folder, const AnalysisOptions& options) {
+namespace fs = std::filesystem;
+
+std::vector<Study> studies_of(const Suite& suite, const SuiteEntry& entry, const fs::path& folder,
+                              const AnalysisOptions& options) {
   std::vector<Study> studies;
   Message problem = Reason::never_run;
   try {
-    if (std::error_code error; std::filesystem::exists(folder, error)) {
+    if (std::error_code error; fs::exists(folder, error)) {
       const StoredExperiment experiment(folder, options);
       // A cell without findings would read as clean.
       if (!std::ranges::equal(experiment.plan().profilers, suite.profilers, {}, &Profiler::name)) {
@@ -58,8 +58,8 @@ void add_entry_warnings(Study& whole, const SuiteEntry& entry, const std::vector
   }
 }
 
-Study study_workload(const Suite& suite, const std::filesystem::path& folder,
-                     const std::string& workload, const AnalysisOptions& options) {
+Study study_workload(const Suite& suite, const fs::path& folder, const std::string& workload,
+                     const AnalysisOptions& options) {
   std::vector<std::string> known;
   for (const SuiteEntry& entry : suite.entries) {
     if (std::ranges::count(entry.workloads, workload) > 0) {
@@ -77,8 +77,7 @@ Study study_workload(const Suite& suite, const std::filesystem::path& folder,
 
 }  // namespace
 
-Study study_suite(const Suite& suite, const std::filesystem::path& folder,
-                  const AnalysisOptions& options) {
+Study study_suite(const Suite& suite, const fs::path& folder, const AnalysisOptions& options) {
   if (options.workload) {
     return study_workload(suite, folder, *options.workload, options);
   }
@@ -104,17 +103,14 @@ Study study_suite(const Suite& suite, const std::filesystem::path& folder,
 }
 
 Suite suite_of_one(const Experiment& plan) {
-  Suite suite{{}, {{".", plan.parts}}, plan.seconds};
+  Suite suite{transformed(plan.profilers, &Profiler::name), {{".", plan.parts}}, plan.seconds};
   if (plan.parts.empty()) {
     suite.entries.front().workloads = {base_name(plan.command.front())};
-  }
-  for (const Profiler& profiler : plan.profilers) {
-    suite.profilers.push_back(profiler.name);
   }
   return suite;
 }
 
-Suite suite_in(const std::filesystem::path& folder) {
+Suite suite_in(const fs::path& folder) {
   std::error_code error;
   return exists(folder / suite_file_name, error) ? read_suite(folder)
                                                  : suite_of_one(read_experiment(folder));

@@ -11,7 +11,6 @@ namespace cuperturb {
 enum class Status { found, ruled_out, inconclusive, not_applicable };
 
 std::string_view name_of(Status status);
-std::optional<Status> status_named(std::string_view name);
 
 inline constexpr const char* program_time_metric = "program time";
 inline constexpr const char* step_metric = "step";

@@ -22,24 +22,24 @@ Recording::Recording()
       flusher_(collector_, look_for_another_cupti) {}
 
 Recording& Recording::start() {
-  Recording& recording = *(instance = new Recording);
-  recording.subscriber_ = recording.cupti_.subscribe(on_callback);
+  Recording& started = *(instance = new Recording);
+  started.subscriber_ = started.cupti_.subscribe(on_callback);
   try {
-    recording.enable();
+    started.enable();
   } catch (...) {
-    recording.withdraw();
+    started.withdraw();
     throw;
   }
-  injection::append_notice(format::NoticeCode::attached, recording.mode_.name);
+  injection::append_notice(format::NoticeCode::attached, started.mode_.name);
   shielded([&] {
     injection::append_notice(format::NoticeCode::cupti_loaded,
-                             std::to_string(recording.cupti_.version()));
-    if (!watch_for_later_clients(recording.cupti_.library(), on_later_client)) {
+                             std::to_string(started.cupti_.version()));
+    if (!watch_for_later_clients(started.cupti_.library(), on_later_client)) {
       injection::append_notice(format::NoticeCode::remark,
                                "a profiler that the program starts itself may be refused by CUPTI");
     }
   });
-  return recording;
+  return started;
 }
 
 void Recording::enable() {

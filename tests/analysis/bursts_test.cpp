@@ -4,10 +4,8 @@
 #include <boost/test/unit_test.hpp>
 
 #include "analysis/checks/verdicts.hpp"
-#include "analysis/measure/burst_times.hpp"
 #include "analysis/measure/gpu_work.hpp"
-#include "analysis/measure/launch_order.hpp"
-#include "analysis/study/arms.hpp"
+#include "analysis/study/experiment.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/scripted_experiment.hpp"
 

@@ -2,7 +2,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "analysis/report/report.hpp"
-#include "analysis/study/cause_ranking.hpp"
+#include "analysis/study/experiment.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"
 

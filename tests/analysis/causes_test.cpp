@@ -2,7 +2,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "analysis/report/report.hpp"
-#include "analysis/study/cause_ranking.hpp"
+#include "analysis/study/experiment.hpp"
 #include "analysis/study/traces/traces.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"
@@ -233,7 +233,8 @@ BOOST_AUTO_TEST_CASE(the_place_is_where_a_cause_costs_most_and_not_where_it_firs
     process.in_range("warm-up", in_steps(with_frees(), 3));
     process.in_range("train", in_steps(with_frees(), 10));
   };
-  BOOST_TEST(sole(causes_of(warms_up), "implicit-sync", 13 * 6).place.range == "train");
+  // The first step is warm-up, here and below.
+  BOOST_TEST(sole(causes_of(warms_up), "implicit-sync", 12 * 6).place.range == "train");
 
   for (const int longest : {0, 1, 2, 3}) {
     const Script phases = [longest](ScriptedProcess& process) {
@@ -245,7 +246,7 @@ BOOST_AUTO_TEST_CASE(the_place_is_where_a_cause_costs_most_and_not_where_it_firs
         process.in_range(std::to_string(phase), in_steps(step, phase == longest ? 5 : 3));
       }
     };
-    BOOST_TEST(sole(causes_of(phases), "implicit-sync", 14 * 6).place.range ==
+    BOOST_TEST(sole(causes_of(phases), "implicit-sync", 13 * 6).place.range ==
                std::to_string(longest));
   }
 }

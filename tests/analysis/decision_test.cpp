@@ -3,8 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "analysis/model/quantile.hpp"
-#include "analysis/stats/stopping.hpp"
+#include "analysis/model/lists.hpp"
 #include "tests/analysis/script/verdict_checks.hpp"
 
 namespace cuperturb::testing {

@@ -2,7 +2,7 @@
 #include <boost/algorithm/string.hpp>
 #include <boost/locale/encoding_utf.hpp>
 
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tests/analysis/refusal.hpp"
 
 namespace cuperturb::testing {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "analysis/measure/bursts.hpp"
-#include "analysis/measure/launch_order.hpp"
+#include "analysis/measure/gpu_work.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/tampering.hpp"

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string.hpp>
 #include <random>
 
-#include "analysis/measure/trace_health.hpp"
+#include "analysis/measure/program.hpp"
 #include "analysis/model/sample.hpp"
 #include "analysis/report/phrases.hpp"
 #include "tests/analysis/refusal.hpp"

@@ -2,8 +2,8 @@
 #include <boost/test/unit_test.hpp>
 
 #include "analysis/measure/bursts.hpp"
-#include "analysis/measure/launch_order.hpp"
-#include "analysis/replay/kernel_size.hpp"
+#include "analysis/measure/gpu_work.hpp"
+#include "analysis/replay/dependency_graph.hpp"
 #include "analysis/replay/simulator.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 

@@ -1,6 +1,6 @@
 #include "analysis/read/printed_metrics.hpp"
 
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tests/analysis/refusal.hpp"
 
 namespace cuperturb::testing {

@@ -1,4 +1,4 @@
-#include "analysis/measure/thread_masks.hpp"
+#include "analysis/measure/program.hpp"
 
 #include <boost/test/unit_test.hpp>
 

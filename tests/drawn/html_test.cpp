@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/report/views/overview.hpp"
 #include "analysis/report/views/views.hpp"
 #include "tests/drawn/subjects.hpp"
 #include "tests/formats/specimens.hpp"

@@ -4,9 +4,6 @@
 #include <boost/test/unit_test.hpp>
 
 #include "analysis/measure/program.hpp"
-#include "analysis/report/views/memory_curves.hpp"
-#include "analysis/report/views/overview.hpp"
-#include "analysis/report/views/thread_views.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/verdict_checks.hpp"
 #include "tests/drawn/subjects.hpp"
@@ -75,8 +72,9 @@ BOOST_AUTO_TEST_CASE(show_the_same_burst_in_the_reference_and_under_the_profiler
   BOOST_TEST(!timeline_titled(report, "baseline").shows_gpu);
   BOOST_TEST(profiled.title == "cupti-serial");
 
-  const Span without = views.moments.at(0).spans.at(0).value_or(Span{});
-  const Span with = views.moments.at(0).spans.at(2).value_or(Span{});
+  BOOST_TEST(views.moments.at(0).title == "Typical step");
+  const Span without = views.moments.at(1).spans.at(0).value_or(Span{});
+  const Span with = views.moments.at(1).spans.at(2).value_or(Span{});
   BOOST_TEST(without.length() / 100'000 == 20);
   BOOST_TEST(with.length() / 100'000 == 80);
   BOOST_TEST(std::ranges::count(mark_of(profiled, "serialization").spans, with) == 1);
@@ -96,7 +94,8 @@ BOOST_AUTO_TEST_CASE(draw_no_gpu_work_that_was_not_recorded) {
 BOOST_AUTO_TEST_CASE(have_every_run_and_the_interval_of_the_verdict) {
   const Report report = recording("concurrent-kernels");
   const Samples& samples = only_workload(report).samples.at(0);
-  const Evidence& verdict = finding_of(report, FindingKind::slowdown).evidence.at(0);
+  const Evidence& verdict =
+      item_with(finding_of(report, FindingKind::slowdown).evidence, &Evidence::metric, "step");
   BOOST_TEST(std::ssize(samples.baseline) == verdict.rounds);
   BOOST_TEST(std::ssize(samples.profiled) == verdict.rounds);
   BOOST_TEST((verdict.low && samples.evidence.low == verdict.low));
@@ -129,10 +128,17 @@ BOOST_AUTO_TEST_CASE(give_a_survey_of_the_cpus_one_row_and_a_hang_its_call) {
   BOOST_TEST_REQUIRE(rows.size() == 2);
   BOOST_TEST((rows.back().is_passing && rows.back().cpu_list == "0-2"));
 
-  const auto pinned = times_with_mask(program, CpuSet::from_list("1"));
+  const Sample plain =
+      measure_run(run_script([](auto& process) { process.launch(1); }), scripted_command);
+  Sample surveyed = measure_run(run, scripted_command);
+  surveyed.ending = Ending::exited;  // Only runs that succeed are searched for masks.
+  surveyed.code = 0;
+  ShownRun shown;
+  add_times_of_findings(shown, run, program, {.baselines = {&plain}, .attempts = {&surveyed}});
+  const auto& pinned = shown.times[FindingKind::affinity];
   BOOST_TEST_REQUIRE(pinned.size() == 1);
   BOOST_TEST(std::abs(pinned.front().length() - millisecond) < 50 * microsecond);
-  const auto hung = times_in_unfinished_calls(program, run.supervision.root_ended);
+  const auto& hung = shown.times[FindingKind::hang];
   BOOST_TEST_REQUIRE(hung.size() == 1);
   BOOST_TEST(hung.front().length() > 9 * second);
 }
@@ -178,7 +184,7 @@ BOOST_AUTO_TEST_CASE(mark_only_the_bursts_of_a_finding) {
   report = with_views_of(
       {run_script(script, traced()), run_script(script, traced({.kernels_take_turns = true}))},
       report);
-  const TimelineView& after = timeline_titled(report, "run 2");
+  const TimelineView& after = timeline_titled(report, "after: run 2");
   BOOST_TEST(after.marks.size() == 1);
   BOOST_TEST(mark_of(after, "serialization").spans.size() == 3);
   BOOST_TEST(mark_of(after, "serialization").spans.front().begin > 19 * millisecond);

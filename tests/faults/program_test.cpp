@@ -3,7 +3,7 @@
 #include <set>
 #include <sstream>
 
-#include "analysis/measure/trace_health.hpp"
+#include "analysis/measure/program.hpp"
 #include "tests/faults/observed_run.hpp"
 
 namespace cuperturb::testing {

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/join.hpp>
 #include <cstdlib>
 
-#include "analysis/read/stored/small_result_document.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tests/tool/workspace.hpp"
 
 namespace cuperturb::testing {

@@ -63,6 +63,10 @@ BOOST_AUTO_TEST_CASE(traces_that_settle_nothing_get_no_clean_bill) {
   for (Finding& finding : report.findings) {
     finding.status = Status::inconclusive;
   }
+  BOOST_TEST(render_text(report, {}).starts_with("From BEFORE to AFTER"));
+  for (Finding& finding : report.findings) {
+    finding.evidence.clear();
+  }
   const std::string text = render_text(report, {});
   BOOST_TEST(text.starts_with("These two traces cannot show"), text);
   report.is_of_other_work = true;

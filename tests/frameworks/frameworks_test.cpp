@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <future>
 
-#include "analysis/measure/run_sample.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/measure/program.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tests/support/command.hpp"
 
 namespace cuperturb::testing {

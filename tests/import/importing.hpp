@@ -5,7 +5,6 @@
 #include <string>
 
 #include "analysis/read/file_content.hpp"
-#include "analysis/read/profiles/import_trace.hpp"
 #include "analysis/read/readers.hpp"
 #include "tests/analysis/refusal.hpp"
 #include "tests/import/made_up_trace.hpp"

@@ -4,7 +4,6 @@
 #include "analysis/read/profiles/api_names.hpp"
 #include "analysis/read/profiles/bracket_scanner.hpp"
 #include "analysis/read/profiles/decimal.hpp"
-#include "analysis/read/profiles/sort_nearly_sorted.hpp"
 #include "analysis/read/regex.hpp"
 #include "tests/import/importing.hpp"
 
@@ -65,22 +64,6 @@ BOOST_AUTO_TEST_CASE(brackets_are_found_outside_strings_wherever_the_text_is_spl
                            });
     }
     BOOST_TEST((found == expected), text);
-  }
-}
-
-BOOST_AUTO_TEST_CASE(sorting_agrees_with_the_standard_library) {
-  std::mt19937 random(13);
-  for (int round = 0; round < 200; ++round) {
-    const auto disorder = 1U << (random() % 11);
-    const auto run_length = 1 + random() % 700;
-    std::vector<std::size_t> items(random() % 1000);
-    for (std::size_t index = 0; index < items.size(); ++index) {
-      items[index] = index % run_length + random() % disorder;
-    }
-    std::vector<std::size_t> expected = items;
-    std::sort(expected.begin(), expected.end());
-    sort_nearly_sorted(items, std::less());
-    BOOST_TEST(items == expected);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "analysis/measure/summary.hpp"
+#include "analysis/measure/occupancy.hpp"
 #include "tests/import/importing.hpp"
 
 namespace cuperturb::testing {

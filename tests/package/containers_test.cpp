@@ -1,7 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "analysis/report/phrases.hpp"
-#include "analysis/study/containers.hpp"
+#include "analysis/study/experiment.hpp"
 #include "tests/support/command.hpp"
 #include "tool/supervise/shell_words.hpp"
 

@@ -1,4 +1,4 @@
-#include "analysis/read/logs/pasted_lines.hpp"
+#include "analysis/read/logs/text.hpp"
 #include "tests/pasted/readings.hpp"
 
 namespace cuperturb::testing {

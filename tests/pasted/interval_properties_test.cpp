@@ -5,7 +5,7 @@
 #include <random>
 
 #include "analysis/measure/occupancy.hpp"
-#include "analysis/replay/load_profile.hpp"
+#include "analysis/replay/dependency_graph.hpp"
 
 namespace cuperturb::testing {
 BOOST_AUTO_TEST_SUITE(interval_properties)

@@ -1,6 +1,5 @@
 #include "analysis/read/logs/text.hpp"
 
-#include "analysis/read/logs/pasted_lines.hpp"
 #include "tests/pasted/readings.hpp"
 
 namespace cuperturb::testing {

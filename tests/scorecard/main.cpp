@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "cuperturb/report.hpp"
 #include "tests/scorecard/score.hpp"
 #include "tests/support/command.hpp"

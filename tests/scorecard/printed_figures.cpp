@@ -1,8 +1,8 @@
 #include <sstream>
 
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/read/file_content.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "tests/scorecard/truth.hpp"
 

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "analysis/checks/check.hpp"
-#include "analysis/stats/stopping.hpp"
-#include "analysis/study/arms.hpp"
+#include "analysis/stats/paired_rounds.hpp"
+#include "analysis/study/experiment.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/scripted_experiment.hpp"
 

@@ -28,8 +28,10 @@ BOOST_AUTO_TEST_CASE(quick_makes_two_runs_of_a_slow_program_and_says_what_that_l
   CHECK_CONTAINS(answer.finding("serialization").at("advice").dump(), "--slow-run");
   CHECK_CONTAINS(answer["warnings"].dump(), "left out these runs: warm-up, reference, canary.");
   CHECK_CONTAINS(answer["warnings"].dump(), "are inconclusive: serialization");
-  const bool took_longer = answer.evidence("slowdown", "program time").at("ratio") > 1.25;
-  BOOST_TEST(contains(invoke({"report", "out"}).out, "the program took longer") == took_longer);
+  const std::string text = invoke({"report", "out"}).out;
+  BOOST_TEST(
+      (answer.evidence("slowdown", "step").at("ratio") < 1.25 || !contains(text, "No change")),
+      text);
 }
 
 BOOST_AUTO_TEST_CASE(quick_keeps_the_other_runs_of_a_cheap_program) {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "tests/tool/workspace.hpp"
 #include "tool/experiment/explain/search.hpp"
 #include "tool/supervise/shell_words.hpp"

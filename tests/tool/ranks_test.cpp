@@ -1,5 +1,5 @@
 // Verdicts across ranks, under a stand-in for srun.
-#include "analysis/stats/stopping.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 #include "tests/tool/stored_runs.hpp"
 
 namespace cuperturb::testing {

@@ -1,6 +1,6 @@
 // The record command, against the doubles of the driver and CUPTI.
 #include "analysis/report/phrases.hpp"
-#include "analysis/study/containers.hpp"
+#include "analysis/study/experiment.hpp"
 #include "tests/tool/workspace.hpp"
 
 namespace cuperturb::testing {

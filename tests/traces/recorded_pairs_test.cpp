@@ -1,5 +1,5 @@
 // Real traces against each other.
-#include "analysis/measure/kernel_mix.hpp"
+#include "analysis/measure/profile.hpp"
 #include "analysis/model/symbols.hpp"
 #include "tests/traces/trace_checks.hpp"
 

@@ -2,7 +2,7 @@
 #include <boost/algorithm/string.hpp>
 #include <fstream>
 
-#include "analysis/measure/kernel_mix.hpp"
+#include "analysis/measure/profile.hpp"
 #include "analysis/replay/causes.hpp"
 #include "cuperturb/views.hpp"
 #include "tests/traces/trace_checks.hpp"

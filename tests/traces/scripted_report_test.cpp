@@ -1,5 +1,5 @@
 // The report on made-up traces that lack what a tracer may leave out.
-#include "analysis/replay/burst_pricer.hpp"
+#include "analysis/replay/causes.hpp"
 #include "tests/traces/trace_checks.hpp"
 
 namespace cuperturb::testing {

@@ -5,10 +5,9 @@
 #include <functional>
 #include <map>
 
-#include "analysis/measure/launch_order.hpp"
-#include "analysis/read/profiles/import_trace.hpp"
+#include "analysis/measure/gpu_work.hpp"
+#include "analysis/read/readers.hpp"
 #include "analysis/report/report.hpp"
-#include "analysis/study/traces/open_profile.hpp"
 #include "analysis/study/traces/traces.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 #include "tests/analysis/script/programs.hpp"

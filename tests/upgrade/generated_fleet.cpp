@@ -9,7 +9,7 @@
 #include <random>
 
 #include "analysis/model/host_list.hpp"
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 
 namespace cuperturb::testing {
 namespace {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "analysis/read/stored/small_result_document.hpp"
+#include "analysis/read/stored/documents.hpp"
 
 namespace cuperturb::testing {
 

@@ -1,5 +1,5 @@
 // Which part of a scripted program's time is allowed the host's drift.
-#include "analysis/study/upgrade/series.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 
 #include <boost/test/unit_test.hpp>
 

@@ -3,7 +3,7 @@
 
 #include <exception>
 
-#include "analysis/report/upgrade.hpp"
+#include "analysis/report/report.hpp"
 #include "analysis/stats/across_days.hpp"
 #include "tests/upgrade/drift.hpp"
 #include "tests/upgrade/generated_fleet.hpp"

@@ -5,7 +5,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "analysis/read/policy_file.hpp"
-#include "analysis/report/upgrade.hpp"
+#include "analysis/report/report.hpp"
 #include "cuperturb/compare.hpp"
 #include "tests/analysis/refusal.hpp"
 #include "tests/upgrade/generated_fleet.hpp"

@@ -29,6 +29,20 @@ std::size_t count_flagged(const std::vector<HostCall>& calls, format::CallFlag f
 
 BOOST_AUTO_TEST_SUITE(calls)
 
+BOOST_AUTO_TEST_CASE(the_host_is_probed_after_launches_and_seldom) {
+  const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "host-bound", "100"});
+  const std::vector<HostProbe>& probes = trace.timeline.host_probes;
+  BOOST_TEST_REQUIRE(probes.size() >= 3);
+  BOOST_TEST(probes.front().time >= calls_to(trace, "cuLaunchKernel").front().end);
+  // The record has the quickest of four pieces. A busy machine only lengthens the pauses.
+  const Nanoseconds quickest = std::ranges::min(probes, {}, &HostProbe::length).length;
+  for (std::size_t index = 1; index < probes.size(); ++index) {
+    BOOST_TEST(probes[index].thread == trace.pid);
+    BOOST_TEST(probes[index].cpu_wait >= probes[index - 1].cpu_wait);
+    BOOST_TEST(probes[index].time - probes[index - 1].time > 500 * 4 * quickest);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_burst_is_recorded_on_the_process_clock) {
   const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "single-stream"});
   const std::vector<HostCall> launches = calls_to(trace, "cuLaunchKernel");

@@ -6,7 +6,7 @@
 #include <cctype>
 #include <fstream>
 
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/formats/plain_text.hpp"
 

@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/read/stored/experiment_folder.hpp"
-#include "analysis/read/stored/suite_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 
 namespace cuperturb {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "analysis/model/names.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/study/stored_runs.hpp"
+#include "analysis/study/stored_experiment.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/ranks/launched_run.hpp"

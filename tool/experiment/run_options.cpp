@@ -4,7 +4,7 @@
 
 #include "analysis/measure/program.hpp"
 #include "analysis/read/native/native_trace.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/supervise/proc_files.hpp"

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/stats/stopping.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/experiment.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/progress.hpp"

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {

@@ -4,7 +4,7 @@
 
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/logs/text.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/machine/temporary_folder.hpp"

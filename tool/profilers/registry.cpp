@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/symbols.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/machine/executable.hpp"

@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tool/machine/temporary_folder.hpp"
 #include "tool/profilers/registry.hpp"
 #include "tool/supervise/proc_files.hpp"

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "analysis/read/file_content.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/machine/temporary_folder.hpp"
 #include "tool/supervise/supervisor.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/model/experiment.hpp"
-#include "analysis/read/stored/suite_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 
 namespace cuperturb {
 

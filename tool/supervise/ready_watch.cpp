@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "analysis/read/printed_metrics.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 
 namespace cuperturb {
 

@@ -11,7 +11,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb {

@@ -1,11 +1,9 @@
 // The program's threads are allowed other CPUs, even if only for a moment.
-
 #include <algorithm>
 
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/match/mask_changes.hpp"
-#include "analysis/checks/verdicts.hpp"
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 
 namespace cuperturb {
 namespace {
@@ -66,8 +64,7 @@ Evidence counter_evidence(const char* metric, std::optional<double> ThreadMasks:
           .source = "supervisor"};
 }
 
-Verdict changed_affinity(const Comparison& comparison, const std::vector<MaskChange>& changes) {
-  const Arms& arms = comparison.arms;
+Verdict changed_affinity(const Arms& arms, const std::vector<MaskChange>& changes) {
   const MaskChange& change = changes.front();
   Verdict verdict = found(describe_masks(changes));
   add_evidence(verdict, change.gained ? mask_evidence(*change.instead, *change.mask, arms)
@@ -99,7 +96,7 @@ Verdict judge_affinity(const Comparison& comparison) {
   std::vector<MaskChange> changes = find_mask_changes(comparison.arms);
   if (!changes.empty() && repeats(changes.front().hits, rounds)) {
     std::erase_if(changes, [rounds](const auto& change) { return !repeats(change.hits, rounds); });
-    return changed_affinity(comparison, changes);
+    return changed_affinity(comparison.arms, changes);
   }
   if (!changes.empty()) {
     return lacking_rounds({Reason::mask_differs_at_times, changes.front().hits, rounds});

@@ -48,9 +48,11 @@ Verdict judge_by_bursts(const Comparison& comparison) {
   const BurstMatch& match = comparison.pace;
   const Bursts bursts = bursts_that(match, [&comparison](const MatchedBurst& burst) {
     const BaselineOverlap baseline(burst);
-    return baseline.kernel_busy >= thresholds.pacing_kernels * burst.span &&
-           baseline.hidden_kernel_time() + baseline.hidden_copy_time <
-               comparison.threshold() * burst.span;
+    const double enough = comparison.threshold() * burst.span;
+    return burst.has_own_timeline()
+               ? baseline.kernel_busy >= enough && baseline.hidden_kernel_time() < enough
+               : baseline.kernel_busy >= thresholds.pacing_kernels * burst.span &&
+                     baseline.hidden_kernel_time() + baseline.hidden_copy_time < enough;
   });
   const auto decide_on = [&](double Loss::*bound) {
     return decide_on_loss(comparison, bursts, [&](auto& burst, auto& round) {

@@ -3,7 +3,7 @@
 
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/lost_overlap.hpp"
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 
 namespace cuperturb {
 namespace {

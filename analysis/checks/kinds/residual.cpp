@@ -26,10 +26,10 @@ Decision decide_on_calls(const Efforts& efforts, const Comparison& comparison) {
 
 Evidence call_evidence(const Efforts& efforts, const Comparison& comparison, const char* metric,
                        double Effort::*time, double Effort::*count) {
-  std::vector<Paired> means;
-  for (const auto& [baseline, profiled, noise] : efforts) {
-    means.push_back({baseline.*time / baseline.*count, profiled.*time / profiled.*count});
-  }
+  const auto means = transformed(efforts, [&](const PairedEffort& each) {
+    return Paired{each.baseline.*time / each.baseline.*count,
+                  each.profiled.*time / each.profiled.*count};
+  });
   return evidence_from(comparison.decide(means), metric, "ns", "witness");
 }
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "analysis/checks/check.hpp"
-#include "analysis/checks/launch_cost.hpp"
+#include "analysis/checks/verdicts.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -97,6 +97,9 @@ void weigh_returns(BlockedCalls& blocked, const Sample& before, const Sample& af
   blocked.all_launches =
       (earlier.blocking() == Blocking::no && later.blocking() == Blocking::yes) ||
       later.blocks_more_than(earlier);
+  blocked.may_all_block = earlier.blocking() == Blocking::no &&
+                          later.blocking() == Blocking::unknown &&
+                          later.all.late_share() >= 1 - thresholds.unblocked_share;
   blocked.advice = blocked.all_launches ? Reason::unblock_after : Reason::none;
   for (auto& [work, call] : blocked.calls) {
     if (call.blocking == Blocking::yes && !blocked.all_launches &&

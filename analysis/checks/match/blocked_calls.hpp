@@ -21,7 +21,8 @@ struct BlockedCalls {
   /// The canary's launches newly block, and none of the program's shows otherwise; or a tracer
   /// shows that the program's own do.
   bool all_launches = false;
-  Message advice;  ///< For what follows from that, where the profiler is not known.
+  bool may_all_block = false;  ///< They newly outlast kernels that are too short to tell.
+  Message advice;              ///< For what follows from that, where the profiler is not known.
 
   [[nodiscard]] bool blocks_launches_in(const BurstGroup& burst) const;
   [[nodiscard]] bool blocks_anything_in(const BurstGroup& burst) const;

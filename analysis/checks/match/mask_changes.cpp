@@ -22,21 +22,10 @@ RoleInRuns role_in(const Runs& runs, const ThreadRole& role) {
 /// a mask that stays. A program that pins itself to wherever it happens to run differs in every
 /// run, so only the sizes of its masks can be compared.
 bool ever_has(const RoleInRuns& runs, const CpuSet& mask, const MaskUse& use, bool by_size) {
-  return std::any_of(runs.begin(), runs.end(), [&](const MaskUses* uses) {
-    return std::any_of(uses->begin(), uses->end(), [&](const auto& entry) {
+  return std::ranges::any_of(runs, [&](const MaskUses* uses) {
+    return std::ranges::any_of(*uses, [&](const auto& entry) {
       return (by_size ? entry.first.size() == mask.size() : entry.first == mask) &&
              (entry.second.kept_to_the_end || !use.kept_to_the_end);
-    });
-  });
-}
-
-bool same_in_every_run(const RoleInRuns& runs) {
-  return std::all_of(runs.begin(), runs.end(), [&runs](const MaskUses* uses) {
-    return std::all_of(uses->begin(), uses->end(), [&runs](const auto& entry) {
-      return !entry.second.deliberate ||
-             std::all_of(runs.begin(), runs.end(), [&entry](const MaskUses* other) {
-               return ever_has({other}, entry.first, entry.second, false);
-             });
     });
   });
 }
@@ -45,7 +34,7 @@ bool same_in_every_run(const RoleInRuns& runs) {
 MaskChange only_in(const RoleInRuns& these, const RoleInRuns& others, bool by_size) {
   MaskChange change{.instead = &usual_mask(*others.front())};
   for (const MaskUses* uses : these) {
-    const auto novel = std::find_if(uses->begin(), uses->end(), [&](const auto& entry) {
+    const auto novel = std::ranges::find_if(*uses, [&](const auto& entry) {
       return entry.second.deliberate && !ever_has(others, entry.first, entry.second, by_size);
     });
     if (novel != uses->end()) {
@@ -57,13 +46,15 @@ MaskChange only_in(const RoleInRuns& these, const RoleInRuns& others, bool by_si
   return change;
 }
 
+bool same_in_every_run(const RoleInRuns& runs) {
+  return std::ranges::all_of(
+      runs, [&runs](const MaskUses* run) { return only_in(runs, {run}, false).hits == 0; });
+}
+
 }  // namespace
 
 const CpuSet& usual_mask(const MaskUses& uses) {
-  return std::max_element(
-             uses.begin(), uses.end(),
-             [](const auto& a, const auto& b) { return a.second.longest < b.second.longest; })
-      ->first;
+  return std::ranges::max_element(uses, {}, [](auto& use) { return use.second.longest; })->first;
 }
 
 std::vector<MaskChange> find_mask_changes(const Arms& arms) {
@@ -95,9 +86,8 @@ std::vector<MaskChange> find_mask_changes(const Arms& arms) {
       changes.push_back(change);
     }
   }
-  std::stable_sort(changes.begin(), changes.end(), [](const MaskChange& a, const MaskChange& b) {
-    return std::tuple(a.hits, a.gained, -a.use->first_at, a.role->is_main()) >
-           std::tuple(b.hits, b.gained, -b.use->first_at, b.role->is_main());
+  std::ranges::stable_sort(changes, std::greater{}, [](const MaskChange& change) {
+    return std::tuple(change.hits, change.gained, -change.use->first_at, change.role->is_main());
   });
   return changes;
 }

@@ -103,12 +103,9 @@ std::vector<PairedEffort> efforts_in(const Arms& arms, const StepMatch& steps, P
 }
 
 std::vector<Paired> times_of(const std::vector<PairedEffort>& efforts) {
-  std::vector<Paired> times;
-  times.reserve(efforts.size());
-  for (const PairedEffort& effort : efforts) {
-    times.push_back({effort.baseline.time, effort.profiled.time, {}, effort.noise});
-  }
-  return times;
+  return transformed(efforts, [](const PairedEffort& effort) {
+    return Paired{effort.baseline.time, effort.profiled.time, {}, effort.noise};
+  });
 }
 
 }  // namespace cuperturb

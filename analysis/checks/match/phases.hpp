@@ -5,8 +5,6 @@
 #include <vector>
 
 #include "analysis/checks/match/step_match.hpp"
-#include "analysis/model/sample.hpp"
-#include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 

@@ -1,13 +1,10 @@
 #include "analysis/checks/match/same_work.hpp"
 
+#include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/erase.hpp>
 
-#include <algorithm>
-#include <map>
-#include <string>
-
-#include "analysis/model/overlap_test.hpp"
+#include "analysis/model/imported_trace.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
-#include "analysis/stats/step_noise.hpp"
+#include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 namespace {
@@ -26,7 +26,7 @@ double ratio_in(const Steps& baseline, const Steps& profiled, StepRange range) {
 }
 
 /// The stretch that costs most among those that are much slower than their neighbour, in the run
-/// itself and against the baseline. That neighbour is the window's own control.
+/// itself but not in the baseline. That neighbour is the window's own control.
 std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& profiled) {
   const std::vector<StepRange>& stretches = profiled.stretches;
   const double much = 1 + thresholds.window_change;
@@ -38,8 +38,10 @@ std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& pro
     const StepSums sums = profiled.sums_in(stretch);
     const double ratio = ratio_in(baseline, profiled, stretch);
     const double usual = ratio_in(baseline, profiled, control);
-    if (sums.step_ns() > much * profiled.sums_in(control).step_ns() && ratio > much * usual &&
-        (index == 0 || usual < much) && ratio > much && sums.host.span * (1 - 1 / ratio) > most) {
+    if (sums.step_ns() > much * profiled.sums_in(control).step_ns() &&
+        baseline.sums_in(stretch).step_ns() < much * baseline.sums_in(control).step_ns() &&
+        ratio > much * usual && (index == 0 || usual < much) && ratio > much &&
+        sums.host.span * (1 - 1 / ratio) > most) {
       costliest = stretch;
       most = sums.host.span * (1 - 1 / ratio);
     }

@@ -6,9 +6,9 @@
 #include <charconv>
 #include <utility>
 
-#include "analysis/read/logs/pasted_lines.hpp"
+#include "analysis/model/timeline.hpp"
 #include "analysis/read/logs/profile_log.hpp"
-#include "analysis/read/profiles/records.hpp"
+#include "analysis/read/logs/text.hpp"
 #include "analysis/read/readers.hpp"
 #include "analysis/read/regex.hpp"
 
@@ -46,9 +46,8 @@ std::optional<std::uint64_t> clock_origin(ProfileLog& log) {
   if (!log.has_timestamps) {
     return std::nullopt;
   }
-  const auto [first, last] = std::minmax_element(
-      log.records.begin(), log.records.end(),
-      [](const auto& one, const auto& other) { return one.gpu_start < other.gpu_start; });
+  const auto [first, last] =
+      std::ranges::minmax_element(log.records, {}, &ProfileRecord::gpu_start);
   if (first->gpu_start.value_or(0) != 0 && *last->gpu_start - *first->gpu_start < longest_span) {
     return first->gpu_start;
   }
@@ -59,31 +58,31 @@ std::optional<std::uint64_t> clock_origin(ProfileLog& log) {
   return std::nullopt;
 }
 
+constexpr auto has_call = [](const ProfileRecord& record) { return record.call_time.has_value(); };
+
 HostCall call_of(const ProfileRecord& record, const Operation& operation) {
   return {.end = record.call_time.value_or(0),
           .stream = operation.stream,
           .amount = operation.amount,
           .correlation = operation.correlation,
           .kernel = operation.name,
-          .kind = call_that_submits(operation.kind),
+          .kind = call_behind(operation),
           .flags = record.is_synchronous ? std::uint8_t{format::call_synchronous} : std::uint8_t{}};
 }
 
 Timeline timeline_of(ProfileLog& log, const ProfileHeading& heading) {
-  const auto all = [&log](auto holds) {
-    return std::all_of(log.records.begin(), log.records.end(), holds);
-  };
+  const auto all = [&log](auto holds) { return std::ranges::all_of(log.records, holds); };
   const auto origin = clock_origin(log);
   Timeline timeline;
-  timeline.can_tell = {
-      .operations = true,
-      .operation_times = origin.has_value(),
-      .streams = all([](const ProfileRecord& record) { return record.has_stream; }),
-      .launch_shapes = all([](const ProfileRecord& record) {
-        return record.operation.kind != OperationKind::kernel || record.operation.amount != 0;
-      }),
-      .host_calls = all([](const ProfileRecord& record) { return record.call_time.has_value(); }),
-      .correlation = true};
+  timeline.can_tell = {.operations = true,
+                       .operation_times = origin.has_value(),
+                       .streams = all(&ProfileRecord::has_stream),
+                       .launch_shapes = all([](const ProfileRecord& record) {
+                         return record.operation.kind != OperationKind::kernel ||
+                                record.operation.amount != 0;
+                       }),
+                       .host_calls = all(has_call),
+                       .correlation = true};
   timeline.names = std::move(log.names);
   timeline.devices.push_back({.id = heading.device, .name = heading.gpu});
 
@@ -100,8 +99,7 @@ Timeline timeline_of(ProfileLog& log, const ProfileHeading& heading) {
       timeline.calls.push_back(call_of(record, operation));
     }
   }
-  std::stable_sort(timeline.operations.begin(), timeline.operations.end(),
-                   [](const auto& one, const auto& other) { return one.start < other.start; });
+  std::ranges::stable_sort(timeline.operations, {}, &Operation::start);
   return timeline;
 }
 
@@ -129,7 +127,6 @@ std::vector<std::string> counter_remarks(ProfileLog& log) {
 /// The profiler gives every record a `cputime`, or none: one that lacks it was cut short. Only its
 /// oldest form, whose copies have no direction, may give one to kernels alone.
 void leave_out_short_records(ProfileLog& log) {
-  const auto has_call = [](const ProfileRecord& record) { return record.call_time.has_value(); };
   const auto is_old_copy = [](const ProfileRecord& record) {
     return record.operation.kind == OperationKind::copy &&
            record.operation.direction == CopyDirection::unknown;

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/read/logs/pasted_lines.hpp"
 #include "analysis/read/logs/profile_log.hpp"
+#include "analysis/read/logs/text.hpp"
 #include "analysis/read/regex.hpp"
 
 namespace cuperturb {
@@ -243,7 +243,7 @@ class ProfileTable {
       }
     }
     const auto is_digits = [](std::string_view cell) {
-      return std::all_of(cell.begin(), cell.end(), is_digit);
+      return std::ranges::all_of(cell, is_digit);
     };
     const std::string_view after_time = field_of(fields, "cputime");
     const bool could_be_split = layout_.delimiter == ',' &&
@@ -283,7 +283,7 @@ class ProfileTable {
           line.substr(0, line.find(layout_.delimiter)));
     };
     return is_digit(line.front()) || begins("memcpy") || begins("memset") || begins("_Z") ||
-           std::any_of(log_.records.begin(), log_.records.end(), begins_a_name);
+           std::ranges::any_of(log_.records, begins_a_name);
   }
 
   ProfileLog& log_;

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <vector>
 
-#include "analysis/read/logs/pasted_lines.hpp"
+#include "analysis/read/logs/text.hpp"
 #include "analysis/read/readers.hpp"
 #include "analysis/read/regex.hpp"
 
@@ -135,10 +135,9 @@ const PrintedTime& only_time(const PrintedFigure& figure, const std::string& ori
 }
 
 void warn_of_unfit_parts(ImportedTrace& trace, const std::string& origin) {
-  constexpr double tolerance = 0.25;
   const OverlapTest& test = *trace.overlap_test;
   const double parts = test.copy_ns + test.kernel_ns;
-  if (std::abs(parts - test.in_turn_ns) > tolerance * test.in_turn_ns) {
+  if (!adds_up(test)) {
     trace.warnings.push_back(fmt::format(
         "{}: the copy and the kernel add up to {:.2f} ms, but take {:.2f} ms in turn. The sample "
         "times each only once, with the cost of its first use, so the overlap is uncertain.",

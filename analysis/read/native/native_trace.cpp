@@ -2,12 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <tuple>
-
 #include "analysis/read/file_content.hpp"
-#include "analysis/read/native/large_buffers.hpp"
-#include "analysis/read/native/record_decoder.hpp"
+#include "analysis/read/native/record_walk.hpp"
 #include "cuperturb/environment.hpp"
 #include "cuperturb/error.hpp"
 
@@ -29,33 +25,6 @@ format::FileHeader checked_header(std::string_view bytes, const std::string& ori
                                  origin, header->major, header->minor, format::major_version));
   }
   return *header;
-}
-
-/// What must be known of the whole file before its records are decoded.
-struct Survey {
-  std::vector<format::ClockPair> clock_pairs;
-  std::vector<RawRecord> names;
-  std::size_t calls = 0;
-  std::size_t operations = 0;
-};
-
-Survey survey_of(std::string_view bytes, const format::FileHeader& header) {
-  using Kind = format::RecordKind;
-  Survey survey;
-  survey.clock_pairs = {header.opened, header.closed};
-  const auto on_chunk = [&](const auto& chunk) { survey.clock_pairs.push_back(chunk.opened); };
-  const auto on_record = [&](const RawRecord& raw) {
-    if (raw.kind == Kind::clock) {
-      survey.clock_pairs.push_back(
-          load_prefix<format::ClockRecord>(raw.bytes).value_or(format::ClockRecord{}).pair);
-    } else if (raw.kind == Kind::name) {
-      survey.names.push_back(raw);
-    }
-    survey.calls += raw.kind == Kind::call || raw.kind == Kind::api ? 1 : 0;
-    survey.operations += raw.kind == Kind::operation ? 1 : 0;
-  };
-  walk_records(bytes, header, {on_chunk, on_record});
-  return survey;
 }
 
 Abilities abilities_of(const ProcessTrace& trace) {
@@ -94,16 +63,7 @@ ProcessTrace parse_native_trace(std::string_view bytes, const std::string& origi
     trace.closed = plausible_time(static_cast<double>(header.closed.monotonic_ns));
   }
 
-  const Survey survey = survey_of(bytes, header);
-  reserve_large(trace.timeline.calls, survey.calls);
-  reserve_large(trace.timeline.operations, survey.operations);
-  const TraceClock clock(survey.clock_pairs);
-  RecordDecoder decoder(trace, clock, survey.names);
-  const auto ignore_chunk = [](const format::ChunkHeader&) {};
-  if (!walk_records(bytes, header, {ignore_chunk, [&](const auto& raw) { decoder.decode(raw); }})) {
-    trace.damaged = true;
-  }
-  decoder.finish();
+  decode_records(bytes, header, trace);
   trace.timeline.can_tell = abilities_of(trace);
   return trace;
 }
@@ -118,11 +78,10 @@ TraceFolder read_trace_folder(const std::filesystem::path& folder) {
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
     // Copying through macOS leaves a hidden "._name" beside every file.
     const bool hidden = entry.path().filename().native().starts_with('.');
-    if (hidden || entry.path().extension() != format::file_extension) {
-      continue;
-    }
     try {
-      result.traces.push_back(read_native_trace(entry.path()));
+      if (!hidden && entry.path().extension() == format::file_extension) {
+        result.traces.push_back(read_native_trace(entry.path()));
+      }
     } catch (const InputError& problem) {
       result.unreadable.emplace_back(problem.what());
     }
@@ -131,10 +90,8 @@ TraceFolder read_trace_folder(const std::filesystem::path& folder) {
     result.unreadable.push_back(
         fmt::format("cannot read {}: {}", folder.string(), error.message()));
   }
-  std::sort(result.traces.begin(), result.traces.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.opened, a.pid) < std::tie(b.opened, b.pid);
-  });
-  std::sort(result.unreadable.begin(), result.unreadable.end());
+  std::ranges::sort(result.traces, {}, [](auto& each) { return std::pair(each.opened, each.pid); });
+  std::ranges::sort(result.unreadable);
   return result;
 }
 

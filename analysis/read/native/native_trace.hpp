@@ -1,6 +1,8 @@
 // Reads the files that the witness and the recorder write.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -9,6 +11,14 @@
 #include "analysis/model/process_trace.hpp"
 
 namespace cuperturb {
+
+/// Keeps a time from a damaged file in a range where sums of durations cannot overflow.
+inline Nanoseconds plausible_time(double nanoseconds) {
+  constexpr double thirty_years = 1e18;
+  const double time = std::clamp(nanoseconds, -thirty_years, thirty_years);
+  // std::llround would be a library call, twice for each record.
+  return static_cast<Nanoseconds>(time + std::copysign(0.5, time));
+}
 
 [[nodiscard]] bool is_native_trace(std::string_view first_bytes);
 

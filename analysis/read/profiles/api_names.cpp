@@ -144,7 +144,7 @@ constexpr auto numbered_driver_functions = std::to_array<NumberedFunction>({
 std::string function_numbered(std::span<const NumberedFunction> functions, std::uint32_t id,
                               const char* library) {
   for (const auto& [name, ids] : functions) {
-    if (id != 0 && std::find(ids.begin(), ids.end(), id) != ids.end()) {
+    if (id != 0 && std::ranges::count(ids, id) > 0) {
       return name;
     }
   }

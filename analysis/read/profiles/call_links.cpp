@@ -1,10 +1,11 @@
-#include "analysis/read/profiles/call_links.hpp"
-
+// A tracer notes only a call's name and times. The rest follows from the other records.
 #include <algorithm>
 #include <bit>
-#include <tuple>
 #include <unordered_map>
 #include <utility>
+
+#include "analysis/model/timeline.hpp"
+#include "analysis/read/profiles/records.hpp"
 
 namespace cuperturb {
 namespace {
@@ -44,16 +45,15 @@ class ByCorrelation {
   std::vector<std::uint32_t> next_;
 };
 
-bool leaves_an_operation(CallKind kind) {
-  return kind == CallKind::kernel_launch || kind == CallKind::graph_launch ||
-         kind == CallKind::copy || kind == CallKind::memset;
+bool leaves_an_operation(const HostCall& call) {
+  return is_submit(call) && call.kind != CallKind::host_function;
 }
 
 void describe_by_work(HostCall& call, const Operation& work) {
   if (call.kind == CallKind::other) {
-    call.kind = work.in_graph ? CallKind::graph_launch : call_that_submits(work.kind);
+    call.kind = call_behind(work);
   }
-  if (!leaves_an_operation(call.kind)) {
+  if (!leaves_an_operation(call)) {
     return;
   }
   call.stream = work.stream;
@@ -78,19 +78,10 @@ void follow_captures(std::vector<std::uint32_t>& threads, const HostCall& call, 
 /// For a call that left no operation during a capture.
 bool is_captured(const HostCall& call, const std::vector<std::uint32_t>& threads) {
   // Other threads can launch into a capturing stream, as PyTorch's backward pass does.
-  return leaves_an_operation(call.kind) ||
+  return leaves_an_operation(call) ||
          ((call.kind == CallKind::event_record || call.kind == CallKind::stream_wait_event ||
            call.kind == CallKind::host_function) &&
           std::ranges::count(threads, call.thread) > 0);
-}
-
-void mark_work_of_graphs(std::vector<Operation>& operations, std::vector<std::uint32_t> launches) {
-  std::sort(launches.begin(), launches.end());
-  for (Operation& operation : operations) {
-    operation.in_graph |=
-        operation.kind != OperationKind::graph &&
-        std::binary_search(launches.begin(), launches.end(), operation.correlation);
-  }
 }
 
 }  // namespace
@@ -113,10 +104,7 @@ void mark_nested_calls(Timeline& timeline) {
 }
 
 void link_calls(Timeline& timeline, std::vector<CallLink> links) {
-  std::sort(links.begin(), links.end(), [](const CallLink& a, const CallLink& b) {
-    return std::tie(a.correlation, a.stream, a.subject) <
-           std::tie(b.correlation, b.stream, b.subject);
-  });
+  std::sort(links.begin(), links.end());
   const ByCorrelation<CallLink> link_of(links);
   const ByCorrelation<Operation> work_of(timeline.operations);
   auto meaning_of = per_name(timeline.names, api_meaning);
@@ -141,7 +129,11 @@ void link_calls(Timeline& timeline, std::vector<CallLink> links) {
       graph_launches.push_back(call.correlation);
     }
   }
-  mark_work_of_graphs(timeline.operations, std::move(graph_launches));
+  std::ranges::sort(graph_launches);
+  for (Operation& operation : timeline.operations) {
+    operation.in_graph |= operation.kind != OperationKind::graph &&
+                          std::ranges::binary_search(graph_launches, operation.correlation);
+  }
 }
 
 }  // namespace cuperturb

@@ -24,9 +24,6 @@ void note_stream_flag(Timeline& timeline, std::uint32_t stream, std::int64_t fla
   }
 }
 
-CuptiTables::CuptiTables(Input& input, const CuptiDialect& dialect)
-    : database(input), strings_(input), dialect_(dialect) {}
-
 CuptiTables::Process& CuptiTables::process(std::uint64_t global_id) {
   const auto [entry, is_new] = processes.try_emplace(pid_in(global_id));
   // Most files hold one process, and growing its lists step by step would double their memory.
@@ -38,10 +35,6 @@ CuptiTables::Process& CuptiTables::process(std::uint64_t global_id) {
     timeline.calls.reserve(strings_.most_rows_in(cupti_calls));
   }
   return entry->second;
-}
-
-std::string CuptiTables::stored_string(std::int64_t id) const {
-  return strings_.look_up(dialect_.string_table, "value", dialect_.string_key, id);
 }
 
 NameId CuptiTables::name(Process& owner, std::int64_t id) const {

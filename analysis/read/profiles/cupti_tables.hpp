@@ -54,11 +54,15 @@ class CuptiTables {
   };
   using Describe = std::function<void(const Row& own, Process&, Operation&)>;
 
-  CuptiTables(Input& input, const CuptiDialect& dialect);
+  CuptiTables(Input& input, const CuptiDialect& dialect)
+      : database(input), strings_(input), dialect_(dialect) {}
 
   Process& process(std::uint64_t global_id);
   /// Strings are fetched one by one: their table also holds the host's environment and processes.
-  [[nodiscard]] std::string stored_string(std::int64_t id) const;
+  [[nodiscard]] std::string stored_string(std::int64_t id) const {
+    return strings_.look_up(dialect_.string_table, "value", dialect_.string_key, id);
+  }
+
   NameId name(Process& owner, std::int64_t id) const;
 
   void read_operations(std::string_view table, OperationKind kind, std::string_view own_columns,

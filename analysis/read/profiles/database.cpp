@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/endian/conversion.hpp>
 #include <exception>
 
@@ -105,10 +104,6 @@ Database::Database(Input& input) : input_(input) {
   // Views and virtual tables have no root page. They would run code of the file's choosing.
   run("select visit(name) from sqlite_master where type = 'table' and rootpage > 0",
       [this](const Row& row) { tables_.emplace_back(row.text(0)); });
-}
-
-bool Database::has(std::string_view table) const {
-  return std::find(tables_.begin(), tables_.end(), table) != tables_.end();
 }
 
 bool Database::has(std::string_view table, std::string_view column) const {

@@ -3,6 +3,7 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -59,7 +60,9 @@ class Database {
   explicit Database(Input& input);
 
   [[nodiscard]] const std::vector<std::string>& tables() const { return tables_; }
-  [[nodiscard]] bool has(std::string_view table) const;
+  [[nodiscard]] bool has(std::string_view table) const {
+    return std::ranges::count(tables_, table) > 0;
+  }
   [[nodiscard]] bool has(std::string_view table, std::string_view column) const;
   /// An upper bound that costs no pass over the table.
   [[nodiscard]] std::size_t most_rows_in(std::string_view table) const;

@@ -1,5 +1,4 @@
-#include "analysis/read/profiles/import_trace.hpp"
-
+// Reads a trace of another tool, or joins a folder of them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "analysis/model/lists.hpp"
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/native/native_trace.hpp"
 #include "analysis/read/profiles/records.hpp"
@@ -73,9 +73,8 @@ void append_window(Timeline& timeline, Timeline later) {
 }
 
 std::vector<ImportedProcess> with_windows_joined(std::vector<ImportedProcess> parts) {
-  std::stable_sort(parts.begin(), parts.end(), [](const auto& a, const auto& b) {
-    return std::tuple(a.rank, a.pid, time_of_work(a).begin) <
-           std::tuple(b.rank, b.pid, time_of_work(b).begin);
+  std::ranges::stable_sort(parts, {}, [](const ImportedProcess& part) {
+    return std::tuple(part.rank, part.pid, time_of_work(part).begin);
   });
   parts.erase(std::unique(parts.begin(), parts.end(), is_copy_of), parts.end());
   std::vector<ImportedProcess> processes;
@@ -91,9 +90,7 @@ std::vector<ImportedProcess> with_windows_joined(std::vector<ImportedProcess> pa
 
 void add_missing(std::vector<std::string>& sentences, const std::vector<std::string>& more) {
   for (const std::string& sentence : more) {
-    if (std::find(sentences.begin(), sentences.end(), sentence) == sentences.end()) {
-      sentences.push_back(sentence);
-    }
+    append_once(sentences, sentence);
   }
 }
 

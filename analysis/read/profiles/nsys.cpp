@@ -98,12 +98,12 @@ Timeline* timeline_of(ImportedTrace& trace, std::uint32_t pid) {
 }
 
 void read_stream_kinds(const Database& database, ImportedTrace& trace) {
-  database.for_each_row("TARGET_INFO_CUDA_STREAM", "processId streamId flag", 0,
-                        [&trace](const Row& row) {
-                          if (Timeline* timeline = timeline_of(trace, row.id(0))) {
-                            note_stream_flag(*timeline, row.id(1), row[2]);
-                          }
-                        });
+  const auto note_flag = [&trace](const Row& row) {
+    if (Timeline* timeline = timeline_of(trace, row.id(0))) {
+      note_stream_flag(*timeline, row.id(1), row[2]);
+    }
+  };
+  database.for_each_row("TARGET_INFO_CUDA_STREAM", "processId streamId flag", 0, note_flag);
   const auto note_default_stream = [&trace](const Row& row) {
     Timeline* timeline = timeline_of(trace, row.id(0));
     if (timeline != nullptr && !row.is_null(1)) {

@@ -1,14 +1,12 @@
 #include "analysis/read/profiles/records.hpp"
 
-#include <algorithm>
 #include <array>
+#include <boost/sort/spinsort/spinsort.hpp>
 #include <future>
 #include <limits>
+#include <ranges>
 #include <tuple>
 #include <utility>
-
-#include "analysis/read/profiles/call_links.hpp"
-#include "analysis/read/profiles/sort_nearly_sorted.hpp"
 
 namespace cuperturb {
 namespace {
@@ -39,20 +37,22 @@ void move_named(std::vector<Item>& into, std::vector<Item>& from, NameId Item::*
   from = std::vector<Item>();
 }
 
-// Ties are broken by content, so that the order of the records in the file does not matter.
+// Records come nearly in order, which spinsort is quick at. Ties are broken by content, so that the
+// order of the records in the file does not matter.
 
 void sort_operations(std::vector<Operation>& operations, const NameTable& names) {
   const auto key = [&names](const Operation& each) {
     return std::tie(each.correlation, each.end, each.device, each.stream, each.kind, each.amount,
                     names[each.name]);
   };
-  sort_nearly_sorted(operations, [&key](const Operation& a, const Operation& b) {
-    return a.start != b.start ? a.start < b.start : key(a) < key(b);
-  });
+  boost::sort::spinsort(operations.begin(), operations.end(),
+                        [&key](const Operation& a, const Operation& b) {
+                          return a.start != b.start ? a.start < b.start : key(a) < key(b);
+                        });
 }
 
 void sort_calls(std::vector<HostCall>& calls, const NameTable& names) {
-  sort_nearly_sorted(calls, [&names](const HostCall& a, const HostCall& b) {
+  boost::sort::spinsort(calls.begin(), calls.end(), [&names](const HostCall& a, const HostCall& b) {
     // Of two calls that share a correlation, the outer one comes first: it ends later, or is the
     // runtime's, whose names sort after the driver's.
     return a.begin != b.begin
@@ -63,18 +63,18 @@ void sort_calls(std::vector<HostCall>& calls, const NameTable& names) {
 }
 
 void sort_spans(std::vector<NamedSpan>& spans, const NameTable& names) {
-  sort_nearly_sorted(spans, [&names](const NamedSpan& a, const NamedSpan& b) {
-    return a.begin != b.begin ? a.begin < b.begin
-                              : std::tie(b.end, a.thread, names[a.name]) <
-                                    std::tie(a.end, b.thread, names[b.name]);
-  });
+  boost::sort::spinsort(spans.begin(), spans.end(),
+                        [&names](const NamedSpan& a, const NamedSpan& b) {
+                          return a.begin != b.begin ? a.begin < b.begin
+                                                    : std::tie(b.end, a.thread, names[a.name]) <
+                                                          std::tie(a.end, b.thread, names[b.name]);
+                        });
 }
 
 /// A start of zero is CUPTI's "unknown", unless the trace's clock begins about there.
 void drop_operations_at_zero(Timeline& timeline) {
   std::vector<Operation>& operations = timeline.operations;
-  const auto later = std::partition_point(operations.begin(), operations.end(),
-                                          [](const Operation& each) { return each.start <= 0; });
+  const auto later = std::ranges::upper_bound(operations, 0, {}, &Operation::start);
   if (later != operations.end() && later->start > 3600 * second) {
     timeline.untimed_operations += later - operations.begin();
     operations.erase(operations.begin(), later);
@@ -82,16 +82,7 @@ void drop_operations_at_zero(Timeline& timeline) {
 }
 
 void close_ranges(const std::vector<NamedSpan>& open_ranges, Timeline& timeline) {
-  if (open_ranges.empty()) {
-    return;
-  }
-  Nanoseconds last_moment = 0;
-  for (const Operation& operation : timeline.operations) {
-    last_moment = std::max(last_moment, operation.end);
-  }
-  for (const HostCall& call : timeline.calls) {
-    last_moment = std::max(last_moment, call.end);
-  }
+  const Nanoseconds last_moment = open_ranges.empty() ? 0 : timeline.end();
   for (NamedSpan range : open_ranges) {
     range.end = std::max(range.begin, last_moment);
     timeline.ranges.push_back(range);
@@ -99,19 +90,16 @@ void close_ranges(const std::vector<NamedSpan>& open_ranges, Timeline& timeline)
 }
 
 Abilities abilities_shown_by(const Timeline& timeline) {
-  const auto any_operation = [&timeline](auto test) {
-    return std::any_of(timeline.operations.begin(), timeline.operations.end(), test);
+  const auto lacks_its_shape = [](const Operation& each) {
+    return each.kind == OperationKind::kernel && each.amount == 0;
   };
-  return {
-      .operations = true,
-      .operation_times = true,
-      .streams = true,
-      .memory_kinds = true,
-      .launch_shapes = !any_operation(
-          [](auto& each) { return each.kind == OperationKind::kernel && each.amount == 0; }),
-      .host_calls = !timeline.calls.empty(),
-      .correlation = any_operation([](auto& each) { return each.correlation != 0; }),
-  };
+  return {.operations = true,
+          .operation_times = true,
+          .streams = true,
+          .memory_kinds = true,
+          .launch_shapes = std::ranges::none_of(timeline.operations, lacks_its_shape),
+          .host_calls = !timeline.calls.empty(),
+          .correlation = std::ranges::any_of(timeline.operations, &Operation::correlation)};
 }
 
 }  // namespace
@@ -229,11 +217,8 @@ void shift_times(Timeline& timeline, Nanoseconds shift) {
 }
 
 std::set<std::uint8_t> devices_used_in(const Timeline& timeline) {
-  std::set<std::uint8_t> devices;
-  for (const Operation& operation : timeline.operations) {
-    devices.insert(operation.device);
-  }
-  return devices;
+  const auto devices = std::views::transform(timeline.operations, &Operation::device);
+  return {devices.begin(), devices.end()};
 }
 
 void keep_used_devices(Timeline& timeline) {

@@ -18,6 +18,8 @@ struct CallLink {
   std::uint32_t correlation = 0;
   std::uint32_t stream = 0;
   std::uint64_t subject = 0;  ///< An event or a graph.
+
+  auto operator<=>(const CallLink&) const = default;
 };
 
 /// CUPTI writes all ones where there is no stream or event; a timeline has zero.
@@ -37,13 +39,6 @@ auto per_name(const NameTable& names, Value (*work_out)(std::string_view)) {
     std::optional<Value>& value = values[name];
     return value ? *value : value.emplace(work_out(names[name]));
   };
-}
-
-[[nodiscard]] constexpr CallKind call_that_submits(OperationKind kind) {
-  return kind == OperationKind::kernel   ? CallKind::kernel_launch
-         : kind == OperationKind::copy   ? CallKind::copy
-         : kind == OperationKind::memset ? CallKind::memset
-                                         : CallKind::graph_launch;
 }
 
 /// A function that calls are made to.
@@ -80,6 +75,13 @@ struct ProcessRecords {
   /// Sorts the records and links the calls with their work.
   [[nodiscard]] Timeline finish() &&;
 };
+
+/// Marks the driver calls that the runtime made. The calls are sorted.
+void mark_nested_calls(Timeline& timeline);
+
+/// Gives each call the stream, subject, kernel and amount of what shares its correlation. Marks the
+/// calls that went into a graph, and the work that came out of one. The lists are sorted.
+void link_calls(Timeline& timeline, std::vector<CallLink> links);
 
 void shift_times(Timeline& timeline, Nanoseconds shift);
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/read/stored/json_document.hpp"
 
 namespace cuperturb {
@@ -114,6 +114,37 @@ static void describe(Document& document, Experiment& experiment) {
   }
 }
 
+static void describe(Document& document, SuiteEntry& entry) {
+  document.folder_field("folder", entry.folder);
+  document.field("workloads", entry.workloads);
+  document.field("failure", entry.failure);
+}
+
+static void describe(Document& document, Suite& suite) {
+  document.format_version("suite", suite_format_version);
+  document.field("profilers", suite.profilers);
+  document.field("experiments", suite.entries);
+  document.field("seconds", suite.seconds);
+}
+
+static void describe(Document& document, Explanation::Trial& trial) {
+  document.field("change", trial.change);
+  document.field("status",
+                 by_public_name(trial.status, {Status::found, Status::ruled_out,
+                                               Status::inconclusive, Status::not_applicable}));
+  document.field("folder", trial.folder);
+}
+
+static void describe(Document& document, Explanation& explanation) {
+  document.field("profiler", explanation.profiler);
+  document.field("kind", by_public_name(explanation.kind, all_finding_kinds()));
+  document.field("conditions", explanation.conditions);
+  document.field("undecided", explanation.undecided);
+  document.field("clean_command", explanation.clean_command);
+  document.field("remaining", explanation.remaining);
+  document.field("trials", explanation.trials);
+}
+
 }  // namespace storage
 
 std::string experiment_document(const Experiment& experiment) {
@@ -122,6 +153,26 @@ std::string experiment_document(const Experiment& experiment) {
 
 Experiment read_experiment(const std::filesystem::path& folder) {
   return storage::read_document<Experiment>(folder / experiment_file_name);
+}
+
+std::string suite_document(const Suite& suite) {
+  return storage::stored(suite).dump(2) + "\n";
+}
+
+Suite read_suite(const std::filesystem::path& folder) {
+  return storage::read_document<Suite>(folder / suite_file_name);
+}
+
+std::string explanations_document(const std::vector<Explanation>& explanations) {
+  return storage::stored(explanations).dump(2) + "\n";
+}
+
+std::vector<Explanation> read_explanations(const std::filesystem::path& folder) {
+  const std::filesystem::path file = folder / explanations_file_name;
+  if (std::error_code error; !std::filesystem::exists(file, error)) {
+    return {};
+  }
+  return storage::read_document<std::vector<Explanation>>(file);
 }
 
 }  // namespace cuperturb

@@ -7,7 +7,7 @@
 
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/logs/text.hpp"
-#include "analysis/read/native/trace_clock.hpp"
+#include "analysis/read/native/native_trace.hpp"
 
 namespace cuperturb::storage {
 

@@ -145,6 +145,20 @@ void describe(Document& document, Describe& function) {
   function(document);
 }
 
+/// Such a function, for one of the `known` values that reports name too.
+template <typename Enum>
+auto by_public_name(Enum& value, std::vector<Enum> known) {
+  return [&value, known = std::move(known)](Document& document) {
+    std::string name(name_of(value));
+    describe(document, name);
+    const auto found = std::ranges::find(known, name, [](Enum each) { return name_of(each); });
+    document.require(found != known.end(), "this cuperturb knows no " + document.json().dump());
+    if (document.is_read()) {
+      value = *found;
+    }
+  };
+}
+
 template <typename Value>
 Json stored(const Value& value) {
   Json json;

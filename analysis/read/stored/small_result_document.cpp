@@ -1,12 +1,11 @@
 // A fleet has thousands of these documents, so their many series and verdicts are rows, not
 // objects.
-#include "analysis/read/stored/small_result_document.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/logs/text.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/read/stored/json_document.hpp"
 
 namespace cuperturb {
@@ -49,19 +48,8 @@ static auto in_five_digits(auto& figures) {
   };
 }
 
-template <typename Kind>
-static void describe_kind(Document& document, Kind& kind, const std::vector<Kind>& known) {
-  std::string name(name_of(kind));
-  describe(document, name);
-  const auto found = std::ranges::find(known, name, [](Kind each) { return name_of(each); });
-  document.require(found != known.end(), "this cuperturb knows no kind " + document.json().dump());
-  if (document.is_read()) {
-    kind = *found;
-  }
-}
-
 static void describe(Document& document, FindingKind& kind) {
-  describe_kind(document, kind, all_finding_kinds());
+  by_public_name(kind, all_finding_kinds())(document);
 }
 
 static void describe(Document& document, Series& series) {
@@ -133,8 +121,7 @@ static void describe(Document& document, ProfilerResult& profiler) {
 }
 
 static void describe(Document& document, Cause& cause) {
-  document.field("kind",
-                 [&](Document& inner) { describe_kind(inner, cause.kind, all_cause_kinds()); });
+  document.field("kind", by_public_name(cause.kind, all_cause_kinds()));
   document.field("summary", cause.summary);
   document.field("advice", cause.advice);
   document.field("cost_ns", in_five_digits(cause.cost_ns));

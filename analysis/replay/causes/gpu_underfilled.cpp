@@ -1,5 +1,4 @@
 #include "analysis/replay/causes.hpp"
-#include "analysis/replay/kernel_size.hpp"
 
 namespace cuperturb {
 namespace {

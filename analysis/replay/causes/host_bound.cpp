@@ -16,8 +16,7 @@ bool is_repeated_launch(const Node& node) {
 }
 
 std::optional<Cost> cost_of_a_slow_host(const DependencyGraph& graph) {
-  const std::vector<Node>& nodes = graph.nodes();
-  if (std::count_if(nodes.begin(), nodes.end(), is_repeated_launch) <
+  if (std::ranges::count_if(graph.nodes(), is_repeated_launch) <
       static_cast<std::ptrdiff_t>(thresholds.launches_for_a_pace)) {
     return std::nullopt;
   }

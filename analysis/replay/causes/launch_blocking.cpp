@@ -1,18 +1,12 @@
-#include <algorithm>
-
 #include "analysis/replay/causes.hpp"
 
 namespace cuperturb {
 namespace {
 
-bool is_kernel_launch(const Node& node) {
-  return node.work && node.work->is_kernel();
-}
-
 std::optional<Cost> cost_of_blocked_launches(const DependencyGraph& graph) {
   LaunchReturns returns;
   for (const Node& node : graph.nodes()) {
-    if (is_kernel_launch(node)) {
+    if (node.is_kernel()) {
       returns.add(*node.call, *node.work->first);
     }
   }
@@ -20,7 +14,7 @@ std::optional<Cost> cost_of_blocked_launches(const DependencyGraph& graph) {
     return std::nullopt;
   }
   return price_each(graph, [](const Node& node) {
-    const bool blocked = is_kernel_launch(node) && outlasts(*node.call, *node.work->first);
+    const bool blocked = node.is_kernel() && outlasts(*node.call, *node.work->first);
     return Saving{.from_call = blocked ? node.call->end - node.work->issued : 0};
   });
 }

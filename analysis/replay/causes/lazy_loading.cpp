@@ -8,7 +8,7 @@ namespace {
 /// Loading has to happen some time. What can be saved is its wait for the work that is running.
 Saving saving_from_loading(const DependencyGraph& graph, const Node& node) {
   const HostCall& call = *node.call;
-  const bool is_first_launch = node.work && node.work->is_kernel() && node.submit->first_use;
+  const bool is_first_launch = node.is_kernel() && node.submit->first_use;
   Saving saving;
   if (!is_first_launch && call.kind != CallKind::module_load) {
     return saving;
@@ -28,15 +28,10 @@ Saving saving_from_loading(const DependencyGraph& graph, const Node& node) {
 
 bool shows_loading(const DependencyGraph& graph) {
   const auto& overheads = graph.gpu().overheads;
-  const auto first = std::partition_point(overheads.begin(), overheads.end(), [&](auto& overhead) {
-    return overhead.begin < graph.burst().begin;
-  });
-  for (auto each = first; each != overheads.end() && each->begin < graph.burst().end; ++each) {
-    if (is_loading(*each, graph.gpu().names)) {
-      return true;
-    }
-  }
-  return false;
+  return std::any_of(
+      std::ranges::lower_bound(overheads, graph.burst().begin, {}, &NamedSpan::begin),
+      std::ranges::lower_bound(overheads, graph.burst().end, {}, &NamedSpan::begin),
+      [&](const NamedSpan& span) { return is_loading(span, graph.gpu().names); });
 }
 
 std::optional<Cost> cost_of_first_launches(const DependencyGraph& graph) {

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "analysis/replay/causes.hpp"
 
 namespace cuperturb {

@@ -1,7 +1,5 @@
 // Streams that share a work queue are served in order. So work stands behind another stream's work
 // that is still waiting for its own predecessor, and starts the moment that one does.
-#include <set>
-
 #include "analysis/replay/causes.hpp"
 
 namespace cuperturb {

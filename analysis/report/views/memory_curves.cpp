@@ -1,10 +1,10 @@
-#include "analysis/report/views/memory_curves.hpp"
-
+// The curves that the workloads `block-sweep` and `warp-read` print.
 #include <algorithm>
 #include <array>
 
-#include "analysis/model/quantile.hpp"
-#include "analysis/study/upgrade/series.hpp"
+#include "analysis/model/lists.hpp"
+#include "analysis/report/views/views.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 
 namespace cuperturb {
 namespace {

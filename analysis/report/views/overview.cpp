@@ -1,7 +1,8 @@
-#include "analysis/report/views/overview.hpp"
-
+// Brings timelines down to a size that a page can hold.
 #include <algorithm>
-#include <map>
+
+#include "analysis/report/views/views.hpp"
+#include "analysis/report/wording.hpp"
 
 namespace cuperturb {
 namespace {
@@ -122,17 +123,6 @@ void thin_mark(Mark& mark, const std::vector<Span>& moments, std::size_t most) {
   mark.spans = std::move(spans);
 }
 
-std::string clipped(const std::string& text) {
-  if (text.size() <= longest_label) {
-    return text;
-  }
-  std::size_t end = longest_label;
-  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) {
-    --end;  // to the start of a character
-  }
-  return text.substr(0, end) + "…";
-}
-
 void drop_unused_labels(TimelineView& view) {
   std::vector<SliceLabel> used;
   std::map<std::uint32_t, std::uint32_t> renumbered;
@@ -141,7 +131,8 @@ void drop_unused_labels(TimelineView& view) {
       const auto [entry, is_new] = renumbered.try_emplace(slice.label, used.size());
       if (is_new) {
         const SliceLabel& label = view.labels[slice.label];
-        used.push_back({label.kind, clipped(label.name), clipped(label.detail)});
+        used.push_back({label.kind, clipped(label.name, longest_label, "…"),
+                        clipped(label.detail, longest_label, "…")});
       }
       slice.label = entry->second;
     }

@@ -1,9 +1,9 @@
-#include "analysis/report/views/thread_views.hpp"
-
+// The table of the CPUs that a run's threads were allowed.
+#include <fmt/core.h>
 #include <fmt/format.h>
-
 #include <algorithm>
 
+#include "analysis/report/views/views.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {

@@ -1,12 +1,11 @@
-#include "analysis/report/views/tracks.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <queue>
-#include <set>
 
+#include "analysis/model/names.hpp"
 #include "analysis/model/places.hpp"
+#include "analysis/report/views/views.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
@@ -20,18 +19,11 @@ void add_detail(SliceLabel& label, const std::string& detail) {
 }
 
 const char* copy_name(CopyDirection direction) {
-  switch (direction) {
-    case CopyDirection::to_device:
-      return "copy to the GPU";
-    case CopyDirection::to_host:
-      return "copy to the host";
-    case CopyDirection::on_device:
-      return "copy on the GPU";
-    case CopyDirection::peer:
-      return "copy between GPUs";
-    default:
-      return "copy";
-  }
+  constexpr EnumNames<CopyDirection, 4> names{{{{CopyDirection::to_device, "copy to the GPU"},
+                                                {CopyDirection::to_host, "copy to the host"},
+                                                {CopyDirection::on_device, "copy on the GPU"},
+                                                {CopyDirection::peer, "copy between GPUs"}}}};
+  return *names.of(direction) != 0 ? names.of(direction) : "copy";
 }
 
 SliceLabel label_of(const Operation& operation, const NameTable& names) {
@@ -178,7 +170,7 @@ class TrackBuilder {
 
   /// Each slice takes the first row that is free, which for nested ranges is their depth.
   void add_rows(const std::string& name, Slices slices) {
-    std::stable_sort(slices.begin(), slices.end(), [](const Slice& a, const Slice& b) {
+    std::ranges::stable_sort(slices, [](const Slice& a, const Slice& b) {
       return std::pair(a.span.begin, b.span.end) < std::pair(b.span.begin, a.span.end);
     });
     using BusyRow = std::pair<Nanoseconds, std::size_t>;  // until when, and its track

@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include "analysis/model/append.hpp"
-#include "analysis/report/views/memory_curves.hpp"
 #include "analysis/report/views/views.hpp"
 
 namespace cuperturb {

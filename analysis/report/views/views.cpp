@@ -1,18 +1,16 @@
 #include "analysis/report/views/views.hpp"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "analysis/model/append.hpp"
-#include "analysis/report/views/memory_curves.hpp"
-#include "analysis/report/views/thread_views.hpp"
-#include "analysis/report/views/timelines.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
 namespace {
 
+constexpr const char* baseline_arm_title = "baseline";
 constexpr const char* reference_note =
     " The baseline has no GPU timeline, so this run stands for it. It carries the recorder's "
     "lightest mode, which adds a little to each launch.";

@@ -1,12 +1,13 @@
-#include "analysis/study/traces/trace_causes.hpp"
-
+// The causes in a single trace, and which of them it cannot show.
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/measure/bursts.hpp"
+#include "analysis/measure/gpu_work.hpp"
 #include "analysis/measure/steps.hpp"
-#include "analysis/measure/work_collector.hpp"
-#include "analysis/replay/burst_pricer.hpp"
-#include "analysis/study/cause_ranking.hpp"
+#include "analysis/replay/causes.hpp"
+#include "analysis/study/experiment.hpp"
+#include "analysis/study/traces/traces.hpp"
 
 namespace cuperturb {
 namespace {
@@ -78,97 +79,102 @@ Message remark_on(const BlindSpots& blind) {
   for (const auto& [kind, lack] : blind) {
     by_lack[lack].emplace_back(name_of(kind));
   }
-  std::vector<Message> parts;
-  parts.reserve(by_lack.size());
-  for (const auto& [lack, kinds] : by_lack) {
-    parts.emplace_back(lack, quotations(kinds));
-  }
-  return {Reason::causes_not_sought, parts};
+  const auto lacking = [](auto& entry) { return Message{entry.first, quotations(entry.second)}; };
+  return {Reason::causes_not_sought, transformed(by_lack, lacking)};
 }
 
-class CauseSearch {
- public:
-  explicit CauseSearch(const Profile& profile) : profile_(profile) {}
+/// Says so if the launch lasts as long as its kernel and the copies just before it together.
+Message copies_waited_out(const Trace& trace, const HostCall& launch) {
+  constexpr double tolerance = 0.1;
+  std::uint64_t copies = 0;
+  double copy_ns = 0;
+  for (const HostCall* call = &launch; call != trace.host().calls.data(); ++copies) {
+    const Operations work = trace.work_of(*--call);
+    if (call->kind != CallKind::copy || is_wait(*call) || work.empty()) {
+      break;
+    }
+    copy_ns += static_cast<double>(work.front()->duration());
+  }
+  const auto call_ns = static_cast<double>(launch.duration());
+  const auto kernel_ns = static_cast<double>(trace.work_of(launch).front()->duration());
+  if (copy_ns <= tolerance * kernel_ns ||
+      std::abs(call_ns - kernel_ns - copy_ns) > tolerance * copy_ns) {
+    return {};
+  }
+  return {copies == 1 ? Reason::waits_out_a_copy : Reason::waits_out_copies, copies, call_ns,
+          kernel_ns, copy_ns};
+}
 
-  void add(const ProfiledProcess& process, const Places& places) {
-    BlindSpots blind = blind_spots_of(process);
-    GpuWork work = process.has_bursts ? priced_work(process, places, blind) : GpuWork{};
-    std::vector<PricedCause> causes = causes_in(work);
-    if (!process.has_bursts && process.counts.returns.blocking() == Blocking::yes) {
-      causes.push_back(blocking_by_lengths(process.trace, places));
-    }
-    for (PricedCause& cause : causes) {
-      cause.rank = process.source.rank;
-      const auto known = std::ranges::find(found_.causes, cause.kind, &PricedCause::kind);
-      if (known == found_.causes.end()) {
-        found_.causes.push_back(std::move(cause));
-      } else if (cause.cost_ns > known->cost_ns) {
-        *known = std::move(cause);
-      }
-    }
-    blind_.merge(blind);
-    if (&process == &profile_.processes().front()) {
-      found_.work = std::move(work);
+/// `launch-blocking` in a process whose launches block, and whose trace says how long calls and
+/// kernels took but not when. Nothing can be replayed, so the cost is all the time that the host
+/// waits for kernels.
+PricedCause blocking_by_lengths(const Trace& trace, const Places& places) {
+  PricedCause cause{CauseKind::launch_blocking};
+  const HostCall* longest = nullptr;
+  double in_calls = 0;
+  for (const HostCall& call : trace.host().calls) {
+    in_calls += is_programs_own(call) ? static_cast<double>(call.duration()) : 0;
+    const Operations work = trace.work_of(call);
+    if (call.kind == CallKind::kernel_launch && !work.empty()) {
+      cause.cost_ns += static_cast<double>(std::min(call.duration(), work.front()->duration()));
+      longest = longest == nullptr || call.duration() > longest->duration() ? &call : longest;
     }
   }
+  cause.cost_share = cause.cost_ns / in_calls;
+  cause.place = longest != nullptr ? places.of(*longest) : Place{};
+  cause.detail = {Reason::cost_is_waiting,
+                  longest != nullptr ? copies_waited_out(trace, *longest) : Message{}};
+  return cause;
+}
 
-  TraceCauses finish() && {
-    std::ranges::stable_sort(found_.causes, std::greater<>{}, &PricedCause::cost_ns);
-    for (const PricedCause& cause : found_.causes) {
-      blind_.erase(cause.kind);
-    }
-    if (unexplained_ns_ > thresholds.cause_share_of_burst * all_ns_) {
-      found_.remarks.emplace_back(Reason::unexplained_waiting, unexplained_ns_ / all_ns_,
-                                  Reason::whose_doing);
-    }
-    found_.remarks.push_back(remark_on(blind_));
-    if (passed_over_ns_ > thresholds.cause_share_of_burst * all_ns_) {
-      found_.remarks.emplace_back(Reason::bursts_passed_over, passed_over_ns_ / all_ns_);
-    }
-    return std::move(found_);
-  }
-
- private:
-  GpuWork priced_work(const ProfiledProcess& process, const Places& places,
-                      const BlindSpots& blind) {
-    WorkCollector collector;
-    BurstPricer pricer(process.trace, places);
-    GpuWork& measured = collector.work();
-    measured.loops = measure_steps(process.trace, places, profile_.source().is_incomplete);
-    measured.settled_at = end_of_warm_up(measured.loops);
-    const auto add_burst = [&](Burst& burst) {
-      collector.add_extent(burst);
-      BurstGroup& group = collector.add_span(burst, places);
-      if (!collector.add_settled(group, burst, measured.settled_at)) {
-        return;
-      }
-      all_ns_ += static_cast<double>(burst.end - burst.begin);
-      if (is_sound(burst) && !has_unseen_work(burst)) {
-        const BurstPrice& price = pricer.price_of(burst);
-        add_costs(group.costs, price.costs);
-        unexplained_ns_ += price.unexplained_ns;
-      } else {
-        passed_over_ns_ += static_cast<double>(burst.end - burst.begin);
-      }
-    };
-    for_each_burst(
-        process.trace,
-        {.by_gpu_work = true, .marks_first_uses = !blind.contains(CauseKind::lazy_loading)},
-        add_burst);
-    GpuWork work = std::move(collector).finish();
-    for (auto& [key, group] : work.bursts) {
-      std::erase_if(group.costs, [&blind](const auto& cost) { return blind.contains(cost.first); });
-    }
-    return work;
-  }
-
-  const Profile& profile_;
-  TraceCauses found_;
-  BlindSpots blind_;
-  double all_ns_ = 0;
-  double passed_over_ns_ = 0;
-  double unexplained_ns_ = 0;
+/// Of the settled bursts of all processes.
+struct BurstTotals {
+  double all_ns = 0;
+  double passed_over_ns = 0;
+  double unexplained_ns = 0;
 };
+
+GpuWork priced_work(const ProfiledProcess& process, const Places& places, bool is_incomplete,
+                    const BlindSpots& blind, BurstTotals& totals) {
+  WorkCollector collector;
+  BurstPricer pricer(process.trace, places);
+  GpuWork& measured = collector.work();
+  measured.loops = measure_steps(process.trace, places, is_incomplete);
+  measured.settled_at = end_of_warm_up(measured.loops);
+  const auto add_burst = [&](Burst& burst) {
+    collector.add_extent(burst);
+    BurstGroup& group = collector.add_span(burst, places);
+    if (!collector.add_settled(group, burst, measured.settled_at)) {
+      return;
+    }
+    totals.all_ns += static_cast<double>(burst.end - burst.begin);
+    if (is_sound(burst) && !has_unseen_work(burst)) {
+      const BurstPrice& price = pricer.price_of(burst);
+      add_costs(group.costs, price.costs);
+      totals.unexplained_ns += price.unexplained_ns;
+    } else {
+      totals.passed_over_ns += static_cast<double>(burst.end - burst.begin);
+    }
+  };
+  for_each_burst(
+      process.trace,
+      {.by_gpu_work = true, .marks_first_uses = !blind.contains(CauseKind::lazy_loading)},
+      add_burst);
+  GpuWork work = std::move(collector).finish();
+  for (auto& [key, group] : work.bursts) {
+    std::erase_if(group.costs, [&blind](const auto& cost) { return blind.contains(cost.first); });
+  }
+  return work;
+}
+
+void keep_costliest(std::vector<PricedCause>& causes, PricedCause cause) {
+  const auto known = std::ranges::find(causes, cause.kind, &PricedCause::kind);
+  if (known == causes.end()) {
+    causes.push_back(std::move(cause));
+  } else if (cause.cost_ns > known->cost_ns) {
+    *known = std::move(cause);
+  }
+}
 
 }  // namespace
 
@@ -176,11 +182,42 @@ TraceCauses find_causes(const Profile& profile, const std::deque<Places>& places
   if (profile.processes().empty()) {
     return {};
   }
-  CauseSearch search(profile);
+  TraceCauses found;
+  BlindSpots all_blind;
+  BurstTotals totals;
   for (std::size_t index = 0; index < places.size(); ++index) {
-    search.add(profile.processes()[index], places[index]);
+    const ProfiledProcess& process = profile.processes()[index];
+    BlindSpots blind = blind_spots_of(process);
+    GpuWork work = process.has_bursts ? priced_work(process, places[index],
+                                                    profile.source().is_incomplete, blind, totals)
+                                      : GpuWork{};
+    std::vector<PricedCause> causes = causes_in(work);
+    if (!process.has_bursts && process.counts.returns.blocking() == Blocking::yes) {
+      causes.push_back(blocking_by_lengths(process.trace, places[index]));
+    }
+    for (PricedCause& cause : causes) {
+      cause.rank = process.source.rank;
+      keep_costliest(found.causes, std::move(cause));
+    }
+    all_blind.merge(blind);
+    if (index == 0) {
+      found.work = std::move(work);
+    }
   }
-  return std::move(search).finish();
+  std::ranges::stable_sort(found.causes, std::greater<>{}, &PricedCause::cost_ns);
+  for (const PricedCause& cause : found.causes) {
+    all_blind.erase(cause.kind);
+  }
+  const auto [all_ns, passed_over_ns, unexplained_ns] = totals;
+  if (unexplained_ns > thresholds.cause_share_of_burst * all_ns) {
+    found.remarks.emplace_back(Reason::unexplained_waiting, unexplained_ns / all_ns,
+                               Reason::whose_doing);
+  }
+  found.remarks.push_back(remark_on(all_blind));
+  if (passed_over_ns > thresholds.cause_share_of_burst * all_ns) {
+    found.remarks.emplace_back(Reason::bursts_passed_over, passed_over_ns / all_ns);
+  }
+  return found;
 }
 
 }  // namespace cuperturb

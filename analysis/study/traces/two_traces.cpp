@@ -4,11 +4,10 @@
 
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/match/same_work.hpp"
-#include "analysis/measure/kernel_mix.hpp"
-#include "analysis/measure/trace_sample.hpp"
+#include "analysis/measure/profile.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/model/thresholds.hpp"
-#include "analysis/stats/two_traces.hpp"
+#include "analysis/stats/noise_model.hpp"
 #include "analysis/study/breakdown.hpp"
 #include "analysis/study/traces/traces.hpp"
 

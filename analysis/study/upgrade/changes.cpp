@@ -1,11 +1,11 @@
-#include "analysis/study/upgrade/changes.hpp"
-
+// From the pairing of one machine's results to its changes.
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <tuple>
 
 #include "analysis/checks/regression.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 
 namespace cuperturb {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <tuple>
 
-#include "analysis/model/quantile.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 #include "analysis/study/upgrade/fleet_survey.hpp"
 
@@ -80,11 +80,9 @@ JudgedChange change_of_line(const FleetLine& line) {
   for (const auto& [gpu, nodes] : nodes_by_gpu) {
     gpus_by_nodes[host_list(nodes)].push_back(gpu);
   }
-  std::vector<Message> places;
-  places.reserve(gpus_by_nodes.size());
-  for (const auto& [nodes, gpus] : gpus_by_nodes) {
-    places.emplace_back(Reason::gpus_of_nodes, quotations(gpus), nodes);
-  }
+  const auto places = transformed(gpus_by_nodes, [](const auto& entry) {
+    return Message{Reason::gpus_of_nodes, quotations(entry.second), entry.first};
+  });
   if (change.evidence && change.nodes.size() > 1) {
     change.sentences.emplace_back(Reason::worst_of_nodes, change.node, change.nodes.size());
   }
@@ -280,11 +278,8 @@ std::vector<SettingDifference> distinct_differences(const Survey& survey) {
 UpgradeStudy study_fleet(Survey survey) {
   UpgradeStudy& study = survey.study;
   FleetTotals totals;
-  std::vector<GpuModelSummary> models;
-  models.reserve(survey.models.size());
-  for (const auto& entry : survey.models) {
-    models.push_back(judge_model(survey, entry.first, totals));
-  }
+  auto models = transformed(survey.models,
+                            [&](auto& model) { return judge_model(survey, model.first, totals); });
   std::erase_if(models, [](const GpuModelSummary& model) { return model.gpu.empty(); });
   Hosts sound;
   Hosts missing;

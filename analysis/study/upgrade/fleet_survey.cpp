@@ -7,10 +7,63 @@
 #include <set>
 #include <thread>
 
+#include "analysis/read/regex.hpp"
+
 namespace cuperturb {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Where a member has results.
+struct MemberFolders {
+  std::vector<std::filesystem::path> before;
+  std::optional<std::filesystem::path> after;
+};
+
+std::string name_of_folder(const fs::path& folder) {
+  return (fs::absolute(folder) / "").lexically_normal().parent_path().filename();
+}
+
+/// Throws InputError if `upgraded` names no node of the fleets.
+std::map<Member, MemberFolders> pair_members(const std::vector<fs::path>& before,
+                                             const fs::path& after,
+                                             const std::optional<Hosts>& upgraded, Hosts& strays) {
+  // A node that only an earlier BEFORE has was retired.
+  std::map<Member, fs::path> started = members_of(after, &strays);
+  started.merge(members_of(before.back(), &strays));
+  // The folders of one node's GPUs look like a fleet of hosts called gpuN, but for having the same
+  // name on both sides.
+  static const Regex gpu_folder("^gpu(\\d|[1-9]\\d)$");
+  const std::string node = name_of_folder(after);
+  const bool is_one_node =
+      !upgraded && node == name_of_folder(before.back()) &&
+      std::ranges::all_of(started, [](auto& each) { return gpu_folder.is_in(each.first.name()); });
+  std::map<Member, MemberFolders> members;
+  Hosts absent = upgraded.value_or(Hosts{});
+  for (const auto& [member, folder] : started) {
+    MemberFolders& folders = members[is_one_node ? Member{node, member.node} : member];
+    for (const fs::path& fleet : before) {
+      if (holds_a_result(fleet / member.name())) {
+        folders.before.push_back(fleet / member.name());
+      }
+    }
+    if (holds_a_result(after / member.name())) {
+      folders.after = after / member.name();
+    }
+    absent.erase(member.node);
+  }
+  if (upgraded && absent.size() == upgraded->size()) {
+    throw InputError("--nodes names no node of the fleets, which have such as '" +
+                     members.begin()->first.node + "'");
+  }
+  for (const std::string& missing : absent) {
+    members.try_emplace({missing, ""});
+  }
+  for (const auto& entry : members) {
+    strays.erase(entry.first.node);
+  }
+  return members;
+}
 
 struct LoadedMember : SurveyedMember {
   Setting before_setting{};

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "analysis/checks/regression.hpp"
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 
 namespace cuperturb {
 namespace {

@@ -1,10 +1,11 @@
-// The bundled workloads print "workload: NAME", and then a line "PHASE.FIGURE: VALUE UNIT" each.
+// The series in what the bundled workloads print.
 #include <charconv>
 #include <map>
 
 #include "analysis/read/logs/text.hpp"
 #include "analysis/read/regex.hpp"
-#include "analysis/study/upgrade/series.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
+#include "cuperturb/environment.hpp"
 
 namespace cuperturb {
 namespace {
@@ -26,6 +27,7 @@ const std::map<std::string_view, std::string> calls_of_phases{
 
 }  // namespace
 
+// The bundled workloads print "workload: NAME", and then a line "PHASE.FIGURE: VALUE UNIT" each.
 std::vector<Series> series_printed_by(const std::string& workload,
                                       std::span<const std::string> outputs) {
   static const Regex timed(R"(^([^.]*)\.(time|latency): ([\d.e+-]+) ([um])s$)");
@@ -49,12 +51,10 @@ std::vector<Series> series_printed_by(const std::string& workload,
       }
     });
   }
-  std::vector<Series> series;
-  series.reserve(samples.size());
-  for (const auto& [key, values] : samples) {
-    series.push_back({key.first, key.second, values, key.first == Measure::call ? 1.0 : 0.0});
-  }
-  return series;
+  return transformed(samples, [](const auto& entry) {
+    const auto& [measure, name] = entry.first;
+    return Series{measure, name, entry.second, measure == Measure::call ? 1.0 : 0.0};
+  });
 }
 
 std::optional<std::pair<std::string, int>> curve_point_named(const std::string& name) {

@@ -1,11 +1,11 @@
-// One change of setting moves hundreds of figures. This finds it, so that it can be told first.
+// One change of setting moves hundreds of figures. This finds the cause that they follow from.
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "analysis/checks/regression.hpp"
 #include "analysis/model/thresholds.hpp"
-#include "analysis/study/upgrade/changes.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 
 namespace cuperturb {
 namespace {

@@ -1,22 +1,21 @@
-#include "analysis/study/upgrade/series.hpp"
-
+// From an experiment's runs to the series of a small result.
 #include <algorithm>
 #include <cmath>
 #include <functional>
 #include <map>
 
 #include "analysis/checks/verdicts.hpp"
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/names.hpp"
-#include "analysis/model/quantile.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/model/thresholds.hpp"
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/regex.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/stats/paired_rounds.hpp"
-#include "analysis/study/arms.hpp"
-#include "analysis/study/stored_runs.hpp"
+#include "analysis/study/experiment.hpp"
+#include "analysis/study/stored_experiment.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 #include "cuperturb/environment.hpp"
 
 namespace cuperturb {
@@ -36,20 +35,15 @@ std::vector<double> samples_in(const Items& items, ValueOf figure) {
   return samples;
 }
 
+constexpr auto bursts_ns = [](const Sample* run) { return run->gpu.whole.host.span; };
+constexpr auto busy_ns = [](const Sample* run) { return run->gpu.whole.gpu.busy(); };
+
 double working_ns(const Sample* run) {
   return static_cast<double>(run->gpu.last_wait - run->gpu.first_submit);
 }
 
-double bursts_ns(const Sample* run) {
-  return run->gpu.whole.host.span;
-}
-
 double launch_ns(const Sample* run) {
   return run->gpu.whole.host.launching / run->gpu.whole.launches;
-}
-
-double busy_ns(const Sample* run) {
-  return run->gpu.whole.gpu.busy();
 }
 
 /// Copies to and from the host share its memory and links with whatever else runs there.
@@ -326,11 +320,7 @@ std::optional<Evidence> program_time_ratio(const ProfilerResult& profiler) {
   if (ratios == profiler.ratios.end()) {
     return std::nullopt;
   }
-  std::vector<Paired> pairs;
-  pairs.reserve(ratios->samples.size());
-  for (const double ratio : ratios->samples) {
-    pairs.push_back({1, ratio});
-  }
+  const auto pairs = transformed(ratios->samples, [](double each) { return Paired{1, each}; });
   Evidence evidence = evidence_from(decide(pairs, {}), program_time_metric, "ns", "witness");
   evidence.baseline = evidence.profiled = std::nullopt;
   return evidence;

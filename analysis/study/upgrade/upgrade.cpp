@@ -3,17 +3,34 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "analysis/read/policy_file.hpp"
 #include "analysis/study/study.hpp"
 #include "analysis/study/upgrade/fleet_survey.hpp"
-#include "analysis/study/upgrade/series.hpp"
 
 namespace cuperturb {
 namespace {
 
 namespace fs = std::filesystem;
+
+bool holds_file(const fs::path& folder, const char* name) {
+  std::error_code error;
+  return fs::exists(folder / name, error);
+}
+
+/// Without those that file systems and archivers add.
+std::vector<fs::path> folders_in(const fs::path& folder, const char* prefix = "") {
+  std::vector<fs::path> folders;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    const std::string name = entry.path().filename();
+    if (entry.is_directory(error) && name.starts_with(prefix) && !name.starts_with('.') &&
+        name != "lost+found" && name != "__MACOSX") {
+      folders.push_back(entry.path());
+    }
+  }
+  return folders;
+}
 
 enum class SideKind { result, fleet, other };
 
@@ -96,6 +113,40 @@ std::vector<Curve> curves_among(const std::vector<JudgedChange>& changes) {
 }
 
 }  // namespace
+
+bool holds_a_result(const fs::path& folder) {
+  return holds_file(folder, small_result_file_name) || is_stored_experiment(folder);
+}
+
+SmallResult load_result(const fs::path& path, const std::vector<Metric>& metrics,
+                        MakeSmallResult make) {
+  if (is_stored_experiment(path) &&
+      !(metrics.empty() && holds_file(path, small_result_file_name))) {
+    const fs::path folder = fs::is_directory(path) ? path : path.parent_path();
+    return make(folder.empty() ? "." : folder, metrics);
+  }
+  if (!metrics.empty()) {
+    throw InputError(path.string() +
+                     " is a small result, whose output is gone, so --metric cannot read it");
+  }
+  return read_small_result(path);
+}
+
+std::map<Member, fs::path> members_of(const fs::path& fleet, Hosts* strays) {
+  std::map<Member, fs::path> members;
+  for (const fs::path& node : folders_in(fleet)) {
+    const auto gpus = holds_a_result(node) ? std::vector<fs::path>{} : folders_in(node, "gpu");
+    for (const fs::path& gpu : gpus) {
+      members[{node.filename(), gpu.filename()}] = gpu;
+    }
+    if (gpus.empty() && (holds_a_result(node) || holds_file(node, saved_parts_folder_name))) {
+      members[{node.filename(), ""}] = node;
+    } else if (gpus.empty() && strays != nullptr) {
+      strays->insert(node.filename());
+    }
+  }
+  return members;
+}
 
 UpgradeStudy study_results(std::span<const SmallResult> before, const SmallResult& after,
                            Policy policy) {

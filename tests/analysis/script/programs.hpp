@@ -53,6 +53,30 @@ inline Script copy_overlap(IssueOrder order = IssueOrder::kernels_first) {
   });
 }
 
+/// Five short kernels and a wait, with `on_host` spread between the launches.
+inline void training_step(ScriptedProcess& process, Nanoseconds on_host,
+                          Nanoseconds probe = 5 * microsecond) {
+  for (const char* name : {"embed", "attend", "project", "reduce", "update"}) {
+    process.compute(on_host / 5);
+    process.launch(1, {name, 200 * microsecond, scripted_multiprocessors});
+  }
+  process.probe_host(probe);
+  process.wait_for_all();
+}
+
+/// `on_host` gives the host's time in each step.
+inline Script training_loop(const std::function<Nanoseconds(int)>& on_host, int steps = 60) {
+  return [=](ScriptedProcess& process) {
+    for (int step = 0; step < steps; ++step) {
+      training_step(process, on_host(step));
+    }
+  };
+}
+
+inline Script training_loop(Nanoseconds on_host = 2 * millisecond) {
+  return training_loop([on_host](int) { return on_host; });
+}
+
 inline Script host_only(Nanoseconds duration = 200 * millisecond) {
   return [duration](ScriptedProcess& process) { process.compute(duration); };
 }

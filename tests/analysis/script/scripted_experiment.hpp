@@ -7,7 +7,7 @@
 #include <functional>
 #include <vector>
 
-#include "analysis/measure/run_sample.hpp"
+#include "analysis/measure/program.hpp"
 #include "analysis/model/sample.hpp"
 #include "tests/analysis/script/scripted_process.hpp"
 

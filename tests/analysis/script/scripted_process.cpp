@@ -222,6 +222,10 @@ void ScriptedProcess::wait_for_cpu(Nanoseconds duration) {
   threads_.at(thread_).cpu_wait += duration;
 }
 
+void ScriptedProcess::probe_host(Nanoseconds length) {
+  witness_.timeline.host_probes.push_back({now(), length, threads_.at(thread_).cpu_wait, thread_});
+}
+
 void ScriptedProcess::in_range(const std::string& name, const Script& body) {
   const std::size_t index = recorded_.ranges.size();
   const std::uint32_t owner = thread_;

@@ -60,6 +60,8 @@ class ScriptedProcess {
   void compute(Nanoseconds duration);
   /// Time in which the thread is ready to run, but has no CPU.
   void wait_for_cpu(Nanoseconds duration);
+  /// As the witness does now and then. It takes none of the script's time.
+  void probe_host(Nanoseconds length = 5 * microsecond);
   /// An NVTX range of the present thread around `body`.
   void in_range(const std::string& name, const std::function<void(ScriptedProcess&)>& body);
 

@@ -85,6 +85,21 @@ Step graph(const Workbench& bench) {
   return [executable, origin] { check(cuGraphLaunch(executable, origin)); };
 }
 
+/// The host computes between short launches. HOST_WORK scales that, as a profiler would.
+Step host_bound(const Workbench& bench) {
+  const char* const scale = std::getenv("HOST_WORK");
+  const auto turns = static_cast<int>(100'000 * (scale != nullptr ? std::atof(scale) : 1));
+  return [&bench, turns] {
+    for (unsigned blocks = 1; blocks <= 8; ++blocks) {
+      volatile unsigned state = blocks;
+      for (int turn = 0; turn < turns; ++turn) {
+        state = state * 5 + 1;
+      }
+      bench.spin(bench.streams.front(), 20'000, blocks);
+    }
+  };
+}
+
 Step hang_if_serialized(const Workbench& bench) {
   return
       [&bench, wait = bench.kernel("rendezvous_wait"), signal = bench.kernel("rendezvous_signal")] {
@@ -108,6 +123,7 @@ int main(int count, char** arguments) {
       {"single-stream", single_stream},
       {"copy-overlap", copy_overlap},
       {"graph", graph},
+      {"host-bound", host_bound},
       {"hang-if-serialized", hang_if_serialized},
   };
   const auto scenario = count > 1 ? scenarios.find(arguments[1]) : scenarios.end();

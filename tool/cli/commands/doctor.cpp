@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "analysis/measure/run_sample.hpp"
+#include "analysis/measure/program.hpp"
 #include "analysis/model/sample.hpp"
 #include "analysis/read/native/native_trace.hpp"
 #include "analysis/report/phrases.hpp"

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/report/phrases.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/study/containers.hpp"
+#include "analysis/study/experiment.hpp"
 #include "cuperturb/environment.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/shared_options.hpp"

@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/report/phrases.hpp"
 #include "analysis/report/wording.hpp"
-#include "analysis/stats/stopping.hpp"
-#include "analysis/study/containers.hpp"
+#include "analysis/stats/paired_rounds.hpp"
+#include "analysis/study/experiment.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/experiment_options.hpp"
 #include "tool/cli/hook_options.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/model/append.hpp"
-#include "analysis/report/upgrade.hpp"
+#include "analysis/model/lists.hpp"
+#include "analysis/report/report.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/experiment_options.hpp"
 #include "tool/cli/shared_options.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "tool/profilers/registry.hpp"
 #include "tool/supervise/shell_words.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "analysis/model/append.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/model/lists.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/experiment/explain/search.hpp"
 #include "tool/experiment/output_folder.hpp"

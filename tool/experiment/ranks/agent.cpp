@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "analysis/model/names.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
-#include "analysis/study/stored_runs.hpp"
+#include "analysis/read/stored/documents.hpp"
+#include "analysis/study/stored_experiment.hpp"
 #include "tool/experiment/injection.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/ranks/launchers.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/model/names.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tool/experiment/ranks/launchers.hpp"
 #include "tool/experiment/run_options.hpp"
 #include "tool/machine/installation.hpp"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/report/views/overview.hpp"
+#include "analysis/report/views/views.hpp"
 #include "tool/formats/drawn/html_parts.hpp"
 #include "tool/formats/plain_text.hpp"
 

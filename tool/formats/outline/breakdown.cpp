@@ -4,7 +4,7 @@
 #include <span>
 #include <tuple>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/study/breakdown.hpp"
 #include "tool/formats/outline/figures.hpp"
 #include "tool/formats/outline/parts.hpp"

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <cmath>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/formats/outline/figures.hpp"
 #include "tool/formats/outline/findings.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/formats/outline/figures.hpp"
 #include "tool/formats/outline/findings.hpp"

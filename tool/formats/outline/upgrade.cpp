@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/model/append.hpp"
+#include "analysis/model/lists.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/formats/formats.hpp"
 #include "tool/formats/outline/figures.hpp"

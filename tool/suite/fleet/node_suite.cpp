@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/model/append.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
-#include "analysis/read/stored/small_result_document.hpp"
-#include "analysis/report/upgrade.hpp"
+#include "analysis/model/lists.hpp"
+#include "analysis/read/stored/documents.hpp"
+#include "analysis/report/report.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/formats/plain_text.hpp"

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/model/append.hpp"
-#include "analysis/read/stored/experiment_folder.hpp"
+#include "analysis/model/lists.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/suite/fleet/scratch.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/read/stored/small_result_document.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tool/suite/fleet/node_state.hpp"
 #include "tool/suite/suite_plan.hpp"
 

@@ -1,0 +1,86 @@
+// The layout of an experiment on disk:
+//
+//   experiment.json
+//   runs/NNN-ROLE/  supervision.json, stdout, stderr, one trace for each process and library,
+//                   and `parts` if the program runs several workloads
+//     prepare/, load/   stdout and stderr of the --prepare and --load commands
+//     rank-N/           under a launcher: what a run holds otherwise, for each rank
+//
+// A suite result is suite.json and folders NN-NAME/, each an experiment for one workload or for
+// several that share a process.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "analysis/model/experiment.hpp"
+#include "analysis/model/run.hpp"
+#include "analysis/model/small_result.hpp"
+
+namespace cuperturb {
+
+inline constexpr int experiment_format_version = 1;
+inline constexpr int suite_format_version = 1;
+
+inline constexpr const char* suite_file_name = "suite.json";
+inline constexpr const char* experiment_file_name = "experiment.json";
+inline constexpr const char* supervision_file_name = "supervision.json";
+inline constexpr const char* parts_file_name = "parts";
+inline constexpr const char* explanations_file_name = "explanations.json";
+inline constexpr const char* window_file_name = "window";
+inline constexpr const char* stdout_file_name = "stdout";
+inline constexpr const char* stderr_file_name = "stderr";
+inline constexpr const char* prepare_folder_name = "prepare";
+inline constexpr const char* load_client_folder_name = "load";
+
+struct SuiteEntry {
+  std::string folder;
+  std::vector<std::string> workloads;
+  std::string failure{};  ///< Why its experiment ended early; empty if it did not.
+};
+
+struct Suite {
+  std::vector<std::string> profilers;
+  std::vector<SuiteEntry> entries;  ///< All that were planned.
+  double seconds = 0;
+};
+
+inline std::filesystem::path run_folder(const std::filesystem::path& experiment_folder,
+                                        const RunEntry& entry) {
+  return experiment_folder / "runs" / entry.folder;
+}
+
+inline std::string rank_folder_name(int rank) {
+  return "rank-" + std::to_string(rank);
+}
+
+std::string experiment_document(const Experiment& experiment);
+std::string supervision_document(const Supervision& supervision);
+std::string suite_document(const Suite& suite);
+std::string explanations_document(const std::vector<Explanation>& explanations);
+
+/// These throw InputError.
+Suite read_suite(const std::filesystem::path& folder);
+Experiment read_experiment(const std::filesystem::path& folder);
+/// Empty if the experiment was not explained.
+std::vector<Explanation> read_explanations(const std::filesystem::path& folder);
+Run read_run(const std::filesystem::path& folder);
+/// From a run's `parts` or `window` file; empty if there is none.
+std::map<std::string, Window> read_named_windows(const std::filesystem::path& file);
+
+// A fleet is a folder of NODE/result.json, or of NODE/gpuN/result.json.
+
+inline constexpr int small_result_format_version = 1;
+inline constexpr const char* small_result_file_name = "result.json";
+/// Beside it, until the result is whole.
+inline constexpr const char* saved_parts_folder_name = "unfinished";
+
+std::string small_result_document(const SmallResult& result);
+
+/// Whether `path` is a small result, under any name, or a folder that holds one.
+[[nodiscard]] bool is_small_result(const std::filesystem::path& path);
+/// From such a path. Throws InputError.
+SmallResult read_small_result(const std::filesystem::path& path);
+
+}  // namespace cuperturb

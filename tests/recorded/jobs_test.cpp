@@ -1,0 +1,70 @@
+// Real jobs, against the times that they printed themselves.
+#include <boost/test/unit_test.hpp>
+#include <filesystem>
+
+#include "cuperturb/analyze.hpp"
+#include "tests/analysis/script/cause_checks.hpp"
+#include "tests/analysis/script/verdict_checks.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+constexpr double percent_off = 8;
+constexpr double points_off = 0.03;
+
+Report job(const char* name) {
+  return analyze(std::filesystem::path(JOBS) / name);
+}
+
+StepSummary checked_step(const Report& report, double baseline_ms, double profiled_ms) {
+  const StepSummary step = report.experiment.value().profilers.at(0).step.value();
+  BOOST_CHECK_CLOSE(step.baseline_ns / 1e6, baseline_ms, percent_off);
+  BOOST_CHECK_CLOSE(step.profiled_ns / 1e6, profiled_ms, percent_off);
+  BOOST_TEST(is_found(report, FindingKind::slowdown));
+  for (const FindingKind kind : {FindingKind::serialization, FindingKind::overlap_loss,
+                                 FindingKind::blocking_launch, FindingKind::work_change}) {
+    BOOST_TEST(is_not_found(report, kind));
+  }
+  return step;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(jobs)
+
+BOOST_AUTO_TEST_CASE(nsys_slows_resnet_and_starves_its_gpu) {
+  const Report report = job("resnet");
+  const StepSummary step = checked_step(report, 23.3, 34.1);
+  BOOST_TEST(step.total == 50);
+  BOOST_TEST(std::abs(step.baseline_gpu_busy.value() - 0.63) < points_off);
+  BOOST_TEST(std::abs(step.profiled_gpu_busy.value() - 0.42) < points_off);
+  BOOST_TEST(is_found(report, FindingKind::starvation));
+}
+
+BOOST_AUTO_TEST_CASE(the_autotuning_of_jax_is_not_its_loop) {
+  BOOST_CHECK_CLOSE(static_cast<double>(checked_step(job("jax"), 0.6, 0.89).total), 1601, 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_scripts_own_window_is_found_and_so_is_what_follows_it) {
+  const Report report = job("own-profiler");
+  const StepSummary step = checked_step(report, 9.5, 20.7);
+  BOOST_TEST(step.is_window_inferred);
+  BOOST_CHECK_CLOSE(step.after.value().profiled.value() / 1e6, 11.7, percent_off);
+  BOOST_TEST(is_found(report, FindingKind::residual));
+  BOOST_TEST(names_of(report.causes).starts_with("host-bound"));
+}
+
+BOOST_AUTO_TEST_CASE(simple_streams_loses_its_overlap_only_where_launches_block) {
+  std::map<std::string, Status> statuses;
+  for (const Finding& finding : job("simpleStreams").findings) {
+    if (finding.kind == FindingKind::overlap_loss) {
+      statuses[finding.profiler] = finding.status;
+    }
+  }
+  BOOST_TEST(name_of(statuses.at("launch-blocking")) == "found");
+  BOOST_TEST(name_of(statuses.at("cupti-serial")) == "ruled-out");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cuperturb::testing
