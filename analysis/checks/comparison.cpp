@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/checks/match/phases.hpp"
-#include "analysis/checks/match/same_work.hpp"
+#include "analysis/checks/match/burst_match.hpp"
+#include "analysis/checks/match/step_match.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -178,8 +178,8 @@ std::vector<Paired> Comparison::program_times() const {
 
 std::vector<Paired> Comparison::settled_times() const {
   std::vector<Paired> times = program_times();
-  if (steps.loops.empty() || times.size() != arms.pairs.size() ||
-      arms.pairs.front().baseline->load_ns) {
+  if (steps.loops.empty() || (is_of_traces() && !step_units.covers_program) ||
+      times.size() != arms.pairs.size() || arms.pairs.front().baseline->load_ns) {
     return times;
   }
   if (!is_of_traces() && !timed_by_gpu_work()) {

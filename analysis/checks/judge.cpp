@@ -15,12 +15,11 @@ constexpr std::array registered_checks{
 
 Verdict ask_about_gpu_work(const Check& check, const Comparison& comparison) {
   const Message gap = comparison.witness_gap();
-  const Verdict without_witness = lacking_evidence(gap);
   if (!gap && comparison.holds_in_all_pairs([](const Sample& run) { return run.gpu.empty(); })) {
     return not_applicable(Reason::no_gpu_work);
   }
   if (check.needs == Needs::gpu_work) {
-    return gap ? without_witness : check.judge(comparison);
+    return gap ? lacking_evidence(gap) : check.judge(comparison);
   }
   const BurstMatch& match = check.needs == Needs::matched_pace ? comparison.pace : comparison.match;
   const bool has_bursts = !match.bursts.empty();
@@ -30,7 +29,7 @@ Verdict ask_about_gpu_work(const Check& check, const Comparison& comparison) {
     return verdict;
   }
   if (gap) {
-    return without_witness;
+    return lacking_evidence(gap);
   }
   if (!has_bursts) {
     return lacking_evidence(comparison.has_window() ? Reason::window_holds_no_burst

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "analysis/checks/lost_overlap.hpp"
-#include "analysis/checks/match/same_work.hpp"
+#include "analysis/checks/match/burst_match.hpp"
 #include "analysis/model/imported_trace.hpp"
 
 namespace cuperturb {

@@ -4,7 +4,7 @@
 
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/lost_overlap.hpp"
-#include "analysis/checks/match/same_work.hpp"
+#include "analysis/checks/match/burst_match.hpp"
 
 namespace cuperturb {
 namespace {
@@ -72,6 +72,7 @@ void add_steps(std::vector<SpeedMeasure>& measures, const Comparison& comparison
         comparison, comparison.steps.has_window ? Reason::step_in_window : Reason::a_step,
         step_times(steps[loop]), metric_of_loop(step_metric, loop), "ns", "witness"));
     measures.back().decides = loop == 0;
+    measures.back().repeats = steps[loop].repeats;
   }
   if (!comparison.is_of_traces() && !comparison.arms.pairs.front().baseline->load_ns) {
     measures.push_back(measure_of(comparison, Reason::time_after_warm_up,
@@ -86,6 +87,7 @@ SpeedMeasure printed_metric(const Comparison& comparison, std::size_t index) {
                                     printed_values(comparison, index), metric.name, "", "program");
   measure.higher_is_better = metric.higher_is_better;
   measure.if_absent = Reason::metric_unmatched;
+  measure.repeats = 0;
   return measure;
 }
 
@@ -121,17 +123,16 @@ Verdict verdict_on_speed(const Comparison& comparison, const std::vector<SpeedMe
   };
   if (const auto changed = first_with(Status::found, direction); changed != measures.end()) {
     Verdict verdict = found({Reason::described, changed->subject, changed->decision.change()});
-    const Decision& time = measures.front().decision;
+    const SpeedMeasure& timed = changed->repeats > 0 ? *changed : measures.front();
+    const Decision& time = timed.decision;
     if (comparison.is_of_traces() && comparison.steps.loops.empty()) {
       verdict.reason = {
           direction == Speed::slower ? Reason::same_work_slower : Reason::same_work_faster,
           time.profiled.value_or(0), time.baseline.value_or(0)};
     }
-    const double repeats =
-        comparison.steps.loops.empty() ? 1 : comparison.step_units.bursts.front().repeats;
     if (const auto program = comparison.decide(comparison.settled_times()).baseline;
         program && time.ratio) {
-      verdict.program_cost = repeats * (*time.profiled - *time.baseline) / *program;
+      verdict.program_cost = timed.repeats * (*time.profiled - *time.baseline) / *program;
     }
     return verdict;
   }

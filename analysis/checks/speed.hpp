@@ -15,6 +15,7 @@ struct SpeedMeasure {
   Evidence evidence;
   bool higher_is_better = false;
   Reason if_absent = Reason::none;  ///< Why no pair has it.
+  double repeats = 1;               ///< In one run. Zero for what is no time.
   bool decides = true;              ///< Else it is only shown.
 };
 

@@ -208,7 +208,7 @@ std::size_t count_warm_up(std::span<const SubmitMark> submits, const SubmitPlace
     const double time = time_of(i, 1);
     if ((i == warm_up && static_cast<double>(new_work) >
                              thresholds.rare_work * static_cast<double>(loop.work.size())) ||
-        time > thresholds.slower_than_next * time_of(i + 1, few + 1) ||
+        time > (1 + thresholds.slower_than_next) * time_of(i + 1, few + 1) ||
         time > thresholds.slower_than_all * static_cast<double>(loop.step_time)) {
       warm_up = i + 1;
     }

@@ -1,5 +1,4 @@
-#include "analysis/read/policy_file.hpp"
-
+// A policy file has one rule on each line. Both functions throw InputError, which names the line.
 #include <fmt/core.h>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -9,6 +8,7 @@
 
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/logs/text.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb {

@@ -18,6 +18,7 @@ struct StepNoise {
   double host_slower = 0;
   double host_faster = 0;
   Steadiness steadiness = Steadiness::unknown;
+  double unknown_processes = 2;  ///< How often the spread between processes counts.
 };
 
 /// One quantity in the two runs of a round.

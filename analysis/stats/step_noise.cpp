@@ -78,7 +78,8 @@ Decision decide_by_prior(std::span<const Paired> pairs, double threshold, double
     const double log_ratio = std::log(pair.profiled / pair.baseline);
     log_baseline += std::log(pair.baseline) / rounds;
     mean += log_ratio / rounds;
-    variance += (noise.error * noise.error + 2 * std::pow(thresholds.process_spread, 2)) /
+    variance += (noise.error * noise.error +
+                 noise.unknown_processes * std::pow(thresholds.process_spread, 2)) /
                 (rounds * rounds);
     host.host_slower += noise.host_slower / rounds;
     host.host_faster += noise.host_faster / rounds;

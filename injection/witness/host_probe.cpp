@@ -91,7 +91,7 @@ void host_probe_detail::probe(std::uint64_t now) {
   // A probe that lost its CPU must not put off the next, since then they matter most.
   const std::uint64_t length = ticks() - now;
   usual_length = std::min(
-      length, usual_length == 0 ? 4 * pieces * (record.end - record.begin) : 2 * usual_length);
+      length, usual_length == 0 ? (record.end - record.begin) * pieces * 4 : 2 * usual_length);
   next_due.store(now + length + pause_in_probes * usual_length, std::memory_order_release);
 }
 

@@ -75,6 +75,14 @@ BOOST_AUTO_TEST_CASE(a_window_that_nobody_announced_is_not_averaged_away) {
   BOOST_TEST(is_found(report, FindingKind::residual));
 }
 
+BOOST_AUTO_TEST_CASE(a_profiler_that_is_slow_throughout_has_no_window) {
+  const Report report = one_pair(
+      training_loop(), training_loop([](int step) { return (step < 30 ? 6 : 4) * millisecond; }));
+  BOOST_TEST(!step_in(report).value().is_window_inferred);
+  BOOST_TEST(is_found(report, FindingKind::slowdown));
+  BOOST_TEST(is_not_applicable(report, FindingKind::residual));
+}
+
 BOOST_AUTO_TEST_CASE(a_program_without_a_loop_has_none) {
   const Script once = [](ScriptedProcess& process) { training_step(process, millisecond); };
   BOOST_TEST(!step_in(one_pair(once, {})).has_value());

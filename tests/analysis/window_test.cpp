@@ -184,8 +184,8 @@ BOOST_AUTO_TEST_CASE(the_canarys_launches_use_up_a_window_of_launches_too) {
     }
   }
   launched.at(3)->flags |= format::call_by_tool;
-  const Sample digest = measure_run(run, scripted_command, {Trigger::launches, 0, 20});
-  BOOST_TEST(digest.collection.value_or(Collection{}).during.end == launched.at(20)->begin);
+  const Sample sample = measure_run(run, scripted_command, {Trigger::launches, 0, 20});
+  BOOST_TEST(sample.collection.value_or(Collection{}).during.end == launched.at(20)->begin);
 }
 
 BOOST_AUTO_TEST_CASE(blocking_is_found_in_a_window_that_holds_no_whole_burst) {

@@ -53,9 +53,10 @@ BOOST_AUTO_TEST_CASE(serialized_kernels_are_not_longer) {
 }
 
 BOOST_AUTO_TEST_CASE(dear_launches_are_not_longer_kernels) {
-  const Conditions dear{.launch_cost = 3 * millisecond};
-  BOOST_TEST(is_ruled_out(ScriptedExperiment{lone_kernels, traced(dear)}.report(), kernel_time));
-  BOOST_TEST(is_not_found(ScriptedExperiment{lone_kernels, dear}.report(), kernel_time));
+  const Conditions slow_launches{.launch_cost = 3 * millisecond};
+  BOOST_TEST(
+      is_ruled_out(ScriptedExperiment{lone_kernels, traced(slow_launches)}.report(), kernel_time));
+  BOOST_TEST(is_not_found(ScriptedExperiment{lone_kernels, slow_launches}.report(), kernel_time));
 }
 
 BOOST_AUTO_TEST_CASE(blocked_launches_or_a_lost_reference_hide_where_the_time_goes) {

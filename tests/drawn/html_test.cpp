@@ -92,7 +92,7 @@ BOOST_AUTO_TEST_CASE(stays_small_for_a_million_launches_and_for_a_suite_of_such_
   report.views = views_of({show}, report, ViewDetail::overview);
   const std::string page = render_html(report);
   BOOST_TEST(page.size() < five_megabytes);
-  BOOST_TEST(contains(page, R"("name":"stream 4")"));
+  BOOST_TEST(contains(page, R"("name":"stream 13")"));
 
   // The default suite has 30 workloads, each with the reference, the baseline and five profilers.
   WorkloadViews workload = report.views->workloads.at(0);
@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(stays_small_for_a_million_launches_and_for_a_suite_of_such_
   suite.views = std::make_shared<Views>(Views{std::vector(30, workload)});
   const std::string suite_page = render_html(suite);
   BOOST_TEST(suite_page.size() < five_megabytes);
-  BOOST_TEST(contains(suite_page, R"("name":"stream 4")"));
+  BOOST_TEST(contains(suite_page, R"("name":"stream 13")"));
   BOOST_TEST(!contains(suite_page, "Left out to keep"));
 }
 

@@ -69,8 +69,9 @@ class PageTest(unittest.TestCase):
         self.assertLess(left["right"], right["left"])
         self.assertEqual(self.axes(), [["0", "2 ms", "4 ms", "6 ms"]] * 2)
         self.assertIn("found: serialization", self.of_each(".on-finding"))
-        self.assertEqual(len(self.boxes(".samples .with")), 10)
-        self.assertEqual(len(self.boxes(".samples .interval")), 2)
+        # Two profilers in five rounds: the step, the time after warm-up and the whole.
+        self.assertEqual(len(self.boxes(".samples .with")), 2 * 5 * 3)
+        self.assertEqual(len(self.boxes(".samples .interval")), 2 * 3)
         self.assertTrue(self.boxes(".affinity .allowed"))
 
     def test_the_mouse_hovers_zooms_and_drags(self):

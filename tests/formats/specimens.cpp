@@ -51,6 +51,8 @@ Report with_reasons(const std::string& text, const std::string& profiler) {
 }
 
 ExperimentSummary summary(const std::string& text) {
+  const Evidence other = evidence(text).front();
+  const StepSummary step{10, 100, 1e6, 2e6, 2, 1.9, 2.1, 0.6, 0.3, 40, true, other, other};
   return {.command = {text, text},
           .started = text,
           .gpu = text,
@@ -60,7 +62,7 @@ ExperimentSummary summary(const std::string& text) {
           .rounds = 5,
           .seconds = 10,
           .stop_reason = text,
-          .profilers = {{text, true, 5, text, evidence(text), evidence(text)}},
+          .profilers = {{text, true, 5, text, evidence(text), evidence(text), step}},
           .witness_cost = evidence(text).front(),
           .launcher = text,
           .ranks = 2,

@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "analysis/read/native/native_trace.hpp"
-#include "analysis/read/policy_file.hpp"
 #include "analysis/read/readers.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb::testing {

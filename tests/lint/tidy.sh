@@ -24,6 +24,11 @@ if [ -z "$units" ]; then
   exit 2
 fi
 
+if git grep -n '^ *typedef ' -- '*.cpp' '*.hpp' '*.cu'; then
+  echo "$0: write 'using' instead of 'typedef'" >&2
+  exit 1
+fi
+
 # The flags are the compiler's, and so are the warnings: -w leaves only clang-tidy's checks.
 echo "$units" | xargs -d '\n' -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
   clang-tidy-22 --quiet -p "$build" --extra-arg=-w --extra-arg=-fno-caret-diagnostics \

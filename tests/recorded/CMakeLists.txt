@@ -8,5 +8,4 @@ cuperturb_add_suite(recorded
   SOURCES *.cpp
   LIBRARIES cuperturb_test_scripts
   DEFINITIONS JOBS="${jobs}" RECORDINGS="${CUPERTURB_RECORDINGS}"
-    TRACES="${PROJECT_SOURCE_DIR}/tests/data/traces/own"
-  PARTS moved_thresholds)
+    TRACES="${PROJECT_SOURCE_DIR}/tests/data/traces/own")

@@ -28,6 +28,14 @@ StepSummary checked_step(const Report& report, double baseline_ms, double profil
   return step;
 }
 
+const Finding& overlap_under(const Report& report, const std::string& profiler) {
+  const auto finding = std::ranges::find_if(report.findings, [&profiler](const Finding& each) {
+    return each.kind == FindingKind::overlap_loss && each.profiler == profiler;
+  });
+  BOOST_TEST_REQUIRE((finding != report.findings.end()));
+  return *finding;
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(jobs)
@@ -54,15 +62,27 @@ BOOST_AUTO_TEST_CASE(a_scripts_own_window_is_found_and_so_is_what_follows_it) {
   BOOST_TEST(names_of(report.causes).starts_with("host-bound"));
 }
 
+BOOST_AUTO_TEST_CASE(a_host_that_drifts_under_nsys_is_no_window) {
+  const Report report = job("decoding");
+  const StepSummary step = checked_step(report, 7.08, 13.6);
+  BOOST_TEST(name_of(step.steadiness) == "probed");
+  BOOST_TEST(!step.window_from.has_value());
+  BOOST_TEST(is_not_applicable(report, FindingKind::residual));
+}
+
 BOOST_AUTO_TEST_CASE(simple_streams_loses_its_overlap_only_where_launches_block) {
-  std::map<std::string, Status> statuses;
-  for (const Finding& finding : job("simpleStreams").findings) {
-    if (finding.kind == FindingKind::overlap_loss) {
-      statuses[finding.profiler] = finding.status;
-    }
-  }
-  BOOST_TEST(name_of(statuses.at("launch-blocking")) == "found");
-  BOOST_TEST(name_of(statuses.at("cupti-serial")) == "ruled-out");
+  const Report report = job("simpleStreams");
+  BOOST_TEST(name_of(overlap_under(report, "launch-blocking").status) == "found");
+  BOOST_TEST(name_of(overlap_under(report, "cupti-serial").status) == "ruled-out");
+}
+
+BOOST_AUTO_TEST_CASE(the_copies_of_simple_multi_copy_overlap) {
+  const Report report = job("simpleMultiCopy");
+  BOOST_TEST(name_of(overlap_under(report, "cupti-serial").status) == "ruled-out");
+  // By its own clock, 0.358 ms become 0.397.
+  const Finding& blocked = overlap_under(report, "launch-blocking");
+  BOOST_TEST((blocked.status == Status::found || blocked.needs_more_rounds));
+  BOOST_CHECK_CLOSE(blocked.evidence.back().ratio.value(), 0.397 / 0.358, 3);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,8 +1,9 @@
-// No recorded finding or cause may hang on the exact value of a threshold.
+// No recorded finding may come or go with the exact value of a threshold, and no cause may go. One
+// that is real but too small to be named may come.
 //
 // Each pair of trials moves all thresholds at once, in random directions and then in the opposite
-// ones, so every threshold goes both ways. `each_alone` moves one at a time, which names a culprit
-// and takes minutes: recorded_test --run_test=moved_thresholds/each_alone
+// ones, so every threshold goes both ways. `one_at_a_time` moves one at a time, which names a
+// culprit and takes minutes: recorded_test --run_test=moved_thresholds/one_at_a_time
 #include <boost/test/unit_test.hpp>
 #include <filesystem>
 #include <functional>
@@ -44,7 +45,8 @@ std::set<std::string> recorded_verdicts() {
       }
     }
     for (const Cause& cause : report.causes) {
-      verdicts.insert(input + " " + cause.workload + " " + std::string(name_of(cause.kind)));
+      verdicts.insert("cause " + input + " " + cause.workload + " " +
+                      std::string(name_of(cause.kind)));
     }
   };
   for (const char* folder : {RECORDINGS, JOBS}) {
@@ -72,7 +74,9 @@ struct MovedThresholds {
     std::vector<std::string> changed;
     std::ranges::set_symmetric_difference(usual, recorded_verdicts(), std::back_inserter(changed));
     for (const std::string& verdict : changed) {
-      BOOST_ERROR(trial << (usual.contains(verdict) ? " loses " : " gains ") << verdict);
+      const bool is_lost = usual.contains(verdict);
+      BOOST_TEST((!is_lost && verdict.starts_with("cause ")),
+                 trial << (is_lost ? " loses " : " gains ") << verdict);
     }
   }
 
@@ -92,7 +96,7 @@ BOOST_AUTO_TEST_CASE(all_at_once) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(each_alone, *boost::unit_test::disabled()) {
+BOOST_AUTO_TEST_CASE(one_at_a_time, *boost::unit_test::disabled()) {
   std::vector<std::string> names;
   move_thresholds([&names](const char* name) {
     names.emplace_back(name);

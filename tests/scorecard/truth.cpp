@@ -49,10 +49,10 @@ class Judge {
   Truth truth() && {
     const Phases all = phases_of(baseline_, [](auto&) { return true; });
     truth_.slowdown = growth(all, "span");
-    const double dearer = total(profiled_, all, "submit") - total(baseline_, all, "submit");
+    const double extra = total(profiled_, all, "submit") - total(baseline_, all, "submit");
     decide(slowdown, truth_.slowdown >= 2, false);
     decide(starvation, false, truth_.slowdown <= no_growth);
-    decide(launch_overhead, false, dearer <= (no_growth - 1) * total(baseline_, all, "span"));
+    decide(launch_overhead, false, extra <= (no_growth - 1) * total(baseline_, all, "span"));
     const bool same_work = total(profiled_, all, "kernels") == total(baseline_, all, "kernels");
     decide(work_change, !same_work, same_work);
     const bool same_cpus = baseline_.at("allowed_cpus") == profiled_.at("allowed_cpus");

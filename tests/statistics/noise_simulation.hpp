@@ -1,5 +1,5 @@
 // Simulated experiments: scripted programs that take their times from rows of noise, put through
-// the real detectors and the real stopping rule.
+// the real checks and the real stopping rule.
 #pragma once
 
 #include <set>

@@ -5,6 +5,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "tests/statistics/noise_simulation.hpp"
+#include "tests/statistics/scaled.hpp"
 
 namespace cuperturb::testing {
 BOOST_AUTO_TEST_SUITE(simulated_experiments)
@@ -19,11 +20,6 @@ struct Noise {
   const char* name;
   std::vector<NoiseRow> rows;
 };
-
-int scaled(int count) {
-  const auto& suite = boost::unit_test::framework::master_test_suite();
-  return suite.argc > 1 ? count * std::stoi(suite.argv[1]) : count;
-}
 
 Noise recorded_noise() {
   Noise noise{"recorded", read_noise("identical-runs.csv")};

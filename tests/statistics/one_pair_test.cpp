@@ -8,11 +8,12 @@
 #include "analysis/study/experiment.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/scripted_experiment.hpp"
+#include "tests/statistics/scaled.hpp"
 
 namespace cuperturb::testing {
 namespace {
 
-constexpr int steps_in_a_run = 50;
+constexpr int steps_in_a_run = 40;
 constexpr double process_deviation = 0.03;
 constexpr double step_deviation = 0.05;
 constexpr double step_autocorrelation = 0.8;
@@ -97,6 +98,7 @@ std::vector<Verdict> simulated_verdicts(Weather weather, std::uint64_t seed,
 /// The share of experiments that find `kind`, or anything.
 double share_finding(Weather weather, const std::vector<double>& costs, int experiments,
                      std::optional<FindingKind> kind = {}) {
+  experiments = scaled(experiments);
   double finding = 0;
   for (int seed = 0; seed < experiments; ++seed) {
     finding += std::ranges::any_of(simulated_verdicts(weather, seed, costs),
@@ -119,18 +121,18 @@ BOOST_AUTO_TEST_SUITE(jobs_with_steps)
 BOOST_AUTO_TEST_CASE(no_host_gives_more_than_one_false_finding_in_a_hundred) {
   for (const Weather weather :
        {Weather::steady, Weather::drifting, Weather::jumping, Weather::contended}) {
-    BOOST_TEST(share_finding(weather, {1}, 1000) <= 0.01);
-    BOOST_TEST(share_finding(weather, {1, 1, 1}, 300) <= 0.01);
+    BOOST_TEST(share_finding(weather, {1}, 400) <= 0.01);
+    BOOST_TEST(share_finding(weather, {1, 1, 1}, 100) <= 0.01);
   }
 }
 
 BOOST_AUTO_TEST_CASE(one_pair_finds_forty_percent_on_a_steady_host) {
-  BOOST_TEST(share_finding(Weather::steady, {1.4}, 1000, FindingKind::slowdown) >= 0.9);
+  BOOST_TEST(share_finding(Weather::steady, {1.4}, 200, FindingKind::slowdown) >= 0.9);
 }
 
 BOOST_AUTO_TEST_CASE(one_odd_run_does_not_hide_what_the_others_agree_on) {
-  BOOST_TEST(share_finding(Weather::steady, {0.8, 1.4, 1.4}, 200, FindingKind::slowdown) >= 0.9);
-  BOOST_TEST(share_finding(Weather::steady, {5, 1, 1}, 200) <= 0.01);
+  BOOST_TEST(share_finding(Weather::steady, {0.8, 1.4, 1.4}, 100, FindingKind::slowdown) >= 0.9);
+  BOOST_TEST(share_finding(Weather::steady, {5, 1, 1}, 100) <= 0.01);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 
-#include "analysis/read/policy_file.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/report/report.hpp"
 #include "cuperturb/compare.hpp"
 #include "tests/analysis/refusal.hpp"

@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(the_host_is_probed_after_launches_and_seldom) {
   for (std::size_t index = 1; index < probes.size(); ++index) {
     BOOST_TEST(probes[index].thread == trace.pid);
     BOOST_TEST(probes[index].cpu_wait >= probes[index - 1].cpu_wait);
-    BOOST_TEST(probes[index].time - probes[index - 1].time > 500 * 4 * quickest);
+    BOOST_TEST(probes[index].time - probes[index - 1].time > quickest * 4 * 500);
   }
 }
 

@@ -37,7 +37,7 @@ std::optional<std::filesystem::path> find_executable(const std::string& name) {
   const char* const path = std::getenv("PATH");
   std::istringstream folders(std::string(path != nullptr ? path : "/bin:/usr/bin") + ":");
   for (std::string folder; std::getline(folders, folder, ':');) {
-    if (const auto file = std::filesystem::path(folder) / name; can_execute(file)) {
+    if (auto file = std::filesystem::path(folder) / name; can_execute(file)) {
       return file;
     }
   }

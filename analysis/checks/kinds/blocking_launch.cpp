@@ -41,7 +41,8 @@ Verdict found_blocking(const Comparison& comparison, const CallVerdict* call) {
                                ? Message{Reason::waits_out, name_of_call(*call), call->work_ns}
                                : Message{}});
   const Bursts blocked = bursts_that(comparison.match, [&comparison](const MatchedBurst& burst) {
-    return comparison.blocked.blocks_anything_in(*burst.example);
+    return burst.example->settled.count > 0 &&
+           comparison.blocked.blocks_anything_in(*burst.example);
   });
   if (const Decision growth = decide_on_loss(comparison, blocked, growth_of); growth.ratio) {
     locate(verdict, comparison, blocked, growth);

@@ -14,9 +14,12 @@ Loss loss_in_kernels(const Comparison& comparison, const MatchedBurst& burst,
                      const BurstRound& round) {
   const GpuTimes reference = burst.mean_reference().value_or(GpuTimes{});
   if (burst.has_own_timeline()) {
-    const double for_peers = round.profiled_gpu->communication - reference.communication;
-    const double longer = std::min(round.growth(), round.profiled_gpu->kernel_time - for_peers -
-                                                       BaselineOverlap(burst).kernel_busy);
+    // Threads interleave differently, so one step may hold more of their kernels than another.
+    const GpuTimes& own = *round.profiled_gpu;
+    const double scale = reference.kernels / std::max(own.kernels, 1.0);
+    const double longer =
+        std::min(round.growth(), scale * (own.kernel_time - own.communication) +
+                                     reference.communication - BaselineOverlap(burst).kernel_busy);
     return {longer, longer};
   }
   // A call that blocks hides whether the time goes into the kernel or around it, and communication

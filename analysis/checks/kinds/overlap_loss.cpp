@@ -43,10 +43,10 @@ Evidence hidden_share(const Bursts& bursts) {
         return measured ? round.profiled_gpu->hidden_copy_time
                         : std::clamp(before - round.growth(), 0.0, before);
       });
-  std::vector<double> shares;
-  for (std::size_t round = 0; round < hidden.size(); ++round) {
-    shares.push_back(hidden[round].profiled / std::max(copy_time[round].profiled, 1.0));
-  }
+  std::vector<double> shares(hidden.size());
+  std::ranges::transform(hidden, copy_time, shares.begin(), [](Paired part, Paired all) {
+    return part.profiled / std::max(all.profiled, 1.0);
+  });
   return {.metric = "copy time hidden",
           .unit = "share",
           .baseline = hidden.front().baseline / std::max(copy_time.front().baseline, 1.0),

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/checks/check.hpp"
-#include "analysis/checks/match/phases.hpp"
+#include "analysis/checks/match/step_match.hpp"
 #include "analysis/checks/verdicts.hpp"
 
 namespace cuperturb {

@@ -1,6 +1,7 @@
-#include "analysis/checks/match/phases.hpp"
-
+// Compares the two runs of a round over the same stretch of their submits.
 #include <algorithm>
+
+#include "analysis/checks/match/step_match.hpp"
 
 namespace cuperturb {
 namespace {

@@ -1,9 +1,9 @@
-#include "analysis/checks/match/same_work.hpp"
-
+// Whether two traces are of the same work, and on the same GPU.
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/erase.hpp>
 
+#include "analysis/checks/match/burst_match.hpp"
 #include "analysis/model/imported_trace.hpp"
 #include "analysis/model/thresholds.hpp"
 

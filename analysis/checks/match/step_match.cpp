@@ -25,8 +25,8 @@ double ratio_in(const Steps& baseline, const Steps& profiled, StepRange range) {
   return profiled.sums_in(range).step_ns() / baseline.sums_in(range).step_ns();
 }
 
-/// The stretch that costs most among those that are much slower than their neighbour, in the run
-/// itself but not in the baseline. That neighbour is the window's own control.
+/// The costliest stretch that is much slower than the steps before it, or else after it, in the run
+/// itself but not in the baseline. If those are slow too, the profiler is on throughout.
 std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& profiled) {
   const std::vector<StepRange>& stretches = profiled.stretches;
   const double much = 1 + thresholds.window_change;
@@ -34,13 +34,15 @@ std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& pro
   double most = 0;
   for (std::size_t index = 0; index < stretches.size() && stretches.size() > 1; ++index) {
     const StepRange stretch = stretches[index].within(baseline.settled());
-    const StepRange control = stretches[index == 0 ? 1 : index - 1].within(baseline.settled());
+    const StepRange control = (index == 0 ? StepRange{stretch.to, profiled.count}
+                                          : StepRange{profiled.warm_up, stretch.from})
+                                  .within(baseline.settled());
     const StepSums sums = profiled.sums_in(stretch);
     const double ratio = ratio_in(baseline, profiled, stretch);
     const double usual = ratio_in(baseline, profiled, control);
     if (sums.step_ns() > much * profiled.sums_in(control).step_ns() &&
         baseline.sums_in(stretch).step_ns() < much * baseline.sums_in(control).step_ns() &&
-        ratio > much * usual && (index == 0 || usual < much) && ratio > much &&
+        ratio > much * usual && usual < much && ratio > much &&
         sums.host.span * (1 - 1 / ratio) > most) {
       costliest = stretch;
       most = sums.host.span * (1 - 1 / ratio);
@@ -53,10 +55,8 @@ std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& pro
 /// run to show that, the probes must clear the host.
 std::vector<StepRange> unannounced_windows(const MatchedLoop& loop, const Arms& arms) {
   const Steps& baseline = *loop.rounds.front().baseline;
-  std::vector<std::optional<StepRange>> seen;
-  for (const StepPair& pair : loop.rounds) {
-    seen.push_back(slow_stretch_in(*pair.baseline, *pair.profiled));
-  }
+  auto seen = transformed(
+      loop.rounds, [](auto& pair) { return slow_stretch_in(*pair.baseline, *pair.profiled); });
   for (const Sample* canary : arms.profiled_canaries) {
     if (const Steps* same = same_loop_in(*canary, baseline);
         same != nullptr && loop.rounds.size() == 1) {
@@ -79,12 +79,9 @@ std::vector<StepRange> unannounced_windows(const MatchedLoop& loop, const Arms& 
                               std::log1p(thresholds.lone_window_change)) {
     return {};
   }
-  std::vector<StepRange> windows;
-  for (std::size_t round = 0; round < loop.rounds.size(); ++round) {
-    windows.push_back(seen[round] && seen[round]->within(*usual).size() > 0 ? *seen[round]
-                                                                            : *usual);
-  }
-  return windows;
+  seen.resize(loop.rounds.size());
+  return transformed(
+      seen, [&usual](auto& own) { return own && own->within(*usual).size() > 0 ? *own : *usual; });
 }
 
 /// Without probes, the host is as steady as the runs that had no profiler agree.
@@ -163,6 +160,13 @@ StepNoise StepPair::noise_in(StepRange range) const {
   if (noise.steadiness == Steadiness::unknown && without_probes) {
     noise = {noise.error, without_probes->host_slower, without_probes->host_faster,
              without_probes->steadiness};
+  }
+  // The steps before a window show how far the two processes differ anyway.
+  if (range.from >= before.to && !baseline->blocks_in(before).empty() &&
+      !profiled->blocks_in(before).empty()) {
+    const double offset = std::log(ratio_in(*baseline, *profiled, before));
+    (offset > 0 ? noise.host_slower : noise.host_faster) += std::abs(offset);
+    noise.unknown_processes = 1;
   }
   return noise;
 }

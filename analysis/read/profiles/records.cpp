@@ -1,7 +1,7 @@
 #include "analysis/read/profiles/records.hpp"
 
 #include <array>
-#include <boost/sort/spinsort/spinsort.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <future>
 #include <limits>
 #include <ranges>
@@ -37,7 +37,7 @@ void move_named(std::vector<Item>& into, std::vector<Item>& from, NameId Item::*
   from = std::vector<Item>();
 }
 
-// Records come nearly in order, which spinsort is quick at. Ties are broken by content, so that the
+// Ties are broken by content, so that the
 // order of the records in the file does not matter.
 
 void sort_operations(std::vector<Operation>& operations, const NameTable& names) {
@@ -45,14 +45,14 @@ void sort_operations(std::vector<Operation>& operations, const NameTable& names)
     return std::tie(each.correlation, each.end, each.device, each.stream, each.kind, each.amount,
                     names[each.name]);
   };
-  boost::sort::spinsort(operations.begin(), operations.end(),
-                        [&key](const Operation& a, const Operation& b) {
-                          return a.start != b.start ? a.start < b.start : key(a) < key(b);
-                        });
+  boost::sort::pdqsort(operations.begin(), operations.end(),
+                       [&key](const Operation& a, const Operation& b) {
+                         return a.start != b.start ? a.start < b.start : key(a) < key(b);
+                       });
 }
 
 void sort_calls(std::vector<HostCall>& calls, const NameTable& names) {
-  boost::sort::spinsort(calls.begin(), calls.end(), [&names](const HostCall& a, const HostCall& b) {
+  boost::sort::pdqsort(calls.begin(), calls.end(), [&names](const HostCall& a, const HostCall& b) {
     // Of two calls that share a correlation, the outer one comes first: it ends later, or is the
     // runtime's, whose names sort after the driver's.
     return a.begin != b.begin
@@ -63,12 +63,12 @@ void sort_calls(std::vector<HostCall>& calls, const NameTable& names) {
 }
 
 void sort_spans(std::vector<NamedSpan>& spans, const NameTable& names) {
-  boost::sort::spinsort(spans.begin(), spans.end(),
-                        [&names](const NamedSpan& a, const NamedSpan& b) {
-                          return a.begin != b.begin ? a.begin < b.begin
-                                                    : std::tie(b.end, a.thread, names[a.name]) <
-                                                          std::tie(a.end, b.thread, names[b.name]);
-                        });
+  boost::sort::pdqsort(spans.begin(), spans.end(),
+                       [&names](const NamedSpan& a, const NamedSpan& b) {
+                         return a.begin != b.begin ? a.begin < b.begin
+                                                   : std::tie(b.end, a.thread, names[a.name]) <
+                                                         std::tie(a.end, b.thread, names[b.name]);
+                       });
 }
 
 /// A start of zero is CUPTI's "unknown", unless the trace's clock begins about there.

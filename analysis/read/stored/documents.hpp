@@ -15,6 +15,7 @@
 #include <string>
 
 #include "analysis/model/experiment.hpp"
+#include "analysis/model/policy.hpp"
 #include "analysis/model/run.hpp"
 #include "analysis/model/small_result.hpp"
 
@@ -82,5 +83,10 @@ std::string small_result_document(const SmallResult& result);
 [[nodiscard]] bool is_small_result(const std::filesystem::path& path);
 /// From such a path. Throws InputError.
 SmallResult read_small_result(const std::filesystem::path& path);
+
+// A policy file has one rule on each line. Both functions throw InputError, which names the line.
+
+Policy parse_policy(std::string bytes, const std::string& file_name);
+Policy read_policy_file(const std::filesystem::path& file);
 
 }  // namespace cuperturb

@@ -83,7 +83,7 @@ void add_steps(Study& study, const GpuWork& work) {
 }
 
 template <typename Show>
-void add_shown_trace(Study& study, std::shared_ptr<const void> owner, Show show) {
+void add_shown_trace(Study& study, std::shared_ptr<const void> owner, const Show& show) {
   study.shown = {[owner = std::move(owner), show] {
     ShownRuns shown;
     shown.runs.push_back(show());

@@ -3,7 +3,7 @@
 #include <future>
 
 #include "analysis/checks/check.hpp"
-#include "analysis/checks/match/same_work.hpp"
+#include "analysis/checks/match/burst_match.hpp"
 #include "analysis/measure/profile.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/model/thresholds.hpp"

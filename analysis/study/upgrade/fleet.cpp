@@ -10,7 +10,7 @@
 
 #include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
-#include "analysis/study/upgrade/fleet_survey.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 
 namespace cuperturb {
 namespace {

@@ -1,5 +1,5 @@
-#include "analysis/study/upgrade/fleet_survey.hpp"
-
+// A fleet takes two passes. The first reads and pairs each member, and keeps only what may matter.
+// The second judges each in the light of the others with its GPU.
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "analysis/read/regex.hpp"
+#include "analysis/study/upgrade/upgrade.hpp"
 
 namespace cuperturb {
 namespace {

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "analysis/read/policy_file.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/study/study.hpp"
-#include "analysis/study/upgrade/fleet_survey.hpp"
 
 namespace cuperturb {
 namespace {
