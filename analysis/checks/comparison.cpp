@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/checks/match/burst_match.hpp"
-#include "analysis/checks/match/step_match.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {

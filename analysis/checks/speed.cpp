@@ -113,15 +113,18 @@ void credit_overlap(const Comparison& comparison, Decision& time) {
   }
 }
 
+Status status_in(const SpeedMeasure& measure, Speed way) {
+  return measure.decides ? status_of_speed(measure.decision, way, measure.higher_is_better)
+                         : Status::not_applicable;
+}
+
 Verdict verdict_on_speed(const Comparison& comparison, const std::vector<SpeedMeasure>& measures,
                          Speed direction) {
-  const auto first_with = [&](Status status, Speed way) {
-    return std::ranges::find(measures, status, [way](const SpeedMeasure& measure) {
-      return measure.decides ? status_of_speed(measure.decision, way, measure.higher_is_better)
-                             : Status::not_applicable;
-    });
+  const auto found_with = [&measures](Speed way) {
+    return std::ranges::find(measures, Status::found,
+                             [way](auto& each) { return status_in(each, way); });
   };
-  if (const auto changed = first_with(Status::found, direction); changed != measures.end()) {
+  if (const auto changed = found_with(direction); changed != measures.end()) {
     Verdict verdict = found({Reason::described, changed->subject, changed->decision.change()});
     const SpeedMeasure& timed = changed->repeats > 0 ? *changed : measures.front();
     const Decision& time = timed.decision;
@@ -136,11 +139,16 @@ Verdict verdict_on_speed(const Comparison& comparison, const std::vector<SpeedMe
     }
     return verdict;
   }
-  const auto open = first_with(Status::inconclusive, direction);
+  // One that has grown much says best what is open.
+  const auto open = std::ranges::max_element(measures, {}, [direction](const SpeedMeasure& each) {
+    return std::pair(status_in(each, direction) == Status::inconclusive,
+                     each.decision.ratio > 1 + thresholds.large_effect);
+  });
   const Speed opposite = direction == Speed::slower ? Speed::faster : Speed::slower;
   // One pair cannot prove that nothing else changed, but it may show which way the program did.
-  if (open == measures.end() || (open->decision.rounds == 1 && !comparison.steps.loops.empty() &&
-                                 first_with(Status::found, opposite) != measures.end())) {
+  if (status_in(*open, direction) != Status::inconclusive ||
+      (open->decision.rounds == 1 && !comparison.steps.loops.empty() &&
+       found_with(opposite) != measures.end())) {
     return ruled_out({!comparison.is_of_traces()   ? Reason::described
                       : direction == Speed::slower ? Reason::same_work_no_slower
                                                    : Reason::same_work_no_faster,

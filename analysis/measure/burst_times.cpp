@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "analysis/measure/bursts.hpp"
-#include "analysis/measure/occupancy.hpp"
 #include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 

@@ -1,10 +1,11 @@
-#include "analysis/measure/occupancy.hpp"
-
+// How much of the time GPUs were at work, and on how many things at once.
 #include <algorithm>
 #include <map>
 #include <queue>
 #include <set>
 #include <utility>
+
+#include "analysis/measure/bursts.hpp"
 
 namespace cuperturb {
 namespace {

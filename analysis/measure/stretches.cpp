@@ -32,9 +32,9 @@ std::vector<std::size_t> changes_of_level(const std::vector<double>& logs) {
     for (std::size_t level = 0; level < level_count; ++level) {
       choices[point].stayed |= std::uint64_t{costs[level] <= after_change} << level;
       const double height = (static_cast<double>(level) - level_count / 2.0) * level_spacing;
-      // Capped, so that no single step pays for a change.
+      // Capped, so that it takes three steps to pay for a change and its end.
       costs[level] = std::min(costs[level], after_change) +
-                     std::min(std::abs(logs[point] - height), thresholds.stretch_penalty / 2);
+                     std::min(std::abs(logs[point] - height), 0.8 * thresholds.stretch_penalty);
     }
   }
   std::vector<std::size_t> changes;

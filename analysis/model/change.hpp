@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/model/host_list.hpp"
 #include "analysis/model/message.hpp"
 #include "analysis/model/small_result.hpp"
+#include "analysis/model/symbols.hpp"
 
 namespace cuperturb {
 

@@ -1,5 +1,4 @@
-#include "analysis/model/host_list.hpp"
-
+// Slurm's notation for a set of hosts, such as "gpu[01-04,17],login1".
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <vector>
 
 #include "analysis/model/lists.hpp"
+#include "analysis/model/symbols.hpp"
 #include "cuperturb/error.hpp"
 
 namespace cuperturb {

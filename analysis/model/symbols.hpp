@@ -1,8 +1,10 @@
-// How kernels, files and commands are spelled.
+// How kernels, files, commands and hosts are spelled.
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace cuperturb {
@@ -23,5 +25,14 @@ inline std::string base_name(const std::string& path) {
 
 /// The words of a command, quoted so that a shell reads them back.
 std::string command_text(const std::vector<std::string>& words);
+
+// Slurm's notation for a set of hosts, such as "gpu[01-04,17],login1".
+
+using Hosts = std::set<std::string>;
+
+/// Names may also be separated by white space. Throws InputError.
+Hosts hosts_in(std::string_view list);
+
+std::string host_list(const Hosts& hosts);
 
 }  // namespace cuperturb

@@ -1,5 +1,4 @@
-#include "analysis/read/printed_metrics.hpp"
-
+// Figures that the program prints about itself.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -43,7 +43,7 @@ std::string advice_for(FindingKind kind, const Profiler& profiler) {
        "ncu asks NVML about the machine, which pins the thread while it answers. If the mask "
        "is back within milliseconds, it does no harm."},
       {kind == FindingKind::slowdown && profiler.name.empty(),
-       "Do not take absolute times from AFTER."},
+       "If a profiler made AFTER slower, take no absolute times from it."},
       {kind == FindingKind::speedup && profiler.name.empty(),
        "Swap the two traces to see what slows BEFORE down."},
   });

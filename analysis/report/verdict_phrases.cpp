@@ -17,7 +17,7 @@ const std::vector<Phrase> of_verdicts{
     // Noise
     {noisy_rounds, "{} changes by {} over {:n round}"},
     {one_pair, "one pair of runs cannot show how much the figures vary"},
-    {one_pair_of_steps, "{} changes by {}, which is too little to tell from one pair of runs"},
+    {one_pair_of_steps, "{} changes by {}, which one pair of runs can neither prove nor rule out"},
     {host_changed, "{} changes by {}, but the machine's own speed changed between the two runs"},
     {host_unknown,
      "{} changes by {}, but nothing shows that the machine kept its speed between the two runs"},

@@ -4,7 +4,6 @@
 
 #include "analysis/checks/speed.hpp"
 #include "analysis/measure/program.hpp"
-#include "analysis/read/printed_metrics.hpp"
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/study/experiment.hpp"
 
@@ -143,14 +142,11 @@ Sample measure_stored_run(const std::filesystem::path& experiment_folder,
 }
 
 std::vector<Sample> samples_of_part(std::span<const Sample> runs, std::size_t part) {
-  std::vector<Sample> samples;
-  for (const Sample& run : runs) {
-    samples.push_back(run.parts.at(part));
-    samples.back().arm = run.arm;
-    samples.back().round = run.round;
-    samples.back().metrics = run.metrics;
-  }
-  return samples;
+  return transformed(runs, [part](const Sample& run) {
+    Sample own = run.parts.at(part);
+    std::tie(own.arm, own.round, own.metrics) = std::tie(run.arm, run.round, run.metrics);
+    return own;
+  });
 }
 
 std::vector<Sample> samples_of_rank(std::span<const Sample> runs, int rank) {

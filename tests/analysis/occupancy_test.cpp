@@ -1,4 +1,4 @@
-#include "analysis/measure/occupancy.hpp"
+#include "analysis/measure/bursts.hpp"
 
 #include <algorithm>
 #include <boost/test/unit_test.hpp>

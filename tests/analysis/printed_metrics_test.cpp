@@ -1,4 +1,3 @@
-#include "analysis/read/printed_metrics.hpp"
 
 #include "analysis/read/stored/documents.hpp"
 #include "tests/analysis/refusal.hpp"

@@ -19,16 +19,16 @@ Report by_traces(const Script& program, const Conditions& after) {
   return report_of(study_traces(profile({}, 1), profile(after, 2), {}));
 }
 
+SmallResult result_of(const Script& program, const Conditions& conditions) {
+  const ScriptedExperiment visit{.program = program, .baseline = conditions};
+  return {.workloads = {{.name = "app", .series = series_of(visit.plan(), visit.samples())}}};
+}
+
 /// What an upgrade says of the program's time.
 Change by_upgrade(const Script& program, const Conditions& after) {
-  const auto result = [&program](const Conditions& conditions) {
-    const ScriptedExperiment visit{.program = program, .baseline = conditions};
-    return SmallResult{
-        .workloads = {{.name = "app", .series = series_of(visit.plan(), visit.samples())}}};
-  };
-  const std::array before{result({})};
-  for (const JudgedChange& change : study_results(before, result(after)).changes) {
-    if (change.measures(Measure::program_time)) {
+  const std::array before{result_of(program, {})};
+  for (const JudgedChange& change : study_results(before, result_of(program, after)).changes) {
+    if (change.subject == program_time_metric) {
       return static_cast<const Change&>(change);
     }
   }
@@ -87,6 +87,16 @@ BOOST_AUTO_TEST_CASE(never_contradict_each_other) {
   }
   BOOST_TEST(agreed_findings >= 25);
   BOOST_TEST(agreed_regressions >= 10);
+}
+
+BOOST_AUTO_TEST_CASE(warm_up_does_not_hide_slower_steps_from_an_upgrade) {
+  const auto result = [](Nanoseconds on_host) {
+    return result_of(training_loop([on_host](int step) { return step < 2 ? 5 * second : on_host; }),
+                     {});
+  };
+  const std::array before{result(2 * millisecond)};
+  const JudgedChange gravest = study_results(before, result(6 * millisecond)).changes.at(0);
+  BOOST_TEST((gravest.subject == "step" && gravest.is_harmful()));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -75,6 +75,16 @@ BOOST_AUTO_TEST_CASE(a_window_that_nobody_announced_is_not_averaged_away) {
   BOOST_TEST(is_found(report, FindingKind::residual));
 }
 
+BOOST_AUTO_TEST_CASE(a_short_window_that_repeats_leaves_no_residual) {
+  const auto on_schedule = [](int step) { return (step % 20 >= 17 ? 7 : 2) * millisecond; };
+  const Report report = one_pair(training_loop(), training_loop(on_schedule));
+  const StepSummary step = step_in(report).value();
+  BOOST_TEST((step.window_from == 17 && step.count == 3));
+  BOOST_TEST(is_found(report, FindingKind::slowdown));
+  BOOST_TEST(is_not_found(report, FindingKind::residual));
+  BOOST_CHECK_CLOSE(step.after.value().ratio.value(), 1, 5);
+}
+
 BOOST_AUTO_TEST_CASE(a_profiler_that_is_slow_throughout_has_no_window) {
   const Report report = one_pair(
       training_loop(), training_loop([](int step) { return (step < 30 ? 6 : 4) * millisecond; }));

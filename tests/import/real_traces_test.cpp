@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "analysis/measure/occupancy.hpp"
+#include "analysis/measure/bursts.hpp"
 #include "tests/import/importing.hpp"
 
 namespace cuperturb::testing {

@@ -4,7 +4,7 @@
 #include <boost/test/unit_test.hpp>
 #include <random>
 
-#include "analysis/measure/occupancy.hpp"
+#include "analysis/measure/bursts.hpp"
 #include "analysis/replay/dependency_graph.hpp"
 
 namespace cuperturb::testing {

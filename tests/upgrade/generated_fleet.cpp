@@ -8,8 +8,8 @@
 #include <numeric>
 #include <random>
 
-#include "analysis/model/host_list.hpp"
 #include "analysis/model/lists.hpp"
+#include "analysis/model/symbols.hpp"
 
 namespace cuperturb::testing {
 namespace {

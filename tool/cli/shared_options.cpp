@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/model/names.hpp"
-#include "analysis/read/printed_metrics.hpp"
+#include "analysis/read/stored/documents.hpp"
 
 namespace cuperturb {
 namespace {

@@ -3,7 +3,6 @@
 #include <fstream>
 #include <utility>
 
-#include "analysis/read/printed_metrics.hpp"
 #include "analysis/read/stored/documents.hpp"
 
 namespace cuperturb {

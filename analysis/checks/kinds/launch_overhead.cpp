@@ -41,8 +41,9 @@ constexpr Check launch_overhead_check{
         .deed = "makes launches slower",
         .state = "launches are slower",
         .letter = 'l',
-        .found = "A launch takes the host {:time} instead of {:time}.",
+        .found =
+            "With its work between launches, the host needs {:time} for each instead of {:time}.",
         .ruled_out = "Extra launch cost is under {:share} of the program's time.",
-        .advice = "Trace less: leave out API calls and call stacks, or profile a short range."}};
+        .advice = "Trace less: turn off call stacks, sampling and API tracing where they are on."}};
 
 }  // namespace cuperturb

@@ -34,11 +34,8 @@ Evidence call_evidence(const Efforts& efforts, const Comparison& comparison, con
 }
 
 double extra_time_in(const Efforts& efforts, double Effort::*time) {
-  double extra = 0;
-  for (const auto& [baseline, profiled, noise] : efforts) {
-    extra += profiled.*time - baseline.*time;
-  }
-  return extra;
+  return median_of(efforts,
+                   [time](auto& each) { return each.profiled.*time - each.baseline.*time; });
 }
 
 Verdict without_an_after(const Comparison& comparison) {

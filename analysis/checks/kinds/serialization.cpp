@@ -61,9 +61,8 @@ constexpr OverlapKind kernel_overlap{
     .obstacle = obstacle_to_concurrent_kernels,
 };
 
-template <typename Test>
-bool in_every_burst(const Bursts& bursts, Test test) {
-  return std::all_of(bursts.begin(), bursts.end(), [&](auto* burst) { return test(*burst); });
+bool in_every_burst(const Bursts& bursts, auto test) {
+  return std::ranges::all_of(bursts, [&](auto* burst) { return test(*burst); });
 }
 
 /// Without the profiled run's own timeline, its figure is inferred from how much the span grew.

@@ -68,7 +68,6 @@ constexpr Check starvation_check{
                 .letter = 'g',
                 .found = "Launches cost so much more that the GPU runs out of work.",
                 .ruled_out = "Slower launches do not leave the GPU without work.",
-                .advice = "Do not read the gaps in this profile as the program's own. Trace less, "
-                          "or submit fewer, longer kernels."}};
+                .advice = "Do not read the gaps in this profile as the program's own."}};
 
 }  // namespace cuperturb

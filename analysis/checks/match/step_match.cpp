@@ -25,8 +25,8 @@ double ratio_in(const Steps& baseline, const Steps& profiled, StepRange range) {
   return profiled.sums_in(range).step_ns() / baseline.sums_in(range).step_ns();
 }
 
-/// The costliest stretch that is much slower than the steps before it, or else after it, in the run
-/// itself but not in the baseline. If those are slow too, the profiler is on throughout.
+/// The costliest stretch, or the first of its like, that is much slower than the steps before it
+/// (or else after it) in this run alone. If those are slow too, the profiler is on throughout.
 std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& profiled) {
   const std::vector<StepRange>& stretches = profiled.stretches;
   const double much = 1 + thresholds.window_change;
@@ -43,7 +43,7 @@ std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& pro
     if (sums.step_ns() > much * profiled.sums_in(control).step_ns() &&
         baseline.sums_in(stretch).step_ns() < much * baseline.sums_in(control).step_ns() &&
         ratio > much * usual && usual < much && ratio > much &&
-        sums.host.span * (1 - 1 / ratio) > most) {
+        sums.host.span * (1 - 1 / ratio) > much * most) {
       costliest = stretch;
       most = sums.host.span * (1 - 1 / ratio);
     }
@@ -82,6 +82,16 @@ std::vector<StepRange> unannounced_windows(const MatchedLoop& loop, const Arms& 
   seen.resize(loop.rounds.size());
   return transformed(
       seen, [&usual](auto& own) { return own && own->within(*usual).size() > 0 ? *own : *usual; });
+}
+
+/// The steps after a window, until it opens again.
+StepRange aftermath_of(StepRange window, const Steps& run) {
+  const auto next = std::ranges::upper_bound(run.stretches, window.to, {}, &StepRange::to);
+  const auto again = std::find_if(next, run.stretches.end(), [&](StepRange later) {
+    return run.sums_in(later).step_ns() >
+           (1 + thresholds.window_change) * run.sums_in(*next).step_ns();
+  });
+  return {window.to, again != run.stretches.end() ? again->from : run.count};
 }
 
 /// Without probes, the host is as steady as the runs that had no profiler agree.
@@ -217,7 +227,7 @@ StepMatch match_steps(const Arms& arms) {
     for (std::size_t round = 0; round < windows.size(); ++round) {
       StepPair& pair = loop->rounds[round];
       pair.before = {pair.judged.from, windows[round].from};
-      pair.after = {windows[round].to, pair.judged.to};
+      pair.after = aftermath_of(windows[round], *pair.profiled).within(pair.judged);
       pair.judged = windows[round];
     }
     match.is_unannounced |= !windows.empty();

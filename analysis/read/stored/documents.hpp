@@ -12,12 +12,16 @@
 
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "analysis/model/experiment.hpp"
 #include "analysis/model/policy.hpp"
 #include "analysis/model/run.hpp"
 #include "analysis/model/small_result.hpp"
+#include "cuperturb/analyze.hpp"
 
 namespace cuperturb {
 
@@ -88,5 +92,18 @@ SmallResult read_small_result(const std::filesystem::path& path);
 
 Policy parse_policy(std::string bytes, const std::string& file_name);
 Policy read_policy_file(const std::filesystem::path& file);
+
+// Figures that the program prints about itself.
+
+/// From "NAME=REGEX", "NAME:higher=REGEX" or "NAME:lower=REGEX". Throws InputError.
+Metric parse_metric(const std::string& text);
+
+/// For each metric, its matches in the order printed: standard output, standard error, and then
+/// those of the --load command. Throws InputError if a pattern backtracks without end.
+std::vector<std::vector<double>> read_metrics(const std::filesystem::path& run_folder,
+                                              std::span<const Metric> metrics);
+
+/// A line of a program's output as a terminal shows it.
+[[nodiscard]] std::string without_colours(std::string_view line);
 
 }  // namespace cuperturb

@@ -4,8 +4,8 @@
 #include <future>
 #include <map>
 
+#include "analysis/measure/bursts.hpp"
 #include "analysis/measure/gpu_work.hpp"
-#include "analysis/measure/occupancy.hpp"
 #include "analysis/measure/program.hpp"
 #include "analysis/model/imported_trace.hpp"
 #include "analysis/model/lists.hpp"

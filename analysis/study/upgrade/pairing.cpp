@@ -72,8 +72,9 @@ std::size_t note_lacking_figures(Pairing& pairing, Reason lack, const WorkloadVi
     const auto has_it = [&](const WorkloadResult* each) {
       return series_like(each->series, measure, series.name) != nullptr;
     };
-    // Launches that block have no cost of their own.
-    if (measure == Measure::launch_cost || std::ranges::any_of(side, has_it)) {
+    // Launches that block have no cost of their own, and earlier results have no steps.
+    if (measure == Measure::launch_cost || series.name == step_metric ||
+        std::ranges::any_of(side, has_it)) {
       continue;
     }
     const bool is_replaceable =

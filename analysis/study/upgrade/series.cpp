@@ -39,7 +39,12 @@ constexpr auto bursts_ns = [](const Sample* run) { return run->gpu.whole.host.sp
 constexpr auto busy_ns = [](const Sample* run) { return run->gpu.whole.gpu.busy(); };
 
 double working_ns(const Sample* run) {
-  return static_cast<double>(run->gpu.last_wait - run->gpu.first_submit);
+  return run->gpu.time_at_work();
+}
+
+double step_ns(const Sample* run) {
+  const std::vector<Steps>& loops = run->gpu.loops;
+  return loops.empty() ? 0 : loops.front().sums_in(loops.front().settled()).step_ns();
 }
 
 double launch_ns(const Sample* run) {
@@ -266,6 +271,10 @@ std::vector<Series> series_of(const Experiment& experiment, std::span<const Samp
       {Measure::launch_cost, "", samples_in(baselines, launch_ns)}};
   if (is_whole) {
     series.push_back({Measure::bursts, "", samples_in(baselines, bursts_ns), host_share});
+  }
+  if (experiment.parts.empty()) {  // A job's warm-up can outlast its steps, and hide their change.
+    series.push_back(
+        {Measure::program_time, step_metric, samples_in(baselines, step_ns), host_share});
   }
   if (is_whole && experiment.parts.empty()) {
     series.push_back({Measure::process_time, "",

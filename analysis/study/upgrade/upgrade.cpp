@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/read/stored/documents.hpp"
 #include "analysis/study/study.hpp"
 
 namespace cuperturb {

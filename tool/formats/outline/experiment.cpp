@@ -118,9 +118,9 @@ Prose step_passages(const std::optional<StepSummary>& step, Findings findings) {
                              share_text(*step->baseline_gpu_busy))});
   }
   if (step && step->is_window_inferred) {
-    prose.push_back(
-        {.text = fmt::format("The window is inferred: {} from step {} on are slower than the rest.",
-                             counted(step->count, "step"), *step->window_from + 1)});
+    prose.push_back({.text = fmt::format(
+                         "The window is inferred: {} from step {} on, warm-up counted, are slower.",
+                         counted(step->count, "step"), *step->window_from + 1)});
   }
   return prose;
 }
@@ -155,7 +155,8 @@ std::string steps_text(const ExperimentSummary& experiment) {
   }
   const Steadiness steadiness = looping->step->steadiness;
   return fmt::format(
-      " A run has {}.{}", counted(looping->step->total, "step"),
+      " A run has {}; shares of its time leave warm-up out.{}",
+      counted(looping->step->total, "step"),
       steadiness == Steadiness::repeated
           ? " The host was not probed, so it is taken to be as steady as the unprofiled runs agree."
           : "");

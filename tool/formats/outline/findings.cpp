@@ -168,7 +168,8 @@ Prose other_checks(Findings findings) {
     open.erase(open.begin(), others);
   }
   add_kinds(prose, "Ruled out", with_status(findings, Status::ruled_out));
-  add_kinds(prose, "Not applicable", with_status(findings, Status::not_applicable));
+  add_kinds(prose, "Not applicable", with_status(findings, Status::not_applicable),
+            " (--details says why)");
   return prose;
 }
 
