@@ -39,7 +39,7 @@ target_compile_options(cuperturb_settings INTERFACE
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # By default GCC collects its garbage from 128 MB on, which takes a sixth of a unity unit's time.
   target_compile_options(cuperturb_settings INTERFACE
-    $<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=524288>)
+    $<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=$<IF:$<CONFIG:Quick>,2097152,524288>>)
 endif()
 
 set(CUPERTURB_SANITIZE "" CACHE STRING "What -fsanitize= gets: address,undefined or thread")
@@ -55,6 +55,10 @@ else()
   # Reports spend their time in reading and measuring. The rest builds sooner at -O1.
   set(in_tool "$<STREQUAL:$<TARGET_PROPERTY:SOURCE_DIR>,${PROJECT_SOURCE_DIR}/tool>")
   set(named "$<IN_LIST:$<TARGET_PROPERTY:NAME>,cuperturb_checks;cuperturb_study;cuperturb_report>")
+  set(slow "$<IN_LIST:$<TARGET_PROPERTY:NAME>,cuperturb_read;cuperturb_study;cuperturb_report>")
   target_compile_options(cuperturb_settings INTERFACE
     "$<$<AND:$<CONFIG:Release>,$<OR:${in_tool},${named}>>:-O1>")
+  # The build type Quick is for a build that runs the tests once, as in CI.
+  target_compile_options(cuperturb_settings INTERFACE
+    "$<$<AND:$<CONFIG:Quick>,$<COMPILE_LANGUAGE:C,CXX>>:$<IF:$<OR:${in_tool},${slow}>,-Og,-O1>>")
 endif()

@@ -31,7 +31,9 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
   }
   const Places places(trace);
   // The totals take about as long as the rest, and share nothing with it.
-  auto totals = std::async([&] { add_totals(work.totals, trace, places); });
+  const bool is_large = trace.host().calls.size() > 10'000;
+  auto totals = std::async(is_large ? std::launch::async : std::launch::deferred,
+                           [&] { add_totals(work.totals, trace, places); });
   std::vector<Steps> loops = measure_steps(trace, places, with_gaps, window);
   const Nanoseconds settled_at = end_of_warm_up(loops);
   BurstPricer pricer(trace, places);

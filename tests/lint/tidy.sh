@@ -30,6 +30,7 @@ if git grep -n '^ *typedef ' -- '*.cpp' '*.hpp' '*.cu'; then
 fi
 
 # The flags are the compiler's, and so are the warnings: -w leaves only clang-tidy's checks.
+# Templates that nothing uses, as most of the libraries' are, are not parsed.
 echo "$units" | xargs -d '\n' -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
   clang-tidy-22 --quiet -p "$build" --extra-arg=-w --extra-arg=-fno-caret-diagnostics \
-  --extra-arg="-include$PWD/tests/lint/boost_enums.hpp"
+  --extra-arg=-fdelayed-template-parsing --extra-arg="-include$PWD/tests/lint/boost_enums.hpp"
