@@ -21,8 +21,10 @@ constexpr double interval_miss_rate = 0.05;
 constexpr int rounds_to_trust_a_tie = 5;
 constexpr int rounds_for_a_test = 5;
 constexpr std::size_t rounds_to_outvote_one = 3;
-// Where times have two humps, all rounds but one of seven agree by chance once in 400.
+// Where times have two humps, all rounds but one of seven agree by chance once in 400. That
+// is too often for many comparisons, which need one more.
 constexpr std::size_t rounds_to_outvote_without_steps = 7;
+constexpr int few_comparisons = 4;
 
 double t_multiplier(int rounds, double miss_rate) {
   const boost::math::students_t distribution(rounds - 1);
@@ -62,7 +64,9 @@ std::optional<Decision> decide_on_large_effect(const std::vector<Paired>& pairs,
       return all;
     }
   }
-  if (pairs.size() < (has_steps ? rounds_to_outvote_one : rounds_to_outvote_without_steps)) {
+  if (pairs.size() < (has_steps ? rounds_to_outvote_one
+                                : rounds_to_outvote_without_steps +
+                                      (rule.comparisons > few_comparisons ? 1 : 0))) {
     return std::nullopt;
   }
   const std::vector<Paired> others = without_odd_round(pairs);
