@@ -93,6 +93,16 @@ BOOST_AUTO_TEST_CASE(a_profiler_that_is_slow_throughout_has_no_window) {
   BOOST_TEST(is_not_applicable(report, FindingKind::residual));
 }
 
+BOOST_AUTO_TEST_CASE(a_tracers_own_microsecond_is_no_longer_kernel) {
+  const auto kernel_time_for = [](Nanoseconds each) {
+    const Conditions serial_mode{.launch_cost = 9 * microsecond, .kernel_stretch = 1.7};
+    const ScriptedExperiment experiment{in_steps(launches(200, each, 1), 10), traced(serial_mode)};
+    return finding_of(experiment.report(), FindingKind::kernel_time).status;
+  };
+  BOOST_TEST(name_of(kernel_time_for(2 * microsecond)) == "ruled-out");
+  BOOST_TEST(name_of(kernel_time_for(20 * microsecond)) == "found");
+}
+
 BOOST_AUTO_TEST_CASE(a_program_without_a_loop_has_none) {
   const Script once = [](ScriptedProcess& process) { training_step(process, millisecond); };
   BOOST_TEST(!step_in(one_pair(once, {})).has_value());

@@ -14,12 +14,13 @@ Loss loss_in_kernels(const Comparison& comparison, const MatchedBurst& burst,
                      const BurstRound& round) {
   const GpuTimes reference = burst.mean_reference().value_or(GpuTimes{});
   if (burst.has_own_timeline()) {
-    // Threads interleave differently, so one step may hold more of their kernels than another.
+    // A step's kernels vary in number with the threads' order. Modes differ in timing their ends.
     const GpuTimes& own = *round.profiled_gpu;
-    const double scale = reference.kernels / std::max(own.kernels, 1.0);
+    const double each = (own.kernel_time - own.communication) / std::max(own.kernels, 1.0) -
+                        thresholds.kernel_overhead;
     const double longer =
-        std::min(round.growth(), scale * (own.kernel_time - own.communication) +
-                                     reference.communication - BaselineOverlap(burst).kernel_busy);
+        std::min(round.growth(), each * reference.kernels + reference.communication -
+                                     BaselineOverlap(burst).kernel_busy);
     return {longer, longer};
   }
   // A call that blocks hides whether the time goes into the kernel or around it, and communication
