@@ -17,11 +17,13 @@ namespace cuperturb::format {
 inline constexpr std::array<char, 8> file_magic{'C', 'U', 'P', 'T', 'R', 'A', 'C', 'E'};
 inline constexpr std::uint32_t chunk_magic = 0x4B4E4843;  // "CHNK"
 inline constexpr std::uint16_t major_version = 1;
-inline constexpr std::uint16_t minor_version = 4;
+inline constexpr std::uint16_t minor_version = 5;
 inline constexpr std::size_t word_bytes = 8;
 /// Chunks start on multiples of this, so a reader can find the next one after a damaged one.
 inline constexpr std::size_t chunk_alignment = 4096;
 inline constexpr const char* file_extension = ".cptrace";
+/// Beside the traces. Each line is "MONOTONIC_NS PID WAITING_PID WAIT_STATUS".
+inline constexpr const char* exits_file_name = "exits";
 
 enum class Source : std::uint16_t { witness = 1, recorder = 2 };
 
@@ -74,6 +76,9 @@ enum class RecordKind : std::uint16_t {
   stream = 15,
   nvtx = 16,
   host_probe = 17,
+  context = 18,
+  gpu_memory = 19,
+  cupti_client = 20,
 };
 
 /// Written last, so that a record is either whole or absent. A record is its fixed part, then an
@@ -131,6 +136,7 @@ enum class NoticeCode : std::uint32_t {
   /// The text is the file name of the process's libcuda. With links resolved, it ends in a version.
   driver_loaded = 5,
   cupti_loaded = 6,  ///< The text is the number from cuptiGetVersion.
+  preloaded = 7,     ///< The text is the file name of another library in LD_PRELOAD.
 };
 
 /// Tail: the text.
@@ -145,13 +151,13 @@ struct NoticeRecord {
 
 /// What a driver call does, and so what CallRecord's `stream`, `subject` and `amount` hold.
 enum class CallKind : std::uint8_t {
-  other = 0,
+  other = 0,               ///< If it instantiates a graph, subject: the result; amount: its kernels
   kernel_launch = 1,       ///< subject: function; amount: launch_shape()
   graph_launch = 2,        ///< subject: executable graph
   copy = 3,                ///< amount: bytes
   memset = 4,              ///< amount: bytes
   host_function = 5,       ///< Host callbacks and stream memory operations.
-  context_wait = 6,        ///< Waits for all streams.
+  context_wait = 6,        ///< Waits for all streams of a context. subject: that, if it is named
   stream_wait = 7,         ///< A synchronize or a query.
   event_wait = 8,          ///< A synchronize or a query. subject: event
   event_record = 9,        ///< subject: event
@@ -159,14 +165,14 @@ enum class CallKind : std::uint8_t {
   allocate = 11,           ///< Allocating, registering or mapping. amount: bytes
   release = 12,
   module_load = 13,
-  stream_create = 14,   ///< stream: the new one; amount: its flags
+  stream_create = 14,   ///< stream: the new one; subject: its green context; amount: its flags
   initialize = 15,      ///< Driver and context set-up and tear-down.
   profiler_start = 16,  ///< The program asks a profiler to open its window.
   profiler_stop = 17,
 };
 
 enum CallFlag : std::uint8_t {
-  call_synchronous = 1U << 0U,  ///< A copy or memset in its form without a stream.
+  call_synchronous = 1U << 0U,  ///< A memset, or a copy of host memory, without a stream.
   call_failed = 1U << 1U,       ///< Includes a query that answered "not ready".
   call_captured = 1U << 2U,     ///< Went into a graph under capture; nothing was submitted.
   call_nested = 1U << 3U,       ///< Made from inside another watched call.
@@ -177,19 +183,28 @@ enum CallFlag : std::uint8_t {
 /// Stream 0 is recorded as the default stream that it stands for.
 inline constexpr std::uint64_t legacy_stream = 1;
 inline constexpr std::uint64_t per_thread_stream = 2;
+/// Of an event that a whole context records or waits for. CallRecord::amount is that context.
+inline constexpr std::uint64_t every_stream = 3;
 
-inline constexpr unsigned shape_thread_bits = 16;
+/// AMD's tracers state blocks of more threads than 16 bits hold. Such a shape has this bit set.
+inline constexpr std::uint64_t wide_shape = std::uint64_t{1} << 63U;
+
+constexpr unsigned thread_bits_in(std::uint64_t shape) {
+  return (shape & wide_shape) != 0 ? 32 : 16;
+}
 
 constexpr std::uint64_t launch_shape(std::uint64_t blocks, std::uint64_t threads_per_block) {
-  return (blocks << shape_thread_bits) | (threads_per_block & ((1U << shape_thread_bits) - 1));
+  const std::uint64_t width = (threads_per_block >> 16U) != 0 ? wide_shape : 0;
+  return width | ((blocks << thread_bits_in(width)) & ~wide_shape) |
+         static_cast<std::uint32_t>(threads_per_block);
 }
 
 constexpr std::uint64_t blocks_in(std::uint64_t shape) {
-  return shape >> shape_thread_bits;
+  return (shape & ~wide_shape) >> thread_bits_in(shape);
 }
 
 constexpr std::uint64_t threads_in(std::uint64_t shape) {
-  return shape & ((1U << shape_thread_bits) - 1);
+  return shape & ((std::uint64_t{1} << thread_bits_in(shape)) - 1);
 }
 
 struct CallRecord {
@@ -255,6 +270,31 @@ struct HostProbeRecord {
   std::uint64_t begin;
   std::uint64_t end;
   std::uint64_t cpu_wait_ns;  ///< All that the thread has waited for a CPU so far; zero if unknown.
+};
+
+/// The thread's calls from here on are made in this context.
+struct ContextRecord {
+  static constexpr RecordKind kind = RecordKind::context;
+  RecordHeader header;
+  std::uint32_t reserved;
+  std::uint64_t context;
+};
+
+/// The memory that anyone is using on the calling thread's GPU.
+struct GpuMemoryRecord {
+  static constexpr RecordKind kind = RecordKind::gpu_memory;
+  RecordHeader header;
+  std::uint32_t reserved;
+  std::uint64_t time;
+  std::uint64_t used_bytes;
+};
+
+/// A client of CUPTI in the program has turned the tracing of kernels on or off.
+struct CuptiClientRecord {
+  static constexpr RecordKind kind = RecordKind::cupti_client;
+  RecordHeader header;
+  std::uint32_t is_on;
+  std::uint64_t time;
 };
 
 enum class NvtxAction : std::uint32_t { mark = 0, push = 1, pop = 2, start = 3, end = 4 };
@@ -384,6 +424,7 @@ static_assert(sizeof(OperationRecord) == 48 && sizeof(ApiRecord) == 40);
 static_assert(sizeof(GpuWaitRecord) == 32 && sizeof(MarkerRecord) == 24);
 static_assert(sizeof(OverheadRecord) == 24 && sizeof(DeviceRecord) == 32);
 static_assert(sizeof(StreamRecord) == 16 && sizeof(NvtxRecord) == 40);
-static_assert(sizeof(HostProbeRecord) == 32);
+static_assert(sizeof(HostProbeRecord) == 32 && sizeof(ContextRecord) == 16);
+static_assert(sizeof(GpuMemoryRecord) == 24 && sizeof(CuptiClientRecord) == 16);
 
 }  // namespace cuperturb::format

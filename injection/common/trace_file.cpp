@@ -13,14 +13,16 @@
 #include <cstdlib>
 #include <cstring>
 
+#include <tuple>
 #include "cuperturb/environment.hpp"
 
 namespace cuperturb::injection {
 namespace {
 
 constexpr int madvise_populate_write = 23;  // Linux 5.14; older headers lack the name.
-constexpr mode_t folder_mode = 0777;
-constexpr mode_t file_mode = 0666;
+// Traces hold command lines, and nsys clears the umask.
+constexpr mode_t folder_mode = 0700;
+constexpr mode_t file_mode = 0600;
 
 bool fits(int length, const std::array<char, PATH_MAX>& buffer) {
   return length > 0 && static_cast<std::size_t>(length) < buffer.size();
@@ -133,6 +135,17 @@ Mapping TraceFile::map_more(std::size_t bytes) noexcept {
   close(descriptor);
   raise_to(header_->file_bytes, mapping.file_offset + mapping.bytes);
   return mapping;
+}
+
+void TraceFile::append_beside(const char* name, std::string_view text) const noexcept {
+  const int folder = open(folder_.data(), O_PATH | O_CLOEXEC);
+  const int file = openat(folder, name, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, file_mode);
+  struct stat status {};
+  if (file >= 0 && fstat(file, &status) == 0 && status.st_size + text.size() <= size_limit()) {
+    std::ignore = write(file, text.data(), text.size());
+  }
+  close(file);
+  close(folder);
 }
 
 bool TraceFile::choose_folder() noexcept {

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <string_view>
 #include "cuperturb/trace_format.hpp"
 
 namespace cuperturb::injection {
@@ -42,6 +43,9 @@ class TraceFile {
   /// Extends the file by whole pages. Writing to the result neither faults nor finds the disk
   /// full. It is empty on failure. Threads may call this at the same time.
   Mapping map_more(std::size_t bytes) noexcept;
+
+  /// Adds `text` to another file of the trace's folder, in one piece.
+  void append_beside(const char* name, std::string_view text) const noexcept;
 
  private:
   bool choose_folder() noexcept;

@@ -10,6 +10,8 @@
 #include <ctime>
 #include <limits>
 
+#include <array>
+#include <charconv>
 #include "injection/common/host_state.hpp"
 #include "injection/common/process_record.hpp"
 
@@ -167,6 +169,20 @@ void note_exit_status(int status) noexcept {
   if (owns_trace()) {
     live_header()->exit_status = static_cast<std::uint8_t>(status);
   }
+}
+
+void note_child_exit(std::uint32_t child, int wait_status) noexcept {
+  const HostStateGuard guard;
+  std::array<char, 96> line{};
+  char* end = line.data();
+  for (const std::uint64_t number :
+       {monotonic_ns(), std::uint64_t{child}, static_cast<std::uint64_t>(getpid()),
+        static_cast<std::uint64_t>(wait_status)}) {
+    end = std::to_chars(end, &line.back(), number).ptr;
+    *end++ = ' ';
+  }
+  end[-1] = '\n';
+  trace_file.append_beside(format::exits_file_name, {line.data(), end});
 }
 
 void count_lost_records(std::uint64_t count) noexcept {

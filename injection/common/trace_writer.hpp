@@ -34,6 +34,9 @@ void close_trace() noexcept;
 /// For the status that the process is about to exit with.
 void note_exit_status(int status) noexcept;
 
+/// For a child that this process has waited for. It may be called in a signal handler.
+void note_child_exit(std::uint32_t child, int wait_status) noexcept;
+
 void count_lost_records(std::uint64_t count) noexcept;
 
 /// Stores `record`, then `tail` (cut to what a record can hold), and returns the stored record.

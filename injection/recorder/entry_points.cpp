@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <mutex>
 
+#include <dlfcn.h>
 #include "injection/recorder/failure.hpp"
 #include "injection/recorder/injection_variables.hpp"
 #include "injection/recorder/recording.hpp"
@@ -22,13 +23,14 @@ std::atomic<Recording*> recording = nullptr;  ///< Null unless it started in tra
 std::atomic<bool> cupti_was_started = false;  ///< Here, or before a fork.
 std::atomic<bool> trace_finished = false;
 
+template <bool (Recording::*Finish)()>
 void finish_trace() noexcept {
   if (traced_process != getpid() || trace_finished.exchange(true)) {
     return;
   }
   shielded([] {
     Recording* const started = recording;
-    if (started == nullptr || started->finish()) {
+    if (started == nullptr || (started->*Finish)()) {
       injection::close_trace();
     }
   });
@@ -71,7 +73,13 @@ Recording* attach(Caller caller) {
 /// Handlers run last in, first out. Registering at every entry puts the last flush ahead of the
 /// shutdown of whichever of the driver and CUPTI started last.
 void finish_trace_at_exit() noexcept {
-  std::atexit(finish_trace);
+  std::atexit(finish_trace<&Recording::finish>);
+  // Python's workers end with _exit, which only the witness can see.
+  if (void* const witness = dlsym(RTLD_DEFAULT, "cuperturb_at_sudden_exit")) {
+    reinterpret_cast<void (*)(void (*)())>(witness)(
+        finish_trace<&Recording::flush_for_the_last_time>);
+  }
+  dlerror();
 }
 
 [[gnu::constructor]] void on_load() noexcept {

@@ -27,7 +27,8 @@ std::atomic<ClientHandler> client_handler = nullptr;
 
 std::string file_name_at(const void* address) {
   Dl_info module{};
-  if (dladdr(address, &module) == 0 || module.dli_fname == nullptr) {
+  if (dladdr(address, &module) == 0 || module.dli_fname == nullptr ||
+      std::string_view(module.dli_fname).ends_with("libcuperturb_witness.so")) {
     return "the program";
   }
   const std::string path = module.dli_fname;
@@ -50,6 +51,12 @@ constexpr auto make_announcers(std::index_sequence<Indices...> /*all*/) {
 }
 
 }  // namespace
+
+bool has_earlier_client() {
+  void* const witness = dlsym(RTLD_DEFAULT, "cuperturb_are_cupti_records_taken");
+  dlerror();
+  return witness != nullptr && reinterpret_cast<bool (*)()>(witness)();
+}
 
 bool watch_for_later_clients(const SharedLibrary& cupti, ClientHandler handler) {
   constexpr auto announcers = make_announcers(std::make_index_sequence<originals.size()>{});

@@ -9,6 +9,10 @@
 
 namespace cuperturb::recorder {
 
+/// Whether the witness has seen the program register for CUPTI's buffers, which needs no
+/// subscription. A flush should tell, by its header, but succeeds either way.
+bool has_earlier_client();
+
 /// `reason` says who wants CUPTI.
 using ClientHandler = void (*)(const std::string& reason);
 

@@ -24,6 +24,11 @@ Recording::Recording()
 Recording& Recording::start() {
   Recording& started = *(instance = new Recording);
   started.subscriber_ = started.cupti_.subscribe(on_callback);
+  if (has_earlier_client()) {
+    started.stopped_ = true;
+    started.cupti_.unsubscribe(started.subscriber_);
+    throw OtherToolPresent("CUPTI's records are in use by the program");
+  }
   try {
     started.enable();
   } catch (...) {
@@ -163,6 +168,10 @@ bool Recording::finish() {
   if (newcomer) {
     injection::append_notice(format::NoticeCode::stood_aside, *newcomer);
   }
+  return flush_for_the_last_time();
+}
+
+bool Recording::flush_for_the_last_time() {
   return mode_.activities.empty() || flusher_.finish();
 }
 

@@ -32,6 +32,8 @@ class Recording {
 
   /// Collects the last records. Tells whether the trace has all that CUPTI had.
   bool finish();
+  /// The part of that which a signal handler can ask for: another thread does it, with a deadline.
+  bool flush_for_the_last_time();
 
  private:
   Recording();

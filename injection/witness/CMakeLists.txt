@@ -4,6 +4,9 @@ add_library(cuperturb_witness SHARED
   canary.cpp
   canary_probe.cpp
   capture.cpp
+  child_exits.cpp
+  cupti_clients.cpp
+  device_state.cpp
   dlsym.cpp
   driver_exports.cpp
   entry_table.cpp

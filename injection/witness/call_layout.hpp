@@ -5,7 +5,9 @@
 #include <functional>
 #include <numeric>
 
+#include <algorithm>
 #include "cuperturb/trace_format.hpp"
+#include "injection/witness/device_state.hpp"
 #include "injection/witness/driver_abi.hpp"
 
 namespace cuperturb::witness {
@@ -17,6 +19,8 @@ enum class Effect : std::uint8_t {
   none,
   finds_function,  ///< cuGetProcAddress, which is not recorded.
   loads_tools,
+  switches_context,  ///< It is not recorded, but the new context is.
+  creates_context,
   creates_stream,  ///< Stored through the first argument.
   destroys_stream,
   ends_context,
@@ -25,6 +29,7 @@ enum class Effect : std::uint8_t {
   names_kernel,    ///< Stored through the first argument; the name is the third.
   derives_kernel,  ///< Stored through the first argument, without a name.
   unloads_kernels,
+  instantiates_graph,  ///< Stored through the first argument, from the second.
 };
 
 inline Word nothing(const Arguments& /*arguments*/) {
@@ -39,18 +44,29 @@ struct CallLayout {
   Reader stream = nothing;
   Reader subject = nothing;
   Reader amount = nothing;
+  /// For a synchronous copy: not zero if it touches no host memory, and so does not wait.
+  Reader stays_on_device = nothing;
 
+  template <typename Value>
+  [[nodiscard]] constexpr CallLayout with(Value CallLayout::*member, Value value) const {
+    CallLayout changed = *this;
+    changed.*member = value;
+    return changed;
+  }
   [[nodiscard]] constexpr CallLayout on(Reader reader) const {
-    return {kind, flags, effect, true, reader, subject, amount};
+    return with(&CallLayout::has_stream, true).with(&CallLayout::stream, reader);
   }
   [[nodiscard]] constexpr CallLayout of(Reader reader) const {
-    return {kind, flags, effect, has_stream, stream, reader, amount};
+    return with(&CallLayout::subject, reader);
   }
   [[nodiscard]] constexpr CallLayout sized(Reader reader) const {
-    return {kind, flags, effect, has_stream, stream, subject, reader};
+    return with(&CallLayout::amount, reader);
+  }
+  [[nodiscard]] constexpr CallLayout unless(Reader reader) const {
+    return with(&CallLayout::stays_on_device, reader);
   }
   [[nodiscard]] constexpr CallLayout that(Effect what) const {
-    return {kind, flags, what, has_stream, stream, subject, amount};
+    return with(&CallLayout::effect, what);
   }
 };
 
@@ -68,6 +84,10 @@ Word arg32(const Arguments& arguments) {
 
 inline Word default_stream(const Arguments& /*arguments*/) {
   return 0;
+}
+
+inline Word every_stream(const Arguments& /*arguments*/) {
+  return format::every_stream;
 }
 
 template <Word ElementBytes, std::size_t... Indices>
@@ -89,6 +109,19 @@ Structure structure_at(Word address) {
 template <typename Copy>
 Word extent(const Arguments& arguments) {
   return volume(structure_at<Copy>(arguments[0]).extent);
+}
+
+inline Word device_addresses(const Arguments& arguments) {
+  return to_word(is_device_memory(arguments[0]) && is_device_memory(arguments[1]));
+}
+
+template <typename Copy>
+Word device_sides(const Arguments& arguments) {
+  return to_word(std::ranges::all_of(structure_at<Copy>(arguments[0]).sides, [](auto& side) {
+    return side.type == MemoryType::unified
+               ? is_device_memory(side.device)
+               : side.type == MemoryType::device || side.type == MemoryType::array;
+  }));
 }
 
 template <std::size_t Sizes, std::size_t Count>
@@ -149,6 +182,8 @@ inline constexpr CallLayout copy{Kind::copy};
 inline constexpr CallLayout fill{Kind::memset};
 inline constexpr auto sync_copy =
     CallLayout{Kind::copy, format::call_synchronous}.on(default_stream);
+/// Between devices a copy without a stream waits no more than one with.
+inline constexpr auto device_copy = copy.on(default_stream);
 inline constexpr auto sync_fill =
     CallLayout{Kind::memset, format::call_synchronous}.on(default_stream);
 inline constexpr CallLayout host_function{Kind::host_function};
@@ -159,6 +194,9 @@ inline constexpr CallLayout event_wait{Kind::event_wait};
 inline constexpr CallLayout event_query{Kind::event_wait, format::call_query};
 inline constexpr CallLayout event_record{Kind::event_record};
 inline constexpr CallLayout stream_wait_event{Kind::stream_wait_event};
+inline constexpr auto context_record = event_record.on(every_stream).of(arg<1>).sized(arg<0>);
+inline constexpr auto context_wait_event =
+    stream_wait_event.on(every_stream).of(arg<1>).sized(arg<0>);
 inline constexpr CallLayout allocate{Kind::allocate};
 inline constexpr CallLayout release{Kind::release};
 inline constexpr CallLayout module_load{Kind::module_load};

@@ -22,4 +22,7 @@ void note_capture_ended();
 /// capture is open.
 [[nodiscard]] bool is_capturing(Word stream);
 
+/// The kernels that one launch of the graph runs, those of its child graphs included.
+[[nodiscard]] Word kernel_nodes_in(Word graph);
+
 }  // namespace cuperturb::witness

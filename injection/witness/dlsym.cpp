@@ -4,6 +4,7 @@
 // instructions that ask choose_dlsym() who should answer, and then jump there.
 #include <dlfcn.h>
 
+#include "injection/witness/cupti_clients.hpp"
 #include "injection/witness/modules.hpp"
 #include "injection/witness/nvtx_attachment.hpp"
 #include "injection/witness/symbols.hpp"
@@ -36,7 +37,8 @@ extern "C" [[gnu::used]] Dlsym choose_dlsym(void* handle, const char* name) {
   const bool may_be_watched = name != nullptr && name[0] == 'c' && name[1] == 'u';
   const Entry* const entry = may_be_watched ? find_entry(name) : nullptr;
   if (entry == nullptr) {
-    return next_dlsym();
+    const Dlsym for_cupti = may_be_watched ? dlsym_for_cupti(name, by_scope) : nullptr;
+    return for_cupti != nullptr ? for_cupti : next_dlsym();
   }
   // A search by scope meets our own export wherever it should.
   return by_scope && linked_function(*entry) != nullptr ? next_dlsym() : find_watched_function;

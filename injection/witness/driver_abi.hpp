@@ -65,15 +65,29 @@ struct DeviceLaunch {
   LaunchConfig config;
 };
 
+/// CUmemorytype
+enum class MemoryType : std::uint32_t { host = 1, device = 2, array = 3, unified = 4 };
+
+/// The source or the destination of a copy that a structure describes.
+template <std::size_t Coordinates, std::size_t Pitches>
+struct CopySide {
+  std::array<Word, Coordinates> position;
+  MemoryType type;
+  Word host;
+  Word device;
+  Word array;
+  std::array<Word, Pitches> layout;
+};
+
 /// CUDA_MEMCPY2D
 struct Copy2d {
-  std::array<Word, 14> source_and_destination;
+  std::array<CopySide<2, 1>, 2> sides;
   std::array<Word, 2> extent;
 };
 
 /// CUDA_MEMCPY3D and CUDA_MEMCPY3D_PEER
 struct Copy3d {
-  std::array<Word, 22> source_and_destination;
+  std::array<CopySide<4, 3>, 2> sides;
   std::array<Word, 3> extent;
 };
 

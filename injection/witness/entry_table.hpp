@@ -11,7 +11,7 @@
 namespace cuperturb::witness {
 
 /// The newest CUDA version whose functions the table is known to describe.
-inline constexpr int newest_known_version = 13000;
+inline constexpr int newest_known_version = 13020;
 
 enum class EntryId : std::uint16_t {
 #define WATCH(symbol, ...) id_##symbol,  // NOLINT(readability-identifier-naming)

@@ -11,6 +11,7 @@
 
 #include "injection/common/host_state.hpp"
 #include "injection/common/trace_writer.hpp"
+#include "injection/witness/device_state.hpp"
 #include "injection/witness/ticks.hpp"
 
 namespace cuperturb::witness {
@@ -92,6 +93,7 @@ void host_probe_detail::probe(std::uint64_t now) {
   const std::uint64_t length = ticks() - now;
   usual_length = std::min(
       length, usual_length == 0 ? (record.end - record.begin) * pieces * 4 : 2 * usual_length);
+  note_gpu_memory_if_due();
   next_due.store(now + length + pause_in_probes * usual_length, std::memory_order_release);
 }
 

@@ -10,6 +10,8 @@
 #include "injection/common/trace_writer.hpp"
 #include "injection/witness/affinity.hpp"
 #include "injection/witness/canary.hpp"
+#include "injection/witness/child_exits.hpp"
+#include "injection/witness/device_state.hpp"
 #include "injection/witness/getenv.hpp"
 #include "injection/witness/host_probe.hpp"
 #include "injection/witness/kernel_names.hpp"
@@ -26,6 +28,7 @@ namespace {
 
 constinit NextFunction<void (*)(int)> next_exit("_exit");
 constinit bool is_forked_child = false;
+constinit std::atomic<void (*)()> finish_recording = nullptr;
 
 void begin_trace() {
   start_ticks();
@@ -43,6 +46,7 @@ void restart_in_child() {
   forget_api_names();
   forget_kernel_names();
   forget_polls();
+  forget_device_state();
   forget_tools();
   begin_trace();
 }
@@ -61,6 +65,9 @@ void restart_in_child() {
 
 /// May run in a signal handler or a vforked child; closing the trace is safe in both.
 [[noreturn]] void exit_at_once(int status) {
+  if (const auto finish = finish_recording.load()) {
+    finish();
+  }
   injection::note_exit_status(status);
   injection::close_trace();
   next_exit.get()(status);
@@ -79,6 +86,7 @@ void lifecycle_detail::start() {
   find_next_getenv();
   find_next_syscall();
   find_next_affinity_functions();
+  find_next_wait_functions();
 
   begin_trace();
   pthread_atfork(nullptr, nullptr, restart_in_child);
@@ -87,6 +95,11 @@ void lifecycle_detail::start() {
 }
 
 }  // namespace cuperturb::witness
+
+/// For the recorder, which is loaded too late to interpose anything.
+extern "C" [[gnu::visibility("default")]] void cuperturb_at_sudden_exit(void (*finish)()) {
+  cuperturb::witness::finish_recording = finish;
+}
 
 CUPERTURB_INTERPOSER void _exit(int status) {
   cuperturb::witness::exit_at_once(status);

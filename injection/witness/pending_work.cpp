@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "injection/witness/device_state.hpp"
 #include "injection/witness/symbols.hpp"
 #include "injection/witness/syscall.hpp"
 #include "injection/witness/ticks.hpp"
@@ -9,14 +10,7 @@
 namespace cuperturb::witness {
 namespace {
 
-constinit DriverCall context_get_current("cuCtxGetCurrent");
 constinit DriverCall query_stream("cuStreamQuery");
-
-Word current_context() {
-  Word context = 0;
-  context_get_current(&context);
-  return context;
-}
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 
+#include <atomic>
 #include "injection/common/trace_writer.hpp"
 #include "injection/witness/entry_table.hpp"
 #include "injection/witness/wrappers.hpp"
@@ -19,12 +20,18 @@ bool is_known_function(DriverFunction target, const char* name, Word flags, cons
   return known == function;
 }
 
-void note_unknown_function(const char* name, int version) {
-  std::array<char, 160> text{};
-  std::snprintf(text.data(), text.size(),
-                "%s has a new form in CUDA version %d; calls of that form are not recorded", name,
-                version);
-  injection::append_notice(format::NoticeCode::remark, text.data());
+/// The runtime asks for every function that it knows, so only a call shows that one is missed.
+Result call_unknown_form(const Entry& entry, DriverFunction target, const Arguments& arguments,
+                         const void* /*caller*/) {
+  static constinit std::array<std::atomic<bool>, entry_count> was_noted{};
+  if (!was_noted[entry.index].exchange(true)) {
+    std::array<char, 160> text{};
+    std::snprintf(text.data(), text.size(),
+                  "the program calls a form of %.*s that is newer than this cuperturb",
+                  static_cast<int>(entry.base_name.size()), entry.base_name.data());
+    injection::append_notice(format::NoticeCode::failed, text.data());
+  }
+  return invoke(target, arguments);
 }
 
 }  // namespace
@@ -47,7 +54,7 @@ Result get_proc_address(DriverFunction target, const Arguments& arguments) {
   if (version <= newest_known_version || is_known_function(target, name, flags, *function)) {
     *function = wrapper_for(*entry, *function);
   } else {
-    note_unknown_function(name, version);
+    *function = wrapper_calling(call_unknown_form, *entry, *function);
   }
   return result;
 }

@@ -24,6 +24,15 @@ constexpr std::array<std::string_view, 6> tool_prefixes{
 };
 
 constinit bool driver_noted = false;
+constinit std::atomic<bool> preloads_noted{false};
+
+/// The loader passes over one that it cannot find, so the variable alone proves nothing.
+bool is_preloaded(const Module& library) {
+  const char* const preloads = std::getenv("LD_PRELOAD");
+  return preloads != nullptr && library.file_name.find(".so") != std::string_view::npos &&
+         std::string_view(preloads).find(library.file_name) != std::string_view::npos &&
+         !library.file_name.starts_with("libcuperturb_");
+}
 
 /// A container's compatibility library can stand in for the one of the machine's driver.
 void note_driver(const char* path) {
@@ -38,6 +47,9 @@ int note_if_tool(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
   const Module library = describe_module(*info);
   if (library.file_name.starts_with("libcuda.so") && !std::exchange(driver_noted, true)) {
     note_driver(info->dlpi_name);
+  }
+  if (!preloads_noted && is_preloaded(library)) {
+    injection::append_notice(format::NoticeCode::preloaded, library.file_name);
   }
   const std::size_t count = found_tool_count;
   if (count < found_tools.size() && is_tool_library(library.file_name) &&
@@ -60,6 +72,7 @@ bool is_tool_library(std::string_view file_name) {
 
 void look_for_tools() {
   dl_iterate_phdr(note_if_tool, nullptr);
+  preloads_noted = true;
 }
 
 void forget_tools() {

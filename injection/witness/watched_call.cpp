@@ -1,6 +1,6 @@
 // The path that can take any call. It takes no lock, allocates nothing and makes no system call,
-// except to map the next chunk of the trace, to probe the host, or to wake a thread that awaits
-// this very launch.
+// except to map the next chunk of the trace, to probe the host, to count a new graph's kernels, or
+// to wake a thread that awaits this very launch.
 #include "injection/witness/watched_call.hpp"
 
 #include <atomic>
@@ -37,6 +37,9 @@ CallRecord describe_and_mark(const Entry& entry, const Arguments& arguments, con
   describe_call(entry,
                 {layout.stream(arguments), layout.subject(arguments), layout.amount(arguments)},
                 record);
+  if (layout.stays_on_device(arguments) != 0) {
+    record.flags = 0;
+  }
   if (call_depth != 0) {
     record.flags |= format::call_nested;
   }
@@ -69,6 +72,9 @@ void forward_call(Call& call) {
     call.record.flags |= format::call_failed;
   } else if (call.entry.layout.effect == Effect::creates_stream) {
     call.record.stream = *pointer_in<Word>(call.arguments[0]);
+  } else if (call.entry.layout.effect == Effect::instantiates_graph) {
+    call.record.subject = *pointer_in<Word>(call.arguments[0]);
+    call.record.amount = kernel_nodes_in(call.arguments[1]);
   } else if (call.record.call == format::CallKind::stream_wait_event &&
              is_capturing(call.record.stream)) {  // The stream may just have joined a capture.
     call.record.flags |= format::call_captured;
@@ -91,6 +97,8 @@ void record_call(Call& call) {
   }
   forward_call(call);
   stored->stream = call.record.stream;
+  stored->subject = call.record.subject;
+  stored->amount = call.record.amount;
   stored->flags = call.record.flags;
   std::atomic_ref(stored->end).store(call.record.end, std::memory_order_release);
   if (call.result == Result::not_ready) {
@@ -114,6 +122,8 @@ void apply_effect(const Call& call) {
   switch (call.entry.layout.effect) {
     case Effect::loads_tools:
       return look_for_tools();
+    case Effect::creates_context:
+      return note_current_context();
     case Effect::begins_capture:
       if (succeeded) {
         note_capture_begun();
@@ -163,6 +173,11 @@ Result watch_call(const Entry& entry, DriverFunction target, const Arguments& ar
   ensure_started();
   if (entry.layout.effect == Effect::finds_function) {
     return get_proc_address(target, arguments);
+  }
+  if (entry.layout.effect == Effect::switches_context) {
+    const Result result = invoke(target, arguments);
+    note_current_context();
+    return result;
   }
   Call call{entry, target, arguments, describe_and_mark(entry, arguments, caller)};
   const bool by_program = (call.record.flags & (format::call_nested | format::call_by_tool)) == 0;

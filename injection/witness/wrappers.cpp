@@ -21,6 +21,7 @@ constexpr std::size_t spare_wrapper_count = entry_count;
 struct Binding {
   std::atomic<const Entry*> entry;
   DriverFunction target;
+  Watcher watcher;
 };
 
 constinit std::array<std::atomic<DriverFunction>, own_wrapper_count> own_targets{};
@@ -37,8 +38,8 @@ template <std::size_t Index>
 template <std::size_t Index>
 Result spare_wrapper(CUPERTURB_DRIVER_PARAMETERS) {
   const Binding& binding = std::get<Index>(bindings);
-  return watch_call(*binding.entry.load(std::memory_order_relaxed), binding.target,
-                    {CUPERTURB_DRIVER_ARGUMENTS}, __builtin_return_address(0));
+  return binding.watcher(*binding.entry.load(std::memory_order_relaxed), binding.target,
+                         {CUPERTURB_DRIVER_ARGUMENTS}, __builtin_return_address(0));
 }
 
 constexpr auto own_wrappers = []<std::size_t... Indices>(std::index_sequence<Indices...>) {
@@ -63,7 +64,7 @@ DriverFunction own_wrapper_for(const Entry& entry, DriverFunction target) {
 }
 
 /// When all are taken, the target goes unwrapped.
-DriverFunction spare_wrapper_for(const Entry& entry, DriverFunction target) {
+DriverFunction spare_wrapper_for(const Entry& entry, DriverFunction target, Watcher watcher) {
   for (std::size_t index = 0; index < std::min(claimed_bindings.load(), spare_wrapper_count);
        ++index) {
     if (bindings[index].entry == &entry && bindings[index].target == target) {
@@ -79,6 +80,7 @@ DriverFunction spare_wrapper_for(const Entry& entry, DriverFunction target) {
     return target;
   }
   bindings[index].target = target;
+  bindings[index].watcher = watcher;
   bindings[index].entry = &entry;
   return spare_wrappers[index];
 }
@@ -91,7 +93,13 @@ void* wrapper_for(const Entry& entry, void* target) {
   }
   const auto function = reinterpret_cast<DriverFunction>(target);
   const DriverFunction own = own_wrapper_for(entry, function);
-  return reinterpret_cast<void*>(own != nullptr ? own : spare_wrapper_for(entry, function));
+  return reinterpret_cast<void*>(own != nullptr ? own
+                                                : spare_wrapper_for(entry, function, watch_call));
+}
+
+void* wrapper_calling(Watcher watcher, const Entry& entry, void* target) {
+  return reinterpret_cast<void*>(
+      spare_wrapper_for(entry, reinterpret_cast<DriverFunction>(target), watcher));
 }
 
 }  // namespace cuperturb::witness

@@ -11,4 +11,10 @@ namespace cuperturb::witness {
 /// through us, and that finds the driver through us, would end up calling itself.
 [[nodiscard]] void* wrapper_for(const Entry& entry, void* target);
 
+using Watcher = Result (*)(const Entry&, DriverFunction target, const Arguments&,
+                           const void* caller);
+
+/// The same with `watcher` in the place of watch_call().
+[[nodiscard]] void* wrapper_calling(Watcher watcher, const Entry& entry, void* target);
+
 }  // namespace cuperturb::witness

@@ -74,10 +74,15 @@ BOOST_AUTO_TEST_CASE(every_mode_stands_aside) {
 }
 
 BOOST_AUTO_TEST_CASE(the_program_starts_its_profiler_before_the_recorder) {
-  const RecordedRun run =
-      record_scenario("profile-itself-from-the-start", {{"EARLY_LIBRARY", OWN_PROFILER}});
-  check_program_unharmed(run, all_profiled);
-  BOOST_TEST(contains(reason_to_stand_aside(run), "in use by"));
+  for (const char* const habit : {"", "buffers-only"}) {
+    BOOST_TEST_INFO_SCOPE(habit);
+    const RecordedRun run = record_scenario(
+        "profile-itself-from-the-start",
+        {{"EARLY_LIBRARY", OWN_PROFILER}, {"PROFILER_HABIT", habit}, {"LD_PRELOAD", WITNESS}});
+    check_program_unharmed(run, all_profiled);
+    BOOST_TEST(contains(reason_to_stand_aside(run), "in use by"));
+    BOOST_TEST(run.witness_traces.at(0).cupti_sessions.size() == 1U);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_profiler_that_is_never_started_leaves_the_recorder_at_work) {

@@ -9,10 +9,19 @@ if(CUPERTURB_HAS_CUDA_HEADERS)
   find_file(CUPERTURB_CUDA_PROFILER_TYPEDEFS cudaProfilerTypedefs.h
     HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
   math(EXPR toolkit_version "${CUDAToolkit_VERSION_MAJOR} * 1000 + ${CUDAToolkit_VERSION_MINOR} * 10")
+  set(CUPERTURB_NEWEST_CUDA_HEADERS "" CACHE PATH "Newer headers to hold the witness's table against")
+  set(typedefs "${CUPERTURB_CUDA_TYPEDEFS}")
+  set(headers_version ${toolkit_version})
+  if(CUPERTURB_NEWEST_CUDA_HEADERS)
+    set(typedefs "${CUPERTURB_NEWEST_CUDA_HEADERS}/cudaTypedefs.h")
+    file(STRINGS "${CUPERTURB_NEWEST_CUDA_HEADERS}/cuda.h" line REGEX "^#define CUDA_VERSION ")
+    string(REGEX MATCH "[0-9]+" headers_version "${line}")
+  endif()
   list(APPEND definitions
+    HEADERS_VERSION=${headers_version}
     SIMULATED_PROGRAM="$<TARGET_FILE:simulated_program>"
     FAKE_DRIVER="$<TARGET_SONAME_FILE:fake_driver>"
-    CUDA_TYPEDEFS="${CUPERTURB_CUDA_TYPEDEFS}"
+    CUDA_TYPEDEFS="${typedefs}"
     CUDA_PROFILER_TYPEDEFS="${CUPERTURB_CUDA_PROFILER_TYPEDEFS}"
     TOOLKIT_VERSION=${toolkit_version})
   if(CUPERTURB_CUPTI_LIBRARY)

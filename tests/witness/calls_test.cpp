@@ -30,7 +30,7 @@ std::size_t count_flagged(const std::vector<HostCall>& calls, format::CallFlag f
 BOOST_AUTO_TEST_SUITE(calls)
 
 BOOST_AUTO_TEST_CASE(the_host_is_probed_after_launches_and_seldom) {
-  const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "host-bound", "100"});
+  const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "host-bound", "400"});
   const std::vector<HostProbe>& probes = trace.timeline.host_probes;
   BOOST_TEST_REQUIRE(probes.size() >= 3);
   BOOST_TEST(probes.front().time >= calls_to(trace, "cuLaunchKernel").front().end);
@@ -86,6 +86,33 @@ BOOST_AUTO_TEST_CASE(capture_covers_joined_streams_and_then_ends) {
   BOOST_TEST(count_flagged(calls_to(trace, "cuStreamWaitEvent"), format::call_captured) == 6);
   BOOST_TEST(calls_to(trace, "cuGraphLaunch").size() == 2);
   BOOST_TEST(count_flagged(calls_to(trace, "cuGraphLaunch"), format::call_captured) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_graphs_kernels_are_counted) {
+  const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "graph", "2"});
+  const HostCall made = calls_to(trace, "cuGraphInstantiateWithFlags").at(0);
+  BOOST_TEST(made.amount == 4U);
+  BOOST_TEST(made.subject == calls_to(trace, "cuGraphLaunch").at(0).subject);
+}
+
+BOOST_AUTO_TEST_CASE(only_a_copy_of_host_memory_waits) {
+  const auto copies = calls_to(trace_of(on_driver("copy-in-each-direction")), "cuMemcpy");
+  BOOST_TEST_REQUIRE(copies.size() == 3);
+  BOOST_TEST(copies[0].has(format::call_synchronous));
+  BOOST_TEST(!copies[1].has(format::call_synchronous));
+  BOOST_TEST(copies[2].has(format::call_synchronous));
+}
+
+BOOST_AUTO_TEST_CASE(the_gpus_memory_is_read_after_a_launch) {
+  BOOST_TEST(trace_of(on_driver("copy-in-each-direction")).gpu_memory.at(0).bytes == 3'000'000U);
+}
+
+BOOST_AUTO_TEST_CASE(a_call_has_the_context_that_it_names_or_else_its_threads) {
+  const ProcessTrace trace = trace_of(on_driver("launch-in-two-contexts"));
+  const auto launches = calls_to(trace, "cuLaunchKernel");
+  BOOST_TEST(launches.at(0).context != launches.at(1).context);
+  BOOST_TEST(calls_to(trace, "cuCtxSynchronize").at(0).context == launches.at(1).context);
+  BOOST_TEST(calls_to(trace, "cuCtxSynchronize_v2").at(0).context == launches.at(0).context);
 }
 
 BOOST_AUTO_TEST_CASE(capture_leaves_other_streams_out) {

@@ -4,6 +4,8 @@
 #include <boost/test/unit_test.hpp>
 #include <set>
 
+#include "analysis/read/profiles/api_names.hpp"
+#include "analysis/read/regex.hpp"
 #include "injection/witness/entry_table.hpp"
 #include "tests/witness/driver_prototypes.hpp"
 #include "tests/witness/witnessed_run.hpp"
@@ -23,11 +25,11 @@ struct TableRow {
   }
 };
 
-std::vector<TableRow> rows_in_toolkit() {
+std::vector<TableRow> rows_up_to(int version) {
   std::vector<TableRow> rows;
 #define WATCH(symbol, since, ...) rows.push_back({#symbol, since});
 #include "injection/witness/entry_points.def"
-  std::erase_if(rows, [](const TableRow& row) { return row.since > TOOLKIT_VERSION; });
+  std::erase_if(rows, [version](const TableRow& row) { return row.since > version; });
   return rows;
 }
 
@@ -44,7 +46,7 @@ CallKind kind_by_name(const std::string& name) {
       {CallKind::context_wait, {"CtxSynchronize"}},
       {CallKind::stream_wait, {"StreamSynchronize", "StreamQuery"}},
       {CallKind::event_wait, {"EventSynchronize", "EventQuery"}},
-      {CallKind::event_record, {"EventRecord"}},
+      {CallKind::event_record, {"EventRecord", "RecordEvent"}},
       {CallKind::stream_wait_event, {"WaitEvent"}},
       {CallKind::stream_create, {"StreamCreate"}},
       {CallKind::initialize, {"Init", "Ctx"}},
@@ -80,7 +82,7 @@ class NumberedCall {
   [[nodiscard]] CallKind kind() const { return kind_by_name(prototype_.base_name); }
 
   [[nodiscard]] std::uint64_t stream() const {
-    const std::uint64_t given = value("CUstream");
+    const std::uint64_t given = is_of_a_context() ? format::every_stream : value("CUstream");
     if (given != 0 || !(kind() == CallKind::kernel_launch || moves_bytes())) {
       return given;
     }
@@ -88,7 +90,8 @@ class NumberedCall {
   }
 
   [[nodiscard]] std::uint64_t subject() const {
-    return kind() == CallKind::context_wait ? value("CUcontext")
+    return kind() == CallKind::context_wait    ? value("CUcontext")
+           : kind() == CallKind::stream_create ? value("CUgreenCtx")
            : kind() == CallKind::module_load
                ? 0
                : value("CUfunction") + value("CUevent") + value("CUgraphExec");
@@ -102,7 +105,7 @@ class NumberedCall {
                                         value("grid_width") * value("grid_height"),
                                     value("blockDimX") * value("blockDimY") * value("blockDimZ"));
       case CallKind::copy:
-        return contains(name, "Batch") ? 0 : value("ByteCount") + value("count");
+        return contains(name, "Batch") ? 0 : value("ByteCount") + value("count") + value("size");
       case CallKind::memset:
         return (contains(name, "D32")   ? 4
                 : contains(name, "D16") ? 2
@@ -113,16 +116,22 @@ class NumberedCall {
       case CallKind::stream_create:
         return value("flags") + value("Flags");
       default:
-        return 0;
+        return is_of_a_context() ? value("CUcontext") + value("CUgreenCtx") : 0;
     }
   }
 
   [[nodiscard]] unsigned flags() const {
-    return (moves_bytes() && value("CUstream") == 0 ? format::call_synchronous : 0) |
+    return (moves_bytes() && value("CUstream") == 0 && !stays_on_device(prototype_.base_name)
+                ? format::call_synchronous
+                : 0) |
            (contains(prototype_.base_name, "Query") ? format::call_query : 0);
   }
 
  private:
+  [[nodiscard]] bool is_of_a_context() const {
+    return contains(prototype_.base_name, "Ctx") && prototype_.base_name.ends_with("Event");
+  }
+
   [[nodiscard]] bool moves_bytes() const {
     return kind() == CallKind::copy || kind() == CallKind::memset;
   }
@@ -156,13 +165,13 @@ BOOST_AUTO_TEST_CASE(every_row_is_forwarded_and_decoded_on_every_route) {
   const std::map<std::string, Prototype> prototypes = read_driver_prototypes();
   std::vector<std::pair<std::string, NumberedCall>> expected;
   std::string script;
-  std::vector<TableRow> rows = rows_in_toolkit();
+  std::vector<TableRow> rows = rows_up_to(HEADERS_VERSION);
   // These leave captures open, which would keep all later calls from the short cut.
   std::stable_partition(rows.begin(), rows.end(),
                         [](auto& row) { return !contains(row.symbol, "Capture"); });
   for (const TableRow& row : rows) {
     BOOST_TEST_REQUIRE(prototypes.contains(row.prototype_name()), row.prototype_name());
-    if (row.base_name() != "cuGetProcAddress") {
+    if (row.base_name() != "cuGetProcAddress" && !row.base_name().ends_with("Current")) {
       const NumberedCall call(prototypes.at(row.prototype_name()));
       // The first call names the function, and only the second can take the short cut.
       for (int turn = 0; turn < 2; ++turn) {
@@ -188,18 +197,30 @@ BOOST_AUTO_TEST_CASE(every_row_is_forwarded_and_decoded_on_every_route) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(no_version_of_a_watched_function_and_no_launch_or_copy_is_missing) {
+BOOST_AUTO_TEST_CASE(every_function_that_takes_a_stream_is_watched_or_excused) {
   constexpr int first_with_wide_pointers = 3020;
+  const Regex excused(
+      // They ask or set something, and put nothing into the stream.
+      "^cuStream(Get|Set|CopyAttributes|IsCapturing|UpdateCaptureDependencies)|"
+      // They hand memory over, and leave no kernel or copy to time.
+      "^cu(Graphics(Map|Unmap)Resources|StreamAttachMemAsync|MemMapArrayAsync|MemDiscardBatchAsync)"
+      "$|"
+      // They capture for a graphics queue, which runs the work itself.
+      "CaptureToCig$");
   std::set<std::string> watched;
-  for (const TableRow& row : rows_in_toolkit()) {
+  for (const TableRow& row : rows_up_to(witness::newest_known_version)) {
     watched.insert({row.base_name(), row.prototype_name()});
   }
   for (const auto& [name, prototype] : read_driver_prototypes()) {
-    const bool belongs = watched.contains(prototype.base_name) || name.starts_with("cuLaunch") ||
-                         name.starts_with("cuMemcpy") || name.starts_with("cuMemset");
-    if (belongs && prototype.version >= first_with_wide_pointers &&
-        prototype.version <= witness::newest_known_version) {
-      BOOST_TEST(watched.contains(name), name);
+    const auto takes = [&parameters = prototype.parameters](const char* type) {
+      return std::ranges::count(parameters, type, &Parameter::type) > 0;
+    };
+    const bool belongs = watched.contains(prototype.base_name) || takes("CUstream") ||
+                         (takes("CUevent") && (takes("CUcontext") || takes("CUgreenCtx"))) ||
+                         name.starts_with("cuLaunch") || name.starts_with("cuMemcpy") ||
+                         name.starts_with("cuMemset");
+    if (belongs && prototype.version >= first_with_wide_pointers) {
+      BOOST_TEST((watched.contains(name) || excused.is_in(prototype.base_name)), name);
     }
   }
 }
@@ -210,10 +231,12 @@ BOOST_AUTO_TEST_CASE(each_of_three_functions_that_pass_for_one_gets_its_own_call
       calls_to(trace_of_script("proc-address", answers + answers), "cuCtxCreate_v4").size() == 6);
 }
 
-BOOST_AUTO_TEST_CASE(a_form_from_a_later_cuda_version_is_left_alone_and_noted) {
+BOOST_AUTO_TEST_CASE(
+    a_form_from_a_later_cuda_version_is_left_alone_and_makes_the_trace_incomplete) {
   const ProcessTrace trace = trace_of_script("proc-address", "cuMemcpy2D_v2 99000 1\n");
   BOOST_TEST(trace.timeline.calls.empty());
   BOOST_TEST(contains(trace.notices.back().text, "cuMemcpy2D"));
+  BOOST_TEST((trace.notices.back().code == format::NoticeCode::failed));
 }
 
 BOOST_AUTO_TEST_CASE(structures_are_read_as_the_toolkit_lays_them_out) {

@@ -6,6 +6,8 @@
 #include <set>
 #include <sstream>
 
+#include <sys/wait.h>
+#include "analysis/read/file_content.hpp"
 #include "analysis/read/native/native_trace.hpp"
 #include "cuperturb/environment.hpp"
 #include "tests/witness/witnessed_run.hpp"
@@ -47,10 +49,24 @@ std::set<std::string> elf_names(const std::string& option, const std::string& wa
 BOOST_AUTO_TEST_SUITE(manners)
 
 BOOST_AUTO_TEST_CASE(exports_only_its_entry_points) {
-  std::set<std::string> expected{
-      "_Exit",  "_exit",          "cuperturb_await_launches", "dlsym",
-      "getenv", "pthread_create", "pthread_setaffinity_np",   "sched_setaffinity",
-      "syscall"};
+  std::set<std::string> expected{"_Exit",
+                                 "_exit",
+                                 "cuperturb_are_cupti_records_taken",
+                                 "cuperturb_at_sudden_exit",
+                                 "cuperturb_await_launches",
+                                 "dlsym",
+                                 "getenv",
+                                 "pthread_create",
+                                 "pthread_setaffinity_np",
+                                 "sched_setaffinity",
+                                 "syscall",
+                                 "wait",
+                                 "wait3",
+                                 "wait4",
+                                 "waitid",
+                                 "waitpid"};
+#define CUPTI_FUNCTION(symbol, ...) expected.insert(#symbol);
+#include "injection/witness/cupti_functions.def"
 #define WATCH(symbol, ...) expected.insert(#symbol);
 #include "injection/witness/entry_points.def"
   BOOST_TEST(elf_names("--dyn-syms", " DEFAULT ", " UND ") == expected,
@@ -75,6 +91,21 @@ BOOST_AUTO_TEST_CASE(every_orderly_exit_closes_the_trace_and_keeps_its_status) {
       BOOST_TEST(!run.traces.at(0).cut_short());
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(every_way_to_wait_notes_how_the_child_ended) {
+  const ScratchFolder traces;
+  const WitnessedRun run =
+      run_witnessed(plain("wait-in-every-way"), {{environment::trace_dir, traces.path()}});
+  BOOST_TEST(run.result.status == 0, run.result.err);
+  std::istringstream lines(read_file(traces / format::exits_file_name));
+  std::vector<int> statuses;
+  for (std::string line; std::getline(lines, line);) {
+    statuses.push_back(std::stoi(line.substr(line.rfind(' '))));
+  }
+  BOOST_TEST(statuses == (std::vector{W_EXITCODE(1, 0), W_EXITCODE(2, 0), W_EXITCODE(3, 0),
+                                      W_EXITCODE(4, 0), W_EXITCODE(0, SIGKILL)}),
+             boost::test_tools::per_element());
 }
 
 BOOST_AUTO_TEST_CASE(symbols_resolve_as_they_do_without_it) {

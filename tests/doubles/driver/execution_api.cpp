@@ -131,6 +131,22 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph,
   return CUDA_SUCCESS;
 }
 
+CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode* nodes, std::size_t* count) {
+  std::vector<Graph::Node>& all = reinterpret_cast<Graph*>(graph)->nodes;
+  *count = nodes == nullptr ? all.size() : std::min(*count, all.size());
+  for (std::size_t index = 0; nodes != nullptr && index < *count; ++index) {
+    nodes[index] = reinterpret_cast<CUgraphNode>(&all[index]);
+  }
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType* type) {
+  const auto kind = reinterpret_cast<Graph::Node*>(node)->work.operation.kind;
+  *type = kind == cuperturb::format::OperationKind::kernel ? CU_GRAPH_NODE_TYPE_KERNEL
+                                                           : CU_GRAPH_NODE_TYPE_MEMSET;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuGraphDestroy(CUgraph graph) {
   const ObservedCall call(__func__, graph);
   delete reinterpret_cast<Graph*>(graph);

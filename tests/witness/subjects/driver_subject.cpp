@@ -203,6 +203,29 @@ void copy_back() {
   check(cuMemcpyDtoH(&result, 0, sizeof result));
 }
 
+void copy_in_each_direction() {
+  const Workbench bench;
+  CUdeviceptr first = 0;
+  CUdeviceptr second = 0;
+  char host = 0;
+  check(cuMemAlloc(&first, 1'000'000));
+  check(cuMemAlloc(&second, 2'000'000));
+  bench.spin(nullptr, 1);
+  check(cuMemcpy(first, reinterpret_cast<CUdeviceptr>(&host), 1));
+  check(cuMemcpy(second, first, 1));
+  check(cuMemcpy(reinterpret_cast<CUdeviceptr>(&host), second, 1));
+}
+
+void launch_in_two_contexts() {
+  const Workbench bench;
+  char other = 0;
+  bench.spin(nullptr, 1);
+  check(cuCtxSetCurrent(reinterpret_cast<CUcontext>(&other)));
+  bench.spin(nullptr, 1);
+  check(cuCtxSynchronize());
+  check(cuCtxSynchronize_v2(bench.context));
+}
+
 }  // namespace
 }  // namespace cuperturb::testing
 
@@ -225,5 +248,7 @@ int main(int /*count*/, char** arguments) {
        {"await-uncounted-launches", await_uncounted_launches},
        {"await-counted-launches", await_counted_launches},
        {"wait-in-profiler-window", wait_in_profiler_window},
+       {"copy-in-each-direction", copy_in_each_direction},
+       {"launch-in-two-contexts", launch_in_two_contexts},
        {"copy-back", copy_back}});
 }

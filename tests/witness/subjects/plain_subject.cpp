@@ -134,6 +134,26 @@ void fork_then_exec() {
   wait(nullptr);
 }
 
+void wait_in_every_way() {
+  const auto child = [](int status) {
+    const pid_t pid = fork();
+    if (pid == 0) {
+      _exit(status != 0 ? status : raise(SIGKILL));
+    }
+    return pid;
+  };
+  int status = 0;
+  siginfo_t ending{};
+  child(1);
+  wait(nullptr);
+  waitpid(child(2), &status, 0);
+  expect(WEXITSTATUS(status) == 2, "the status comes back");
+  child(3);
+  wait3(nullptr, 0, nullptr);
+  wait4(child(4), nullptr, 0, nullptr);
+  waitid(P_PID, child(0), &ending, WEXITED);
+}
+
 /// Neither child runs the fork handlers.
 void fork_unannounced_then_die() {
   if (syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0) {
@@ -182,6 +202,7 @@ int main(int /*count*/, char** arguments) {
                                       {"lose-bearings", lose_bearings},
                                       {"outgrow-file-limit", outgrow_file_limit},
                                       {"fork-then-exec", fork_then_exec},
+                                      {"wait-in-every-way", wait_in_every_way},
                                       {"fork-unannounced-then-die", fork_unannounced_then_die},
                                       {"look-up-symbols", look_up_symbols},
                                       {"run-local-plugin", run_local_plugin},
