@@ -9,6 +9,7 @@
 
 #include "analysis/read/native/native_trace.hpp"
 #include "analysis/read/profiles/database.hpp"
+#include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 namespace {
@@ -17,7 +18,8 @@ using namespace std::string_view_literals;
 
 // The first that takes a file reads it.
 constexpr std::array readers{
-    &nsys_reader, &nvprof_reader, &kineto_reader, &cuda_profile_reader, &simple_streams_reader,
+    &nsys_reader,         &nvprof_reader,       &kineto_reader,         &nsys_table_reader,
+    &nvprof_table_reader, &cuda_profile_reader, &simple_streams_reader,
 };
 
 constexpr std::size_t bytes_to_tell_a_file = 64 * std::size_t{1024};
@@ -51,6 +53,44 @@ constexpr auto foreign_formats = std::to_array<ForeignFormat>({
     {"\177ELF", "a program", "to trace it, use cuperturb record"},
     {"version https://git-lfs", "a Git LFS pointer", "fetch the trace with git lfs pull"},
 });
+
+/// One that is known by a mark anywhere in its beginning.
+struct ForeignOutput {
+  const char* mark;
+  const char* what;
+  const char* advice;
+};
+
+constexpr const char* use_nsys = "trace the program with nsys profile, or with cuperturb record";
+constexpr const char* use_torch_on_amd =
+    "on AMD GPUs cuperturb reads the traces of torch.profiler alone";
+
+constexpr auto foreign_outputs = std::to_array<ForeignOutput>({
+    {R"(Time ?\(%\)\W+Total Time)", "a summary from nsys stats, which has no timeline",
+     "give the .sqlite or .nsys-rep file, or the output of nsys stats --report cuda_gpu_trace"},
+    {R"(Time\(%\)\W+Time\W+Calls)", "a summary from nvprof, which has no timeline",
+     "run nvprof with --print-gpu-trace, or with --export-profile FILE"},
+    {R"(Self CPU %)", "a summary from torch.profiler, which has no timeline",
+     "save the trace with export_chrome_trace()"},
+    {R"("Metric Name"|==PROF==)", "output of Nsight Compute, which has no timeline", use_nsys},
+    {R"(BeginNs|Start_Timestamp|TotalDurationNs|rocprofiler-sdk-tool|rocpd_)", "output of rocprof",
+     use_torch_on_amd},
+    {R"(\x12[\x01-\x3F](/host:|/device:[GT]PU|Task Environment))",
+     "an xplane.pb file of TensorFlow's or JAX's profiler", use_nsys},
+    {R"("/(job:|device:[GT]PU|host:CPU)|"cat": ?"Op")", "a timeline of TensorFlow or JAX",
+     use_nsys},
+    {R"("frame"\s*:\s*\{|"call_stack")", "a profile of Triton's Proton", use_nsys},
+});
+
+/// Empty unless it is one of those.
+std::string about_foreign_output(std::string_view first) {
+  for (const ForeignOutput& output : foreign_outputs) {
+    if (Regex(output.mark).is_in(first)) {
+      return fmt::format("is {}; {}", output.what, output.advice);
+    }
+  }
+  return "";
+}
 
 std::string readable_formats() {
   std::string list = "cuperturb reads";
@@ -109,17 +149,24 @@ std::string about_foreign_content(std::string_view first) {
 ImportedTrace read_trace_file(const Source& source, bool is_in_a_folder) {
   Input input(source);
   const std::string first(input.peek(bytes_to_tell_a_file));
-  for (const Reader* reader : readers) {
-    if ((reader->can_be_a_rank || !is_in_a_folder) && reader->recognizes(first)) {
-      if (auto trace = reader->read(input)) {
-        trace->format = reader->format;
-        return std::move(*trace);
+  std::string refusal;
+  try {
+    for (const Reader* reader : readers) {
+      if ((reader->can_be_a_rank || !is_in_a_folder) && reader->recognizes(first)) {
+        if (auto trace = reader->read(input)) {
+          trace->format = reader->format;
+          return std::move(*trace);
+        }
       }
     }
+    refusal =
+        source.origin + " " +
+        (is_sqlite(first) ? about_other_database(Database(input)) : about_foreign_content(first));
+  } catch (const NotATrace& other) {
+    refusal = other.what();
   }
-  throw NotATrace(
-      source.origin + " " +
-      (is_sqlite(first) ? about_other_database(Database(input)) : about_foreign_content(first)));
+  const std::string known = about_foreign_output(first);
+  throw NotATrace(known.empty() ? refusal : source.origin + " " + known);
 }
 
 std::string_view preset_of_format(std::string_view format) {

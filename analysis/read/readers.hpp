@@ -22,8 +22,8 @@ struct Reader {
   bool can_be_a_rank = true;  ///< Otherwise a folder's files are not searched for it.
 };
 
-extern const Reader nsys_reader, nvprof_reader, kineto_reader, cuda_profile_reader,
-    simple_streams_reader;
+extern const Reader nsys_reader, nvprof_reader, kineto_reader, nsys_table_reader,
+    nvprof_table_reader, cuda_profile_reader, simple_streams_reader;
 
 /// Whether this is a regular file that the witness or the recorder wrote. A pipe is left unread.
 [[nodiscard]] bool is_native_trace_file(const std::filesystem::path& path);

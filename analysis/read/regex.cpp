@@ -11,6 +11,7 @@
 #include <optional>
 #include <utility>
 
+#include <csignal>
 #include "cuperturb/error.hpp"
 
 namespace cuperturb {
@@ -23,19 +24,48 @@ constexpr std::uint32_t most_backtracking_kib = 256 * 1024;
 
 /// PCRE2 limits the work at each position of the text. This limits their sum.
 struct SearchDeadline {
-  std::optional<std::chrono::steady_clock::time_point> end;
+  std::optional<std::chrono::steady_clock::time_point> began;
   unsigned steps = 0;
 
   static int check(pcre2_callout_block* /*step*/, void* self) {
-    auto& [end, steps] = *static_cast<SearchDeadline*>(self);
+    auto& [began, steps] = *static_cast<SearchDeadline*>(self);
     if (++steps % 256 != 0) {
       return 0;
     }
     const auto now = std::chrono::steady_clock::now();
-    end = end.value_or(now + std::chrono::seconds(10));
-    return now > end ? PCRE2_ERROR_MATCHLIMIT : 0;
+    began = began.value_or(now);
+    const bool gives_up = now - *began > std::chrono::seconds(10) ||
+                          (now - *began > std::chrono::milliseconds(50) && is_interrupted());
+    return gives_up ? PCRE2_ERROR_MATCHLIMIT : 0;
+  }
+
+  /// While it runs programs, cuperturb blocks these and takes them when it is ready.
+  static bool is_interrupted() {
+    sigset_t pending;
+    return sigpending(&pending) == 0 &&
+           (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1);
   }
 };
+
+/// A pattern that begins with a repeated class would try a row of such characters from each of
+/// them, although a match can only begin with the first.
+std::string from_the_start_of_a_row(std::string_view pattern) {
+  const std::size_t first = std::min(pattern.find_first_not_of('('), pattern.size());
+  const std::string_view rest = pattern.substr(first);
+  const std::size_t length = rest.starts_with('[')    ? rest.find(']', 2) + 1
+                             : rest.starts_with('\\') ? 2
+                                                      : 0;
+  const std::string_view repeated = rest.substr(0, length);
+  const bool is_class = length > 2 ? !repeated.ends_with("\\]") && repeated.rfind('[') == 0
+                                   : length == 2 && rest.find_first_of("dwsDWS.", 1) == 1;
+  // With any of these a match need not begin with that class, or depends on how much it took.
+  constexpr std::array exceptions{"|", ")?", ")*", "){", "\\1", "\\2", "\\k"};
+  const auto is_there = [pattern](const char* mark) { return pattern.find(mark) != pattern.npos; };
+  const bool is_simple = std::ranges::none_of(exceptions, is_there);
+  return is_class && is_simple && rest.substr(length).starts_with('+')
+             ? fmt::format("(?:\\G|(?<!{})){}", repeated, pattern)
+             : std::string(pattern);
+}
 
 PCRE2_SPTR code_units(std::string_view text) {
   return reinterpret_cast<PCRE2_SPTR>(text.data() == nullptr ? "" : text.data());
@@ -47,7 +77,8 @@ Regex::Regex(std::string_view pattern, std::string_view origin)
     : name_(fmt::format("{}: '{}'", origin, pattern)) {
   int error = 0;
   PCRE2_SIZE offset = 0;
-  code_.reset(pcre2_compile(code_units(pattern), pattern.size(), as_ecmascript | PCRE2_AUTO_CALLOUT,
+  const std::string quicker = from_the_start_of_a_row(pattern);
+  code_.reset(pcre2_compile(code_units(quicker), quicker.size(), as_ecmascript | PCRE2_AUTO_CALLOUT,
                             &error, &offset, nullptr),
               pcre2_code_free);
   if (!code_) {

@@ -45,6 +45,21 @@ const CauseRule& cause_rule(CauseKind kind) {
   return **std::ranges::find(cause_rules, kind, &CauseRule::kind);
 }
 
+std::vector<PricedCause> causes_in(const GpuUse& use) {
+  std::vector<PricedCause> causes;
+  const auto span = static_cast<double>(use.span.length());
+  for (const CauseRule* rule : cause_rules) {
+    auto cause =
+        rule->cost_in_trace != nullptr && span > 0 ? rule->cost_in_trace(use) : std::nullopt;
+    if (cause && cause->cost_ns >= thresholds.cause_share_of_burst * span) {
+      cause->kind = rule->kind;
+      cause->cost_share = cause->cost_ns / span;
+      causes.push_back(std::move(*cause));
+    }
+  }
+  return causes;
+}
+
 bool has_unseen_work(const Burst& burst) {
   return !burst.waited_for || burst.has_unlinked_work();
 }
@@ -56,7 +71,7 @@ Costs costs_in(const DependencyGraph& graph) {
     return costs;
   }
   for (const CauseRule* rule : cause_rules) {
-    const auto cost = rule->cost_in(graph);
+    const auto cost = rule->cost_in != nullptr ? rule->cost_in(graph) : std::nullopt;
     if (cost && cost->ns >= thresholds.cause_share_of_burst *
                                 static_cast<double>(burst.end - burst.begin)) {
       costs.emplace(rule->kind, *cost);

@@ -9,6 +9,7 @@
 
 #include "analysis/model/blocking.hpp"
 #include "analysis/model/verdict.hpp"
+#include "analysis/replay/gpu_use.hpp"
 #include "analysis/replay/simulator.hpp"
 
 namespace cuperturb {
@@ -16,8 +17,11 @@ namespace cuperturb {
 struct CauseRule {
   CauseKind kind;
 
+  /// By playing a burst again. Null for a cause that lies in no single burst.
   std::optional<Cost> (*cost_in)(const DependencyGraph&);
   CauseWording wording;
+  /// Or from all of one trace, between its bursts too.
+  std::optional<PricedCause> (*cost_in_trace)(const GpuUse&) = nullptr;
 };
 
 #define CUPERTURB_CAUSE(name) extern const CauseRule name##_rule;
@@ -25,6 +29,9 @@ struct CauseRule {
 #undef CUPERTURB_CAUSE
 
 const CauseRule& cause_rule(CauseKind kind);
+
+/// Those that have a `cost_in_trace`, and take enough of it.
+std::vector<PricedCause> causes_in(const GpuUse& use);
 
 /// Whether the burst has work that is waited for in ways that the graph does not show.
 [[nodiscard]] bool has_unseen_work(const Burst& burst);

@@ -90,7 +90,7 @@ Nanoseconds ready_time(const Node& node, Nanoseconds issued, Nanoseconds free_at
 }
 
 DependencyGraph::DependencyGraph(const Burst& burst, const Trace& trace, const Places& places)
-    : burst_(burst), gpu_(*trace.gpu()), places_(places) {
+    : burst_(burst), gpu_(*trace.gpu()), places_(places), tracers_time_(trace.tracers_time()) {
   add_nodes(trace.host());
   add_loads();
 }
@@ -98,7 +98,7 @@ DependencyGraph::DependencyGraph(const Burst& burst, const Trace& trace, const P
 void DependencyGraph::add_nodes(const Timeline& host) {
   NodeOrder order;
   auto submit = burst_.submits.begin();
-  Nanoseconds all_ended = std::max(burst_.begin, burst_.backlog_end);
+  WorkEnds ends(burst_);
   const HostCall* const past_last = host.calls.data() + host.calls.size();
   for (const HostCall* call = submit->call; call != past_last; ++call) {
     const bool is_next_submit = submit != burst_.submits.end() && submit->call == call;
@@ -111,13 +111,13 @@ void DependencyGraph::add_nodes(const Timeline& host) {
     Node node{.call = call,
               .submit = is_next_submit ? &*submit++ : nullptr,
               .not_before = burst_.begin,
-              .earlier_work_ended = all_ended};
+              .earlier_work_ended = ends.of(*call)};
     if (node.submit != nullptr && !node.submit->operations.empty()) {
       node.work = work_of(*node.submit);
       node.not_before = std::max(node.not_before, std::min(node.work->start, burst_.backlog_end));
     }
     order.place(node, nodes_.size());
-    node.free_at = call->kind == CallKind::context_wait ? all_ended : node.not_before;
+    node.free_at = std::max(node.not_before, follows_all_work(*call) ? ends.of(*call) : 0);
     for (const NodeIndex& earlier : node.after) {
       node.free_at = std::max(node.free_at, earlier ? nodes_[*earlier].done : 0);
     }
@@ -125,7 +125,7 @@ void DependencyGraph::add_nodes(const Timeline& host) {
     if (node.work) {
       node.work->ready = ready_time(node, node.work->issued, node.free_at);
       node.done = node.work->end;
-      all_ended = std::max(all_ended, node.done);
+      ends.add(*call, node.done);
     }
     nodes_.push_back(node);
   }

@@ -44,10 +44,29 @@ struct Node {
   Nanoseconds not_before = 0;
   Nanoseconds free_at = 0;  ///< When all of `after` had ended.
   Nanoseconds done = 0;     ///< When its stream had passed it.
-  /// When everything that was submitted before it had ended.
+  /// When everything that was submitted before it in its context had ended.
   Nanoseconds earlier_work_ended = 0;
 
   [[nodiscard]] bool is_kernel() const { return work && work->is_kernel(); }
+};
+
+/// When all the work so far ends, in each context.
+class WorkEnds {
+ public:
+  explicit WorkEnds(const Burst& burst) : earliest_(std::max(burst.begin, burst.backlog_end)) {}
+
+  void add(const HostCall& submit, Nanoseconds end) {
+    ends_[submit.context] = std::max(of(submit), end);
+  }
+
+  [[nodiscard]] Nanoseconds of(const HostCall& call) const {
+    const auto known = ends_.find(call.context);
+    return known != ends_.end() ? known->second : earliest_;
+  }
+
+ private:
+  Nanoseconds earliest_;
+  std::map<std::uint16_t, Nanoseconds> ends_;
 };
 
 /// How large a kernel is for its GPU.
@@ -101,6 +120,8 @@ class DependencyGraph {
   [[nodiscard]] const Timeline& gpu() const { return gpu_; }
   [[nodiscard]] const Places& places() const { return places_; }
 
+  [[nodiscard]] const TimeSet& tracers_time() const { return tracers_time_; }
+
   /// For how much of the call some GPU was at work.
   [[nodiscard]] Nanoseconds gpu_time_during(const HostCall& call) const;
   /// Whether other kernels left no room while `work` stood ready.
@@ -115,6 +136,7 @@ class DependencyGraph {
   const Burst& burst_;
   const Timeline& gpu_;
   const Places& places_;
+  const TimeSet& tracers_time_;
   std::vector<Node> nodes_;
   LoadProfile busy_;
   std::map<std::uint8_t, LoadProfile> room_by_device_;

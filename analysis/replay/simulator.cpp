@@ -24,8 +24,8 @@ struct Played {
 
 /// Plays the burst again. With no saving at all, it repeats the recorded times exactly.
 Nanoseconds end_with(const DependencyGraph& graph, const std::vector<Saving>& savings) {
-  Nanoseconds all_ended = std::max(graph.burst().begin, graph.burst().backlog_end);
-  Nanoseconds end = all_ended;
+  WorkEnds ends(graph.burst());
+  Nanoseconds end = std::max(graph.burst().begin, graph.burst().backlog_end);
   std::vector<Played> played;
   for (const Saving& saving : savings) {
     const Node& node = graph.nodes()[played.size()];
@@ -35,7 +35,7 @@ Nanoseconds end_with(const DependencyGraph& graph, const std::vector<Saving>& sa
     const Nanoseconds lead =
         previous ? graph.nodes()[*previous].call->end - played[*previous].returned : 0;
     const Nanoseconds begin = call.begin - lead - saving.from_gap;
-    Nanoseconds free_at = call.kind == CallKind::context_wait ? all_ended : node.not_before;
+    Nanoseconds free_at = follows_all_work(call) ? ends.of(call) : node.not_before;
     for (const NodeIndex& earlier : node.after) {
       free_at = std::max(free_at, earlier ? played[*earlier].done : 0);
     }
@@ -46,11 +46,12 @@ Nanoseconds end_with(const DependencyGraph& graph, const std::vector<Saving>& sa
     if (const auto& work = node.work) {
       const Nanoseconds issued = std::min(begin + work->issued - call.begin, now.returned);
       now.done = ready_time(node, issued, free_at) + work->end - work->ready - saving.from_delay;
-      all_ended = std::max(all_ended, now.done);
+      ends.add(call, now.done);
     }
     if (const auto ended = end_of_blocking_work(node); ended && saving.from_call == 0) {
       // Reaching such a call sooner only makes it last longer.
-      now.returned = std::max(now.returned, (node.work ? now.done : all_ended) + call.end - *ended);
+      now.returned =
+          std::max(now.returned, (node.work ? now.done : ends.of(call)) + call.end - *ended);
     }
     // A thread that only waits does so when the others are done, which the trace does not show.
     end = std::max({end, is_wait(call) ? 0 : now.returned, now.done});

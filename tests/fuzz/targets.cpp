@@ -100,6 +100,7 @@ bool unless_refused(std::string_view bytes) {
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string, FuzzTarget> targets{
       {"cuda-profile", unless_refused<read_log<cuda_profile_reader>>},
+      {"gpu-trace-table", unless_refused<read_log<nsys_table_reader>>},
       {"kineto", unless_refused<read_kineto>},
       {"native", unless_refused<read_native>},
       {"policy", unless_refused<read_policy>},

@@ -180,7 +180,7 @@ BOOST_AUTO_TEST_CASE(a_log_without_a_clock_shows_blocking_and_no_overlap_figure)
                       "the 4 copies before it: it takes 33.3 ms, against 9.36 ms for its kernel "
                       "and 24.1 ms of copying"));
   BOOST_TEST(mentions(report.traces.at(0).remarks, "94% of the loads"));
-  BOOST_TEST(mentions(report.traces.at(0).remarks, "host-bound (no record of one clock"));
+  BOOST_TEST(mentions(report.traces.at(0).remarks, "page-faults (no record of one clock"));
   const TimelineSummary totals = report.timeline.value();
   BOOST_TEST(totals.kernels.value() == 4);
   BOOST_TEST(totals.copies.value() == 4);

@@ -8,13 +8,12 @@
 #include <utility>
 
 #include "analysis/read/logs/profile_log.hpp"
+#include "analysis/read/logs/table.hpp"
 #include "analysis/read/logs/text.hpp"
 #include "analysis/read/regex.hpp"
 
 namespace cuperturb {
 namespace {
-
-using Cells = std::vector<std::string>;
 
 struct TableLayout {
   Cells columns;         ///< In lower case; empty where there is no telling.
@@ -24,34 +23,9 @@ struct TableLayout {
   bool is_certain = false;
 };
 
-/// The comma is late, since it may be a decimal mark.
-constexpr std::array table_delimiters{';', '\t', '|', ',', ' '};
-
 constexpr const char* split_times =
     "commas seem to be both the separator and the decimal mark, so the columns cannot be told "
     "apart. Save the log with decimal points, or with semicolons between the columns";
-
-/// Without the empty cells at the end, which spreadsheets add.
-Cells cells_of(std::string_view line, char delimiter) {
-  Cells cells(1);
-  bool is_quoted = false;
-  for (const char character : line) {
-    if (character == '"') {
-      is_quoted = !is_quoted;
-    } else if (is_quoted || (character != delimiter && (delimiter != ' ' || character != '\t'))) {
-      cells.back() += character;
-    } else if (delimiter != ' ' || !cells.back().empty()) {
-      cells.emplace_back();
-    }
-  }
-  for (std::string& cell : cells) {
-    cell = std::string(trimmed(cell));
-  }
-  while (!cells.empty() && cells.back().empty()) {
-    cells.pop_back();
-  }
-  return cells;
-}
 
 /// A copy, a memset or a mangled name.
 bool is_cuda_name(std::string_view method) {

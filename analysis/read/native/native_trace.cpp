@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/read/file_content.hpp"
+#include "analysis/read/input.hpp"
 #include "analysis/read/native/record_walk.hpp"
 #include "cuperturb/environment.hpp"
 #include "cuperturb/error.hpp"
@@ -44,6 +45,16 @@ Abilities abilities_of(const ProcessTrace& trace) {
           .correlation = true};
 }
 
+void read_quiet_traces(const std::filesystem::path& file, std::vector<ProcessTrace>& traces) {
+  Input input({.origin = file.string(), .path = file});
+  while (!input.peek(1).empty()) {
+    const auto header = checked_header(input.peek(sizeof(format::FileHeader)), input.origin);
+    const std::uint64_t bytes =
+        std::clamp<std::uint64_t>(header.file_bytes, sizeof header, input.limits.record_bytes);
+    traces.push_back(parse_native_trace(input.take(bytes), input.origin));
+  }
+}
+
 }  // namespace
 
 bool is_native_trace(std::string_view first_bytes) {
@@ -81,6 +92,8 @@ TraceFolder read_trace_folder(const std::filesystem::path& folder) {
     try {
       if (!hidden && entry.path().extension() == format::file_extension) {
         result.traces.push_back(read_native_trace(entry.path()));
+      } else if (entry.path().filename() == quiet_traces_file_name) {
+        read_quiet_traces(entry.path(), result.traces);
       }
     } catch (const InputError& problem) {
       result.unreadable.emplace_back(problem.what());

@@ -33,6 +33,9 @@ struct TraceFolder {
   std::vector<std::string> unreadable;  ///< One message for each file that had to be left out.
 };
 
+/// The traces of processes that have nothing to tell but when they ran, gzipped one after another.
+inline constexpr const char* quiet_traces_file_name = "quiet.cptraces";
+
 TraceFolder read_trace_folder(const std::filesystem::path& folder);
 
 }  // namespace cuperturb

@@ -9,6 +9,7 @@
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/native/native_trace.hpp"
 #include "analysis/read/native/record_walk.hpp"
+#include "analysis/read/profiles/api_names.hpp"
 
 namespace cuperturb {
 namespace {
@@ -139,6 +140,8 @@ class RecordDecoder {
     sort_by(timeline.ranges, &NamedSpan::begin);
     sort_by(timeline.overheads, &NamedSpan::begin);
     sort_by(timeline.host_probes, &HostProbe::time);
+    sort_by(trace_.gpu_memory, &MemorySample::time);
+    add_cupti_sessions();
     sort_by(trace_.threads, &ThreadStart::time);
     sort_by(trace_.affinity_changes, &AffinityChange::time);
   }
@@ -198,6 +201,7 @@ class RecordDecoder {
   void add(const format::CallRecord& record, std::string_view /*tail*/) {
     const Nanoseconds begin = clock_(record.begin);
     const bool returned = record.end != 0;
+    const NameId api = name_at(format::NameSpace::api, record.api, record.begin);
     trace_.timeline.calls.push_back({
         .begin = begin,
         .end = returned ? std::max(begin, clock_(record.end)) : begin,
@@ -205,7 +209,7 @@ class RecordDecoder {
         .subject = record.subject,
         .amount = record.amount,
         .thread = thread_,
-        .api = name_at(format::NameSpace::api, record.api, record.begin),
+        .api = api,
         .kernel = record.call == CallKind::kernel_launch
                       ? name_at(format::NameSpace::kernel, record.subject,
                                 std::max(record.begin, record.end))
@@ -213,7 +217,53 @@ class RecordDecoder {
         .kind = record.call,
         .flags = record.flags,
         .returned = returned,
+        .context = context_of(record),
     });
+    // Before format 1.5 the witness took these for waits.
+    if (HostCall& call = trace_.timeline.calls.back();
+        call.has(format::call_synchronous) && stays_on_device(trace_.timeline.names[api])) {
+      call.flags &= static_cast<std::uint8_t>(~format::call_synchronous);
+    }
+  }
+
+  std::uint16_t number_of_context(std::uint64_t handle) {
+    return contexts_.try_emplace(handle, contexts_.size()).first->second;
+  }
+
+  /// The one that the call names, or else its thread's.
+  std::uint16_t context_of(const format::CallRecord& call) {
+    if (contexts_.empty()) {
+      return 0;
+    }
+    const std::uint64_t named =
+        call.stream == format::every_stream                                           ? call.amount
+        : call.call == CallKind::context_wait || call.call == CallKind::stream_create ? call.subject
+                                                                                      : 0;
+    return named != 0 ? number_of_context(named) : current_contexts_[thread_];
+  }
+
+  void add(const format::ContextRecord& record, std::string_view /*tail*/) {
+    current_contexts_[thread_] = number_of_context(record.context);
+  }
+
+  void add(const format::CuptiClientRecord& record, std::string_view /*tail*/) {
+    cupti_switches_[clock_(record.time)] = record.is_on != 0;
+  }
+
+  void add_cupti_sessions() {
+    bool was_on = false;
+    for (const auto& [time, is_on] : cupti_switches_) {
+      if (is_on && !was_on) {
+        trace_.cupti_sessions.push_back({time, Window::all_time().end});
+      } else if (was_on && !is_on) {
+        trace_.cupti_sessions.back().end = time;
+      }
+      was_on = is_on;
+    }
+  }
+
+  void add(const format::GpuMemoryRecord& record, std::string_view /*tail*/) {
+    trace_.gpu_memory.push_back({clock_(record.time), record.used_bytes});
   }
 
   void add(const format::ThreadRecord& record, std::string_view tail) {
@@ -268,7 +318,7 @@ class RecordDecoder {
         .direction = record.direction,
         .pageable = (record.flags & format::operation_pageable) != 0,
         .in_graph = (record.flags & format::operation_in_graph) != 0,
-        .communicates = is_communication(trace_.timeline.names[name]),
+        .communicates = communicates_(name),
     });
   }
 
@@ -329,12 +379,16 @@ class RecordDecoder {
 
   ProcessTrace& trace_;
   TraceClock clock_;
+  PerName<bool> communicates_{trace_.timeline.names, is_communication};
   std::uint32_t thread_ = 0;  // of the record in hand
   /// A key can be used again for another name, so each has its names by their ticks.
   std::map<std::pair<format::NameSpace, std::uint64_t>, std::map<std::uint64_t, NameId>> names_;
   std::unordered_map<std::uint32_t, NamedSpan> range_beginnings_;
   std::unordered_map<std::uint32_t, Nanoseconds> range_ends_;
   std::vector<NvtxEvent> nvtx_events_;
+  std::map<Nanoseconds, bool> cupti_switches_;
+  std::unordered_map<std::uint64_t, std::uint16_t> contexts_;
+  std::map<std::uint32_t, std::uint16_t> current_contexts_;  // by thread
 };
 
 }  // namespace
@@ -367,8 +421,8 @@ void decode_records(std::string_view file, const format::FileHeader& header, Pro
     // The most frequent come first.
     if (!decoder.decode<CallRecord, OperationRecord, ApiRecord, NvtxRecord, GpuWaitRecord,
                         MarkerRecord, HostProbeRecord, OverheadRecord, ProcessRecord, NoticeRecord,
-                        ThreadRecord, AffinityRecord, CanaryRecord, DeviceRecord, StreamRecord>(
-            raw)) {
+                        ThreadRecord, AffinityRecord, CanaryRecord, DeviceRecord, StreamRecord,
+                        ContextRecord, GpuMemoryRecord, CuptiClientRecord>(raw)) {
       trace.unknown_records +=
           raw.kind == RecordKind::clock || raw.kind == RecordKind::name ? 0 : 1;
     }

@@ -25,16 +25,20 @@ ApiMeaning meaning_of_function(std::string_view function) {
       {{CallKind::host_function},
        {"StreamAddCallback", "StreamWaitValue", "StreamWriteValue", "StreamBatchMemOp",
         "SignalExternalSemaphores", "WaitExternalSemaphores"}},
-      {{CallKind::context_wait}, {"DeviceSynchronize", "ThreadSynchronize", "CtxSynchronize"}},
+      {{CallKind::context_wait},
+       {"DeviceSynchronize", "ThreadSynchronize", "CtxSynchronize", "ExecutionCtxSynchronize"}},
       {{CallKind::stream_wait}, {"StreamSynchronize"}},
       {{CallKind::stream_wait, format::call_query}, {"StreamQuery"}},
       {{CallKind::event_wait}, {"EventSynchronize"}},
       {{CallKind::event_wait, format::call_query}, {"EventQuery"}},
-      {{CallKind::event_record}, {"EventRecord"}},
-      {{CallKind::stream_wait_event}, {"StreamWaitEvent"}},
+      {{CallKind::event_record},
+       {"EventRecord", "CtxRecordEvent", "GreenCtxRecordEvent", "ExecutionCtxRecordEvent"}},
+      {{CallKind::stream_wait_event},
+       {"StreamWaitEvent", "CtxWaitEvent", "GreenCtxWaitEvent", "ExecutionCtxWaitEvent"}},
       {{.capture = CaptureEdge::begin}, {"StreamBeginCapture"}},
       {{.capture = CaptureEdge::end}, {"StreamEndCapture"}},
-      {{CallKind::stream_create}, {"StreamCreate", "GreenCtxStreamCreate"}},
+      {{CallKind::stream_create},
+       {"StreamCreate", "GreenCtxStreamCreate", "ExecutionCtxStreamCreate"}},
       {{CallKind::allocate},
        {"Malloc", "HostAlloc", "HostMalloc", "HostRegister", "MemAlloc", "MemHostAlloc",
         "MemHostRegister", "MemCreate", "MemMap", "ArrayCreate", "Array3DCreate",
@@ -45,7 +49,7 @@ ApiMeaning meaning_of_function(std::string_view function) {
       {{CallKind::module_load}, {"ModuleLoad", "LibraryLoad", "FuncLoad"}},
       {{CallKind::initialize},
        {"Init", "CtxCreate", "CtxDestroy", "DevicePrimaryCtxRetain", "DevicePrimaryCtxRelease",
-        "DevicePrimaryCtxReset", "DeviceReset", "ThreadExit"}},
+        "DevicePrimaryCtxReset", "DeviceReset", "ThreadExit", "ExecutionCtxDestroy"}},
       {{CallKind::profiler_start}, {"ProfilerStart"}},
       {{CallKind::profiler_stop}, {"ProfilerStop"}},
   };
@@ -165,13 +169,19 @@ std::string_view plain_api_name(std::string_view name) {
   return name.starts_with("cu") ? name.substr(0, name.find('_')) : name;
 }
 
+bool stays_on_device(std::string_view name) {
+  // The 3D peer copy of the runtime has no host side, but that of the driver may.
+  constexpr std::array marks{"DtoD", "DtoA", "AtoD", "AtoA", "MemcpyPeer", "cudaMemcpy3DPeer"};
+  return std::ranges::any_of(marks, [name](auto mark) { return name.find(mark) != name.npos; });
+}
+
 ApiMeaning api_meaning(std::string_view name) {
   for (const std::string_view library : {"cuda", "cu", "hip"}) {
     if (!name.starts_with(library)) {
       continue;
     }
     ApiMeaning meaning = meaning_of_function(name.substr(library.size()));
-    if (name.find("Async") != std::string_view::npos) {
+    if (name.find("Async") != std::string_view::npos || stays_on_device(name)) {
       meaning.flags = 0;
     }
     meaning.is_driver = library == "cu";

@@ -32,4 +32,8 @@ struct ApiMeaning {
 [[nodiscard]] std::string runtime_function(std::uint32_t callback_id);
 [[nodiscard]] std::string driver_function(std::uint32_t callback_id);
 
+/// Whether a copy of this name touches no host memory. It then does not wait, with or without a
+/// stream ("API synchronization behavior" in cuda_runtime_api.h).
+[[nodiscard]] bool stays_on_device(std::string_view name);
+
 }  // namespace cuperturb

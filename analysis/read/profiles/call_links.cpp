@@ -56,6 +56,9 @@ void describe_by_work(HostCall& call, const Operation& work) {
   if (!leaves_an_operation(call)) {
     return;
   }
+  if (work.direction == CopyDirection::on_device || work.direction == CopyDirection::peer) {
+    call.flags &= static_cast<std::uint8_t>(~format::call_synchronous);
+  }
   call.stream = work.stream;
   call.subject = work.name;
   if (call.kind != CallKind::graph_launch) {
@@ -87,7 +90,7 @@ bool is_captured(const HostCall& call, const std::vector<std::uint32_t>& threads
 }  // namespace
 
 void mark_nested_calls(Timeline& timeline) {
-  auto meaning_of = per_name(timeline.names, api_meaning);
+  PerName meaning_of(timeline.names, api_meaning);
   std::unordered_map<std::uint32_t, const HostCall*> last_runtime_calls;
   for (HostCall& call : timeline.calls) {
     const HostCall*& outer = last_runtime_calls[call.thread];
@@ -107,7 +110,7 @@ void link_calls(Timeline& timeline, std::vector<CallLink> links) {
   std::sort(links.begin(), links.end());
   const ByCorrelation<CallLink> link_of(links);
   const ByCorrelation<Operation> work_of(timeline.operations);
-  auto meaning_of = per_name(timeline.names, api_meaning);
+  PerName meaning_of(timeline.names, api_meaning);
   std::vector<std::uint32_t> capturing;
   std::vector<std::uint32_t> graph_launches;
   for (HostCall& call : timeline.calls) {

@@ -86,11 +86,14 @@ void CuptiTables::read_copies(std::string_view table) {
     };
     // Managed memory moves on a page fault, with no call that could block.
     constexpr std::int64_t first_migration = 11;
+    constexpr std::int64_t asked_by_the_program = 1;
+    copy.migrates = own[1] >= first_migration && own[4] != asked_by_the_program;
     copy.amount = own.amount(0);
     copy.direction = direction_of_copy_kind(own[1]);
     copy.pageable = own[1] < first_migration && (is_pageable(2) || is_pageable(3));
   };
-  read_operations(table, OperationKind::copy, "bytes copyKind srcKind dstKind", describe);
+  read_operations(table, OperationKind::copy, "bytes copyKind srcKind dstKind migrationCause",
+                  describe);
 }
 
 void CuptiTables::read_memsets_events_and_waits() {

@@ -103,6 +103,7 @@ void add_file_to(ImportedTrace& whole, ImportedTrace part) {
   whole.is_incomplete |= part.is_incomplete;
   add_missing(whole.remarks, part.remarks);
   add_missing(whole.warnings, part.warnings);
+  add_missing(whole.profiler_options, part.profiler_options);
   std::move(part.processes.begin(), part.processes.end(), std::back_inserter(whole.processes));
 }
 

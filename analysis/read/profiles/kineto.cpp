@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "analysis/model/lists.hpp"
 #include "analysis/read/profiles/decimal.hpp"
 #include "analysis/read/profiles/lenient_json.hpp"
 #include "analysis/read/profiles/records.hpp"
@@ -21,6 +22,8 @@ namespace {
 constexpr unsigned most_parsing_threads = 4;
 // In 2096. A time and the base time can then be added.
 constexpr Nanoseconds latest_kineto_time = 4'000'000'000 * second;
+
+constexpr int places_to_nanoseconds = 3;
 
 bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
@@ -94,7 +97,6 @@ struct KinetoEvent {
 
   /// The records take an end before the beginning for a time that is unknown.
   [[nodiscard]] Window times() const {
-    constexpr int places_to_nanoseconds = 3;
     const Nanoseconds begin =
         scaled_decimal(ts, places_to_nanoseconds).value_or(latest_kineto_time);
     const Nanoseconds length = scaled_decimal(dur, places_to_nanoseconds).value_or(-1);
@@ -109,6 +111,8 @@ struct KinetoEvents {
   ProcessRecords records;
   std::set<std::uint32_t> calling_pids;
   std::uint64_t unreadable = 0;
+  Nanoseconds last_operator = 0;  ///< When it began.
+  bool has_python_calls = false;
   bool is_from_pytorch = false;
   bool tells_streams = true;
   bool tells_memory_kinds = true;
@@ -179,6 +183,8 @@ struct KinetoEvents {
     records.absorb(std::move(other.records));
     calling_pids.merge(other.calling_pids);
     unreadable += other.unreadable;
+    last_operator = std::max(last_operator, other.last_operator);
+    has_python_calls |= other.has_python_calls;
     is_from_pytorch |= other.is_from_pytorch;
     tells_streams &= other.tells_streams;
     tells_memory_kinds &= other.tells_memory_kinds;
@@ -222,7 +228,12 @@ void KinetoEvents::read(LenientParser& parser, std::span<char> text) {
     }
     if (spells(key, "cat")) {
       category = std::ranges::find(kineto_categories, token_of(value), &KinetoCategory::name);
-      return category != kineto_categories.end() && category->add != nullptr;
+      return category != kineto_categories.end() &&
+             (category->add != nullptr || (category->name == "cpu_op" && event.ts.empty()));
+    }
+    if (category != kineto_categories.end() && category->add == nullptr) {
+      KinetoEvent::keep(key, value, {{"ts", &event.ts}});
+      return event.ts.empty();
     }
     return is_json = event.read_field(key, value);
   };
@@ -230,6 +241,11 @@ void KinetoEvents::read(LenientParser& parser, std::span<char> text) {
     ++unreadable;
   } else if (category != kineto_categories.end()) {
     is_from_pytorch |= is_span || category->add == nullptr;
+    has_python_calls |= category->name == "python_function";
+    if (category->name == "cpu_op") {
+      last_operator =
+          std::max(last_operator, scaled_decimal(event.ts, places_to_nanoseconds).value_or(0));
+    }
     if (is_span && category->add != nullptr) {
       (this->*category->add)(event);
     }
@@ -272,6 +288,8 @@ bool read_device(JsonValue& properties, std::vector<Device>& devices) {
     } else if (spells(key, "maxThreadsPerMultiprocessor") ||
                spells(key, "maxThreadsPerMultiProcessor")) {
       device.warps_per_multiprocessor = number / threads_per_warp;
+    } else if (spells(key, "computeMajor")) {
+      device.compute_major = number;
     } else if (spells(key, "regsPerMultiprocessor")) {
       device.registers_per_multiprocessor = number;
     } else if (spells(key, "sharedMemPerMultiprocessor")) {
@@ -282,7 +300,10 @@ bool read_device(JsonValue& properties, std::vector<Device>& devices) {
 }
 
 /// Reads as much as it can of what stands around the events.
-void read_kineto_header(std::string text, ImportedProcess& process) {
+void read_kineto_header(std::string text, ImportedTrace& trace) {
+  constexpr std::array costly{"with_stack", "record_shapes", "profile_memory", "with_flops",
+                              "with_modules"};
+  ImportedProcess& process = trace.processes.front();
   const std::size_t size = text.size();
   text.resize(size + json_padding);
   const auto read_rank = [&process](const char* key, JsonValue& value) {
@@ -297,6 +318,11 @@ void read_kineto_header(std::string text, ImportedProcess& process) {
       return for_each_element(
           value, [&](JsonValue& device) { return read_device(device, process.timeline.devices); });
     }
+    for (const char* option : costly) {
+      if (spells(key, option) && (token_of(value) == "1" || token_of(value) == "true")) {
+        append_once(trace.profiler_options, std::string(option));
+      }
+    }
     if (spells(key, "baseTimeNanoseconds")) {
       base_time = amount_in(token_of(value));
     }
@@ -306,6 +332,16 @@ void read_kineto_header(std::string text, ImportedProcess& process) {
   if (std::cmp_less(base_time, latest_kineto_time)) {
     shift_times(process.timeline, static_cast<Nanoseconds>(base_time));
   }
+}
+
+/// Newer versions of Kineto stop recording CUDA at a full buffer, and do not say so.
+bool goes_on_without_cuda(const Timeline& timeline, Nanoseconds last_operator) {
+  if (timeline.operations.empty()) {
+    return false;
+  }
+  const Nanoseconds end = timeline.end();
+  const Nanoseconds recorded = end - timeline.operations.front().start;
+  return last_operator > end + std::max(recorded / 4, millisecond);
 }
 
 [[noreturn]] void refuse_without_gpu_work(const KinetoEvents& events, const JsonSplitter& splitter,
@@ -369,7 +405,16 @@ std::optional<ImportedTrace> read_kineto(Input& input) {
   process.timeline.can_tell.streams = events.tells_streams;
   process.timeline.can_tell.memory_kinds = events.tells_memory_kinds;
   process.timeline.can_tell.correlation &= !is_merged;
-  read_kineto_header(std::move(splitter.surroundings), process);
+  if (!trace.is_incomplete && goes_on_without_cuda(process.timeline, events.last_operator)) {
+    trace.warnings.push_back(
+        input.origin +
+        " goes on with operators long after its last CUDA call. If they use the GPU, the "
+        "profiler's buffers were full and the rest of its work is missing: profile fewer steps.");
+  }
+  if (events.has_python_calls) {
+    trace.profiler_options.emplace_back("with_stack");
+  }
+  read_kineto_header(std::move(splitter.surroundings), trace);
   return trace;
 }
 

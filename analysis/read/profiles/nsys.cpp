@@ -154,6 +154,35 @@ void read_gpus(const Database& database, ImportedTrace& trace) {
   }
 }
 
+/// By the tables that they fill, since exports list their options in no stable form.
+std::vector<std::string> costly_options_of(const Database& database) {
+  constexpr auto by_table = std::to_array<std::pair<const char*, const char*>>({
+      {"CUDA_CALLCHAINS", "--cudabacktrace"},
+      {"COMPOSITE_EVENTS", "--sample"},
+      {"OSRT_API", "--trace=osrt"},
+      {"CUDA_GPU_MEMORY_USAGE_EVENTS", "--cuda-memory-usage"},
+      {"CUDA_UM_CPU_PAGE_FAULT_EVENTS", "--cuda-um-cpu-page-faults"},
+      {"CUDA_UM_GPU_PAGE_FAULT_EVENTS", "--cuda-um-gpu-page-faults"},
+      {"CUDA_GRAPH_NODE_EVENTS", "--cuda-graph-trace=node"},
+  });
+  std::vector<std::string> options;
+  for (const auto& [table, option] : by_table) {
+    if (database.most_rows_in(table) > 0) {
+      options.emplace_back(option);
+    }
+  }
+  // Older versions fill the table without the option, and without times.
+  if (database.has("CUPTI_ACTIVITY_KIND_CUDA_EVENT", "timestamp")) {
+    bool is_timed = false;
+    database.for_each_row("CUPTI_ACTIVITY_KIND_CUDA_EVENT", "timestamp", 0,
+                          [&is_timed](const Row& row) { is_timed |= row[0] != 0; });
+    if (is_timed) {
+      options.emplace_back("--cuda-event-trace");
+    }
+  }
+  return options;
+}
+
 /// nsys also says so of many traces that lack nothing, so it does not make a trace incomplete.
 void pass_on_doubt(const Database& database, ImportedTrace& trace, const std::string& origin) {
   constexpr std::string_view doubt = "Not all CUDA events might have been collected";
@@ -201,6 +230,7 @@ std::optional<ImportedTrace> read_nsys_export(Input& input) {
   trace.tool_version = value_named(database, metadata, "EXPORT_PRODUCT_VERSION");
   trace.driver =
       dotted_driver_version(value_named(database, "TARGET_INFO_SYSTEM_ENV", "NvDriverVersion"));
+  trace.profiler_options = costly_options_of(database);
   read_stream_kinds(database, trace);
   read_gpus(database, trace);
   pass_on_doubt(database, trace, input.origin);

@@ -82,6 +82,27 @@ void read_nvprof_markers(CuptiTables& tables) {
   }
 }
 
+void read_nvprof_migrations(CuptiTables& tables) {
+  // Of CUpti_ActivityUnifiedMemoryCounterKind. The others count faults, and move nothing.
+  static const std::map<std::int64_t, CopyDirection> directions{
+      {1, CopyDirection::to_device}, {2, CopyDirection::to_host}, {8, CopyDirection::peer}};
+  constexpr std::int64_t asked_by_the_program = 1;
+  const auto add = [&tables](const Row& row) {
+    if (const auto known = directions.find(row[2]); known != directions.end()) {
+      const bool is_to_host = known->second == CopyDirection::to_host;
+      tables.process(0).add({.start = row[0],
+                             .end = row[1],
+                             .amount = row.amount(3),
+                             .device = static_cast<std::uint8_t>(row[is_to_host ? 4 : 5]),
+                             .kind = OperationKind::copy,
+                             .direction = known->second,
+                             .migrates = row[6] != asked_by_the_program});
+    }
+  };
+  tables.database.for_each_row("CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER",
+                               "start end counterKind value srcId dstId flags", 0, add);
+}
+
 void read_nvprof_setting(CuptiTables& tables) {
   const Database& database = tables.database;
   Timeline& timeline = tables.process(0).timeline;
@@ -112,6 +133,7 @@ std::optional<ImportedTrace> read_nvprof(Input& input) {
   tables.read_copies(cupti_copies);
   tables.read_copies("CUPTI_ACTIVITY_KIND_MEMCPY2");
   tables.read_memsets_events_and_waits();
+  read_nvprof_migrations(tables);
   if (!records.has_gpu_work()) {
     input.refuse(
         "is an nvprof database with no GPU work: the program launched none, or it ended before "

@@ -192,7 +192,7 @@ Timeline ProcessRecords::finish() && {
   drop_operations_at_zero(timeline);
   sort_spans(timeline.ranges, names);
   sort_spans(timeline.overheads, names);
-  auto communicates = per_name(names, is_communication);
+  PerName communicates(names, is_communication);
   for (Operation& operation : timeline.operations) {
     operation.communicates = communicates(operation.name);
   }
@@ -226,6 +226,10 @@ void keep_used_devices(Timeline& timeline) {
   for (const std::uint8_t id : devices_used_in(timeline)) {
     if (const auto device = std::ranges::find(all, id, &Device::id); device != all.end()) {
       timeline.devices.push_back(*device);
+    } else if (!all.empty() &&
+               std::ranges::count(all, all.front().name, &Device::name) == std::ssize(all)) {
+      // AMD's tracer numbers the GPUs of its work after the CPUs, and those of its list from zero.
+      timeline.devices.emplace_back(all.front()).id = id;
     }
   }
 }

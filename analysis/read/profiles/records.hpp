@@ -31,16 +31,6 @@ struct CallLink {
   return event + 1;
 }
 
-/// Makes of a function of a name one of its id, which works out each value only once.
-template <typename Value>
-auto per_name(const NameTable& names, Value (*work_out)(std::string_view)) {
-  return [&names, work_out, values = std::vector<std::optional<Value>>()](NameId name) mutable {
-    values.resize(std::max(values.size(), std::size_t{name} + 1));
-    std::optional<Value>& value = values[name];
-    return value ? *value : value.emplace(work_out(names[name]));
-  };
-}
-
 /// A function that calls are made to.
 struct Api {
   NameId name = 0;

@@ -36,6 +36,7 @@ inline constexpr const char* explanations_file_name = "explanations.json";
 inline constexpr const char* window_file_name = "window";
 inline constexpr const char* stdout_file_name = "stdout";
 inline constexpr const char* stderr_file_name = "stderr";
+inline constexpr const char* printed_file_name = "printed.json";
 inline constexpr const char* prepare_folder_name = "prepare";
 inline constexpr const char* load_client_folder_name = "load";
 
@@ -71,6 +72,9 @@ Experiment read_experiment(const std::filesystem::path& folder);
 /// Empty if the experiment was not explained.
 std::vector<Explanation> read_explanations(const std::filesystem::path& folder);
 Run read_run(const std::filesystem::path& folder);
+
+/// The names in a run's folder that are not cuperturb's own, and hold anything.
+std::vector<std::string> profilers_files_in(const std::filesystem::path& folder);
 /// From a run's `parts` or `window` file; empty if there is none.
 std::map<std::string, Window> read_named_windows(const std::filesystem::path& file);
 
@@ -92,18 +96,5 @@ SmallResult read_small_result(const std::filesystem::path& path);
 
 Policy parse_policy(std::string bytes, const std::string& file_name);
 Policy read_policy_file(const std::filesystem::path& file);
-
-// Figures that the program prints about itself.
-
-/// From "NAME=REGEX", "NAME:higher=REGEX" or "NAME:lower=REGEX". Throws InputError.
-Metric parse_metric(const std::string& text);
-
-/// For each metric, its matches in the order printed: standard output, standard error, and then
-/// those of the --load command. Throws InputError if a pattern backtracks without end.
-std::vector<std::vector<double>> read_metrics(const std::filesystem::path& run_folder,
-                                              std::span<const Metric> metrics);
-
-/// A line of a program's output as a terminal shows it.
-[[nodiscard]] std::string without_colours(std::string_view line);
 
 }  // namespace cuperturb

@@ -18,11 +18,13 @@ static void describe(Document& document, ProfilerWindow& window) {
   document.field("closes", window.closes);
   document.field("repeats", window.repeats);
   document.field("ends_program", window.ends_program);
+  document.later_field("counts_nodes", window.counts_nodes);
 }
 
 static void describe(Document& document, Profiler& profiler) {
   document.field("name", profiler.name);
   document.field("prefix", profiler.prefix);
+  document.later_field("suffix", profiler.suffix);
   document.field("variables", profiler.variables);
   document.field("recorder_mode", profiler.recorder_mode);
   document.field("simulation", profiler.simulation);
@@ -46,6 +48,7 @@ static void describe(Document& document, Parameters& parameters) {
   document.field("metrics", parameters.metrics);
   document.later_field("slow_run_seconds", parameters.slow_run_seconds);
   document.later_field("slow_warmup_counts", parameters.slow_warmup_counts);
+  document.later_field("earlier_looks", parameters.earlier_looks);
   document.require(
       parameters.threshold_percent > 0 && parameters.runs.value_or(parameters.max_runs) > 0,
       "the threshold and the number of rounds must be above zero");
@@ -58,6 +61,7 @@ static void describe(Document& document, Hooks& hooks) {
   document.field("ready", hooks.ready);
   document.field("load", hooks.load);
   document.field("grace_seconds", hooks.grace_seconds);
+  document.later_field("steps", hooks.steps);
 }
 
 static void describe(Document& document, Ranks& ranks) {
@@ -102,6 +106,7 @@ static void describe(Document& document, Experiment& experiment) {
   document.later_field("left_out", experiment.left_out);
   document.later_field("launches", experiment.launches);
   document.later_field("setting", experiment.setting);
+  document.later_field("checksums", experiment.checksums);
 
   document.require(!experiment.command.empty() && !experiment.profilers.empty(),
                    "it names no command or no profiler");

@@ -54,6 +54,14 @@ class Document {
     enter(is_read_ ? json_->at(index) : (*json_)[index], std::to_string(index), value);
   }
 
+  /// The last of an array, which is left out while it has its default.
+  template <typename Value>
+  void later_element(std::size_t index, Value& value) {
+    if (is_read_ ? json_->size() > index : value != Value{}) {
+      element(index, value);
+    }
+  }
+
   template <typename Enum, std::size_t Count>
   void named(Enum& value, const EnumNames<Enum, Count>& names) {
     if (!is_read_) {

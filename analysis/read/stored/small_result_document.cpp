@@ -58,6 +58,7 @@ static void describe(Document& document, Series& series) {
   document.element(1, series.name);
   document.element(2, document.is_read() ? series.host_share : share);
   document.element(3, in_five_digits(series.samples));
+  document.later_element(4, series.calls);
   if (document.is_read() && (series.samples.empty() || std::ranges::min(series.samples) <= 0 ||
                              series.host_share < 0 || series.host_share > 1)) {
     throw InputError("the series " + document.json().dump().substr(0, 80) +
@@ -85,6 +86,7 @@ static void describe(Document& document, std::pair<std::size_t, StoredVerdict>& 
   document.element(1, remark.second.summary);
   document.element(2, remark.second.advice);
   document.element(3, in_five_digits(remark.second.program_cost));
+  document.later_element(4, remark.second.is_harmless);
 }
 
 /// The kinds of its verdicts are stored once, for the whole result.

@@ -2,9 +2,13 @@
 
 #include <sstream>
 
+#include <sys/wait.h>
+#include <fstream>
+#include <set>
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/logs/text.hpp"
 #include "analysis/read/native/native_trace.hpp"
+#include "analysis/read/program_output.hpp"
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/read/stored/json_document.hpp"
 
@@ -41,6 +45,25 @@ static void describe(Document& document, SampledImage& image) {
   document.field("arguments", image.arguments);
 }
 
+static void describe(Document& document, MemorySample& memory) {
+  document.element(0, memory.time);
+  document.element(1, memory.bytes);
+}
+
+static void describe(Document& document, ProcessExit& exit) {
+  document.field("pid", exit.pid);
+  document.named_field("ending", exit.ending, ending_names);
+  document.field("code", exit.code);
+  document.field("time_ns", exit.time);
+}
+
+static void describe(Document& document, CpuQuota& quota) {
+  document.field("cpus", quota.cpus);
+  document.field("period_ns", quota.period);
+  document.field("throttled_periods", quota.throttled_periods);
+  document.field("throttled_ns", quota.throttled);
+}
+
 static void describe(Document& document, SampledProcess& process) {
   document.field("pid", process.pid);
   document.field("parent_pid", process.parent_pid);
@@ -48,12 +71,18 @@ static void describe(Document& document, SampledProcess& process) {
   document.field("last_seen_ns", process.last_seen);
   document.field("images", process.images);
   document.field("threads", process.threads);
+  document.later_field("peak_memory", process.peak_memory);
+  document.later_field("traced", process.is_traced);
 }
 
 static void describe(Document& document, GpuCondition& gpu) {
   document.field("throttled", gpu.throttled);
   document.field("other_processes", gpu.other_processes);
   document.field("clock_mhz", gpu.clock_mhz);
+  // Earlier versions stored zero where NVML gave no answer.
+  if (document.is_read() && gpu.clock_mhz == 0U) {
+    gpu.clock_mhz.reset();
+  }
   document.later_field("near_cpus", gpu.near_cpus);
 }
 
@@ -76,6 +105,11 @@ static void describe(Document& document, Supervision& supervision) {
   document.field("gpu", supervision.gpu);
   document.later_field("measured", supervision.measured);
   document.later_field("leftovers_ended", supervision.leftovers_ended);
+  document.later_field("exits", supervision.exits);
+  document.later_field("cpu_quota", supervision.cpu_quota);
+  document.later_field("counts_events", supervision.counts_events);
+  document.later_field("traces", supervision.traces);
+  document.later_field("written", supervision.written);
 }
 
 }  // namespace storage
@@ -104,11 +138,53 @@ std::map<std::string, Window> read_named_windows(const std::filesystem::path& fi
   return windows;
 }
 
+static std::vector<ProcessExit> read_exits(const std::filesystem::path& folder) {
+  std::vector<ProcessExit> exits;
+  std::ifstream lines(folder / format::exits_file_name);
+  int status = 0;
+  for (ProcessExit exit; lines >> exit.time >> exit.pid >> exit.waiter >> status;) {
+    exit.ending = WIFEXITED(status) ? Ending::exited : Ending::signalled;
+    exit.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    exits.push_back(exit);
+  }
+  return exits;
+}
+
 Run read_run(const std::filesystem::path& folder) {
   auto supervision = storage::read_document<Supervision>(folder / supervision_file_name);
   TraceFolder content = read_trace_folder(folder);
-  return {std::move(supervision), std::move(content.traces), std::move(content.unreadable),
-          read_named_windows(folder / window_file_name)};
+  Run run{.supervision = std::move(supervision),
+          .traces = std::move(content.traces),
+          .unreadable = std::move(content.unreadable),
+          .announcements = read_named_windows(folder / window_file_name),
+          .exits = read_exits(folder),
+          .output = read_output(folder),
+          .profilers_files = profilers_files_in(folder)};
+  for (const std::string& name : run.supervision.traces) {
+    if (std::error_code error; !std::filesystem::exists(folder / name, error)) {
+      run.has_lost_traces = true;
+      run.unreadable.push_back((folder / name).string() + " is gone");
+    }
+  }
+  return run;
+}
+
+std::vector<std::string> profilers_files_in(const std::filesystem::path& folder) {
+  const std::set<std::string> own{
+      supervision_file_name,   stdout_file_name,       stderr_file_name,       parts_file_name,
+      window_file_name,        printed_file_name,      quiet_traces_file_name, prepare_folder_name,
+      format::exits_file_name, load_client_folder_name};
+  std::vector<std::string> names;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    const std::string name = entry.path().filename();
+    if (!own.contains(name) && !name.starts_with('.') && !name.starts_with("rank-") &&
+        !name.ends_with(format::file_extension) && !std::filesystem::is_empty(entry, error)) {
+      names.push_back(name);
+    }
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 }  // namespace cuperturb

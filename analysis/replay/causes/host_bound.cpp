@@ -45,11 +45,18 @@ Saving saving_from_the_host(const DependencyGraph& graph, const Node& node) {
   // A thread that takes a stream over, as a backward pass does, has waited only for the other.
   const bool takes_over = node.work && on_stream != nullptr && on_stream->thread != call.thread;
   // What a call spends after its work has started is a wait for that work.
-  const Nanoseconds submitting = (node.work ? node.work->issued : call.end) - call.begin;
-  return Saving{.from_gap = takes_over            ? call.begin - graph.burst().begin
-                            : previous != nullptr ? call.begin - previous->end
-                                                  : 0,
-                .from_call = is_pace && !may_wait_for_a_full_queue(graph, node) ? submitting : 0};
+  const Window submitting{call.begin, node.work ? node.work->issued : call.end};
+  const Window gap{takes_over            ? graph.burst().begin
+                   : previous != nullptr ? previous->end
+                                         : call.begin,
+                   call.begin};
+  const auto programs_own = [&graph](Window time) {
+    return time.length() - graph.tracers_time().within(time);
+  };
+  return Saving{.from_gap = programs_own(gap),
+                .from_call = is_pace && !may_wait_for_a_full_queue(graph, node)
+                                 ? programs_own(submitting)
+                                 : 0};
 }
 
 constexpr CauseRule host_bound_rule{

@@ -13,8 +13,11 @@
 #include "analysis/read/profiles/api_names.hpp"
 #include "analysis/read/profiles/records.hpp"
 #include "analysis/read/readers.hpp"
+#include "analysis/read/regex.hpp"
+#include "analysis/replay/causes.hpp"
 #include "analysis/study/breakdown.hpp"
 #include "analysis/study/experiment.hpp"
+#include "analysis/study/secrets.hpp"
 #include "analysis/study/traces/traces.hpp"
 
 namespace cuperturb {
@@ -110,6 +113,12 @@ Study study_witnessed(const std::shared_ptr<const TraceFolder>& content, const s
               .warnings = native_warnings(*content),
               .remarks = {{}},
               .settling_command = run_command_text(command, "")};
+  for (const WitnessedProcess& process : witnessed_processes(program, false)) {
+    if (process.recorder != nullptr) {
+      const Places places(process.trace);
+      add_costliest(study.causes, causes_in(GpuUse(process.trace, places, work.settled_at)));
+    }
+  }
   study.figures.timeline = summary.timeline;
   study.figures.traces = {std::move(summary)};
   add_steps(study, work);
@@ -121,6 +130,31 @@ Study study_witnessed(const std::shared_ptr<const TraceFolder>& content, const s
     return run;
   });
   return study;
+}
+
+/// Nsight Compute needs an NVIDIA GPU from Volta on.
+bool suits_ncu(const Profile& profile) {
+  constexpr std::uint32_t volta = 7;
+  static const Regex unsuited(
+      R"(AMD|Radeon|Instinct|gfx\d|Tesla [CSMKP]\d|Quadro [KMP]\d|GeForce (\d|GT|GTS|GTX (\d{3}|10\d\d))\b|TITAN Xp?\b)");
+  const ImportedTrace& source = profile.source();
+  const auto is_unsuited = [](const ProfiledProcess& process) {
+    const Timeline& timeline = process.source.timeline;
+    return std::ranges::any_of(
+               timeline.devices,
+               [](auto& gpu) { return gpu.compute_major > 0 && gpu.compute_major < volta; }) ||
+           (!timeline.calls.empty() &&
+            timeline.names[timeline.calls.front().api].starts_with("hip"));
+  };
+  return source.format != "cuda-profile" && !unsuited.is_in(source.gpu) &&
+         std::ranges::none_of(profile.processes(), is_unsuited);
+}
+
+/// Then no kernel is worth a closer look yet.
+bool is_held_up_outside_kernels(const std::vector<PricedCause>& causes) {
+  return std::ranges::any_of(causes, [](const PricedCause& cause) {
+    return cause.kind == CauseKind::copy_bound || cause.kind == CauseKind::page_faults;
+  });
 }
 
 Message reading_of(const OverlapTest& test) {
@@ -203,6 +237,7 @@ void add_summary(Study& study, const Profile& profile) {
       TraceSummary{profile.path(), source.format, source.tool_version, source.gpu, source.driver});
   const auto timelines = transformed(source.processes, [](auto& each) { return &each.timeline; });
   summary.timeline = summarize(timelines, source.devices_are_separate);
+  summary.profiler_options = source.profiler_options;
   study.remarks.push_back(quotations(source.remarks));
   if (source.overlap_test) {
     describe_overlap_test(*source.overlap_test, summary, study.remarks.back());
@@ -213,7 +248,7 @@ void add_summary(Study& study, const Profile& profile) {
 
 std::string run_command_text(const std::vector<std::string>& command, const std::string& profiler) {
   return "cuperturb run " + (profiler.empty() ? "" : command_text({"-p", profiler}) + " ") + "-- " +
-         command_text(command);
+         command_text(masked(command));
 }
 
 Study study_trace(const std::shared_ptr<const Profile>& profile) {
@@ -247,7 +282,9 @@ Study study_trace(const std::shared_ptr<const Profile>& profile) {
       measurement.source = trace_source;
     }
   }
-  figures.kernel_questions = kernel_questions_in(found.work.totals, profile->command());
+  if (suits_ncu(*profile) && !is_held_up_outside_kernels(study.causes)) {
+    figures.kernel_questions = kernel_questions_in(found.work.totals, profile->command());
+  }
   add_shown_trace(study, profile, [shown = profile.get()] { return show_profile(*shown); });
   return study;
 }

@@ -39,7 +39,8 @@ bool has_more_streams_than_queues(const Timeline& timeline) {
 
 BlindSpots blind_spots_of(const ProfiledProcess& process) {
   const Timeline& timeline = process.source.timeline;
-  BlindSpots blind{{CauseKind::narrow_affinity, Reason::lacks_cpus}};
+  BlindSpots blind{{CauseKind::narrow_affinity, Reason::lacks_cpus},
+                   {CauseKind::cpu_quota, Reason::lacks_cpus}};
   const auto lacks = [&blind](Reason what, const std::vector<CauseKind>& kinds) {
     for (const CauseKind kind : kinds) {
       blind.try_emplace(kind, what);
@@ -50,6 +51,10 @@ BlindSpots blind_spots_of(const ProfiledProcess& process) {
           all_cause_kinds());
     if (process.counts.returns.blocking() != Blocking::unknown) {
       blind.erase(CauseKind::launch_blocking);
+    }
+    if (timeline.can_tell.operation_times) {
+      blind.erase(CauseKind::copy_bound);
+      blind.erase(CauseKind::page_faults);
     }
     return blind;
   }
@@ -167,12 +172,20 @@ GpuWork priced_work(const ProfiledProcess& process, const Places& places, bool i
   return work;
 }
 
-void keep_costliest(std::vector<PricedCause>& causes, PricedCause cause) {
-  const auto known = std::ranges::find(causes, cause.kind, &PricedCause::kind);
-  if (known == causes.end()) {
-    causes.push_back(std::move(cause));
-  } else if (cause.cost_ns > known->cost_ns) {
-    *known = std::move(cause);
+/// Where records are missing, the GPU only seems to idle.
+bool shows_all_work(const ProfiledProcess& process) {
+  const Timeline& timeline = process.source.timeline;
+  return timeline.can_tell.operation_times &&
+         static_cast<double>(timeline.untimed_operations + process.counts.without_work) <=
+             thresholds.unmatched_share * static_cast<double>(timeline.operations.size());
+}
+
+/// Such options slow the host between launches, and leave no record of what they take.
+void suspect_options(std::vector<PricedCause>& causes, const std::vector<std::string>& options) {
+  for (PricedCause& cause : causes) {
+    if (cause.kind == CauseKind::host_bound && !options.empty()) {
+      cause.detail = {Reason::options_may_cause, quotations(options)};
+    }
   }
 }
 
@@ -195,16 +208,21 @@ TraceCauses find_causes(const Profile& profile, const std::deque<Places>& places
     if (!process.has_bursts && process.counts.returns.blocking() == Blocking::yes) {
       causes.push_back(blocking_by_lengths(process.trace, places[index]));
     }
+    if (shows_all_work(process)) {
+      append(causes, causes_in(GpuUse(process.trace, places[index], work.settled_at)));
+    }
+    std::erase_if(causes,
+                  [&blind](const PricedCause& cause) { return blind.contains(cause.kind); });
     for (PricedCause& cause : causes) {
       cause.rank = process.source.rank;
-      keep_costliest(found.causes, std::move(cause));
     }
+    add_costliest(found.causes, std::move(causes));
     all_blind.merge(blind);
     if (index == 0) {
       found.work = std::move(work);
     }
   }
-  std::ranges::stable_sort(found.causes, std::greater<>{}, &PricedCause::cost_ns);
+  suspect_options(found.causes, profile.source().profiler_options);
   for (const PricedCause& cause : found.causes) {
     all_blind.erase(cause.kind);
   }
