@@ -2,7 +2,8 @@
 # If the NVIDIA driver is not the one of the baseline, runs the suite and compares the two:
 #   driver-check.sh [SUITE OPTION]...
 # The first run only makes the baseline. A driver that passes becomes the baseline; one that does
-# not is reported at every start, until its version is written into the file "baseline".
+# not is reported at every start, until its version is written into the file "baseline". Small
+# losses add up, so each driver must also pass against the first baseline, or the last one written in.
 #
 #   STATE_DIRECTORY       the baseline, the results and the reports (/var/lib/cuperturb)
 #   CUPERTURB             the program (cuperturb)
@@ -30,16 +31,27 @@ if [ "$version" = "$baseline" ]; then
   exit 0
 fi
 
-if [ -z "$baseline" ]; then
-  "$cuperturb" suite -o "$state/$version/%h" --fail-on workload-failed "$@"
-else
-  "$cuperturb" suite -o "$state/$version/%h" "$@"
-  set -- compare "$state/$baseline" "$state/$version"
+compare_with() {
+  report=$state/$1-to-$version.html
+  set -- compare "$state/$1" "$state/$version"
   [ -z "${CUPERTURB_POLICY-}" ] || set -- "$@" --policy "$CUPERTURB_POLICY"
-  report=$state/$baseline-to-$version.html
   "$cuperturb" "$@" --format html >"$report"
   echo "The report is $report."
   "$cuperturb" "$@" --fail-on any
+}
+
+if [ -z "$baseline" ]; then
+  "$cuperturb" suite -o "$state/$version/%h" --fail-on workload-failed "$@"
+  first=$version
+else
+  "$cuperturb" suite -o "$state/$version/%h" "$@"
+  first=$(version_in "$state/first")
+  # A baseline that did not pass was accepted, with all that it lost.
+  [ -n "$first" ] && [ "$baseline" = "$(version_in "$state/passed")" ] || first=$baseline
+  compare_with "$baseline"
+  [ "$first" = "$baseline" ] || compare_with "$first"
 fi
+echo "$first" >"$state/first"
+echo "$version" >"$state/passed"
 echo "$version" >"$state/baseline"
 echo "Driver $version is now the baseline."

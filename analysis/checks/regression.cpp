@@ -9,12 +9,14 @@
 namespace cuperturb {
 namespace {
 
-Reason sentence_on_figure(const JudgedChange& change) {
+Reason sentence_on_figure(const JudgedChange& change, const Decision& decision) {
   const bool has_risen = change.evidence->ratio > 1;
   if (change.status == Status::inconclusive) {
     return !change.evidence->low ? Reason::figure_of_one_run
-           : change.is_noise     ? Reason::figure_noisy
-                                 : Reason::figure_suspect;
+           : decision.doubt == Reason::figure_may_drift || change.direction == Direction::better
+               ? Reason::figure_may_drift
+           : change.is_noise ? Reason::figure_noisy
+                             : Reason::figure_suspect;
   }
   if (change.status == Status::ruled_out) {
     return Reason::figure_no_worse;
@@ -58,7 +60,7 @@ InterferenceOutcome of_new_finding(FindingKind kind, bool was_absent, const Judg
 }
 
 InterferenceOutcome of_fading_finding(const JudgedChange& cost) {
-  return cost.direction == Direction::better
+  return cost.status == Status::found && cost.direction == Direction::better
              ? InterferenceOutcome{Reason::now_better, Status::found, Direction::better}
              : InterferenceOutcome{Reason::gone_within_drift, Status::ruled_out};
 }
@@ -96,7 +98,8 @@ InterferenceOutcome outcome_across(const StoredVerdict& before, const StoredVerd
     case Status::ruled_out:
       break;
   }
-  if (is_categorical(after.kind) || !cost.figure || cost.direction == Direction::better ||
+  if (is_categorical(after.kind) || !cost.figure ||
+      (cost.status == Status::found && cost.direction == Direction::better) ||
       (is_lost_overlap(after.kind) && cost.harm < -least_move)) {
     return {Reason::now_gone, Status::found, Direction::fixed};
   }
@@ -105,7 +108,7 @@ InterferenceOutcome outcome_across(const StoredVerdict& before, const StoredVerd
 
 }  // namespace
 
-JudgedChange judge_regression(const FigureKey& figure, const Decision& decision, double limit) {
+JudgedChange judge_regression(const FigureKey& figure, const Decision& decision, Limits limits) {
   const MeasureTraits& traits = traits_of(figure.measure);
   const bool is_ratio = !figure.profiler.empty();
   JudgedChange change;
@@ -116,23 +119,36 @@ JudgedChange judge_regression(const FigureKey& figure, const Decision& decision,
   change.evidence =
       evidence_from(decision, change.subject, is_ratio ? "ratio" : traits.unit, traits.source);
   change.harm = (traits.higher_is_better ? -1 : 1) * std::log(decision.change().value);
-  change.excess = change.harm - limit;
+  change.excess = change.harm - limits.found;
   change.status = status_of_speed(decision, Speed::slower, traits.higher_is_better);
   if (change.status == Status::found) {
     change.direction = Direction::worse;
   } else if (status_of_speed(decision, Speed::faster, traits.higher_is_better) == Status::found) {
     change.status = Status::found;
     change.direction = Direction::better;
+  } else if (decision.is_suspect && change.harm < 0 && !is_ratio && decision.low) {
+    // It may be drift, but it is not the same.
+    change.status = Status::inconclusive;
+    change.direction = Direction::better;
+    change.is_noise = true;
   } else if (change.status == Status::inconclusive) {
-    const bool is_suspect = decision.is_suspect && change.harm > 0;
+    const bool is_total = !is_ratio && (figure.measure == Measure::program_time ||
+                                        figure.measure == Measure::printed_cost ||
+                                        figure.measure == Measure::printed_rate);
+    const bool has_moved = decision.low > 1 || decision.high.value_or(1) < 1;
+    const bool is_suspect = (decision.is_suspect && change.harm > 0) ||
+                            (is_total && has_moved && change.harm > limits.passing);
+    change.direction = is_suspect ? Direction::worse : Direction::same;
     // Noise in a detail is excused, since the totals are judged too.
     const bool could_hide_much =
         figure.measure == Measure::program_time &&
-        (!decision.high || *decision.high >= std::exp(limit) * (1 + thresholds.hidden_slowdown));
+        (!decision.high ||
+         *decision.high >= std::exp(limits.found) * (1 + thresholds.hidden_slowdown));
     change.is_noise = !is_suspect && !could_hide_much;
     change.remedy = is_suspect && decision.doubt == Reason::slowed_controls
                         ? Reason::examine_controls
-                        : Reason::run_both_longer;
+                    : decision.doubt == Reason::figure_may_drift ? Reason::measure_drift
+                                                                 : Reason::run_both_longer;
   }
   const Message movement{is_ratio                             ? Reason::moved_ratio
                          : figure.measure == Measure::overlap ? Reason::moved_count
@@ -140,7 +156,7 @@ JudgedChange judge_regression(const FigureKey& figure, const Decision& decision,
                                                               : Reason::moved_number,
                          decision.baseline.value_or(0), decision.profiled.value_or(0),
                          decision.change()};
-  change.sentences.emplace_back(sentence_on_figure(change), change.subject, movement);
+  change.sentences.emplace_back(sentence_on_figure(change, decision), change.subject, movement);
   return change;
 }
 
@@ -155,13 +171,17 @@ std::optional<JudgedChange> judge_interference(const StoredVerdict& before,
   change.question = Question::interference;
   change.finding = after.kind;
   change.subject = name_of(after.kind);
+  const bool may_drift = change.remedy.reason == Reason::measure_drift;
+  const bool seems_worse =
+      status == Status::inconclusive && !is_noise && change.direction == Direction::worse;
   change.status = status;
-  change.direction = direction;
+  change.direction = seems_worse ? Direction::worse : direction;
   change.is_noise = is_noise;
-  change.remedy =
-      change.is_harmful() || reason == Reason::quoted
-          ? Message{Reason::quoted, after.advice}
-          : Message{status == Status::inconclusive ? Reason::run_both_longer : Reason::none};
+  change.remedy = change.is_harmful() || reason == Reason::quoted
+                      ? Message{Reason::quoted, after.advice}
+                      : Message{status != Status::inconclusive ? Reason::none
+                                : may_drift                    ? Reason::measure_drift
+                                                               : Reason::run_both_longer};
   if (reason == Reason::quoted || reason == Reason::now_found) {
     change.sentences = {{Reason::quoted, after.summary}};
   } else if (reason == Reason::no_longer_applies) {

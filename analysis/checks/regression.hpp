@@ -4,13 +4,13 @@
 #include <optional>
 
 #include "analysis/model/change.hpp"
+#include "analysis/stats/across_days.hpp"
 #include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
 
-/// Did a figure change? The decision may be any noise model's. `limit` is the logarithm of the
-/// largest harm that the model lets pass.
-JudgedChange judge_regression(const FigureKey& figure, const Decision& decision, double limit);
+/// Did a figure change? The decision may be any noise model's.
+JudgedChange judge_regression(const FigureKey& figure, const Decision& decision, Limits limits);
 
 /// Is what a profiler does new, fixed, worse, better or the same? Absent if there is nothing to
 /// tell. `cost` is the verdict on the ratio of profiled to baseline, or empty if there is no ratio.

@@ -6,6 +6,7 @@
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 
+#include <map>
 #include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
@@ -127,6 +128,21 @@ double least_allowance(const Figure& figure) {
   return built_in_allowance(figure) / thresholds.allowance_shrinkage;
 }
 
+void pool_deviations(std::vector<Figure>& figures) {
+  std::map<DriftClass, std::vector<double>> shares;
+  for (const Figure& figure : figures) {
+    shares[traits_of(figure.key.measure).host_part].push_back(figure.shift.visit_deviation /
+                                                              built_in_allowance(figure));
+  }
+  for (auto& [drift_class, of_class] : shares) {
+    of_class = {median(of_class)};
+  }
+  for (Figure& figure : figures) {
+    figure.usual_deviation =
+        shares[traits_of(figure.key.measure).host_part].front() * built_in_allowance(figure);
+  }
+}
+
 Allowance allowance_from_visits(const Figure& figure) {
   const Shift& shift = figure.shift;
   if (shift.visits == 1) {
@@ -134,11 +150,19 @@ Allowance allowance_from_visits(const Figure& figure) {
   }
   const auto visits = static_cast<double>(shift.visits);
   // AFTER drifts by one deviation, and the mean of the visits by a little.
-  const double deviation = shift.visit_deviation * std::sqrt(1 + 1 / visits);
+  const double deviation =
+      std::max(shift.visit_deviation, figure.usual_deviation) * std::sqrt(1 + 1 / visits);
   const double most =
       std::max(built_in_allowance(figure), thresholds.visit_ranges * shift.visit_range);
-  return {std::clamp(blended_allowance(figure, deviation, visits - 1), shift.visit_range, most),
-          {Reason::from_visits, visits}};
+  double size = blended_allowance(figure, deviation, visits - 1);
+  if (visits > thresholds.built_in_visits) {
+    size = std::min(size, least_allowance(figure) + thresholds.drift_deviations * deviation);
+  }
+  size = std::clamp(size, shift.visit_range, most);
+  return {.size = size,
+          .origin = {Reason::from_visits, visits},
+          .measured =
+              std::clamp(thresholds.explaining_deviations * deviation, shift.visit_range, size)};
 }
 
 Allowance allowance_from_controls(const Figure& figure, const NodeSpread& controls) {
@@ -151,18 +175,30 @@ Allowance allowance_from_controls(const Figure& figure, const NodeSpread& contro
       built_in_allowance(figure);
   return {shared + capped_for_a_fleet(figure, spread),
           {Reason::from_controls, controls.nodes},
-          std::max(0.0, shared - credible)};
+          std::max(0.0, shared - credible),
+          shared + capped_for_a_fleet(
+                       figure, std::min(spread, thresholds.drift_deviations * controls.deviation))};
 }
 
-Allowance allowance_among_peers(const Figure& figure, const NodeSpread& peers) {
-  const Allowance own = allowance_from_visits(figure);
+Allowance allowance_among_peers(const Figure& figure, const NodeSpread& peers, double threshold) {
+  Allowance own = allowance_from_visits(figure);
   // Drift goes both ways and a regression only one, however uneven it is. So the nodes that got
   // better bound the drift.
   const double deviation = std::min(peers.deviation, deviations_per_median_distance * peers.gain);
   const double spread = capped_for_a_fleet(figure, thresholds.drift_deviations * deviation);
-  return peers.nodes >= thresholds.fewest_peers && spread > own.size
-             ? Allowance{spread, {Reason::from_peers, peers.nodes}}
-             : own;
+  if (peers.nodes < thresholds.fewest_peers) {
+    return own;
+  }
+  if (spread > own.size) {
+    own.size = spread;
+    own.origin = {Reason::from_peers, peers.nodes};
+  }
+  // Their spread explains how nodes differ, but not what most of them share.
+  constexpr double error_of_a_median = 1.2533;  // over that of a mean
+  const double shared = peers.centre - thresholds.explaining_deviations * error_of_a_median *
+                                           deviation / std::sqrt(static_cast<double>(peers.nodes));
+  own.measured = std::max(own.measured, shared <= std::log1p(threshold) ? spread : 0);
+  return own;
 }
 
 AcrossDays::AcrossDays(double threshold, const Allowance& allowance, std::size_t comparisons)
@@ -170,6 +206,8 @@ AcrossDays::AcrossDays(double threshold, const Allowance& allowance, std::size_t
       allowance_(allowance.size),
       doubtful_part_(allowance.doubtful_part),
       limit_(std::log1p(threshold) + allowance.size),
+      measured_(allowance.measured),
+      passing_(std::log1p(threshold) + allowance.measured),
       comparisons_(comparisons) {}
 
 Decision AcrossDays::decide(std::span<const Paired> pairs, Quantity /*quantity*/) const {
@@ -190,20 +228,26 @@ Decision AcrossDays::decide(std::span<const Paired> pairs, Quantity /*quantity*/
 Decision AcrossDays::decide(const Shift& shift) const {
   const double size = std::abs(shift.size);
   const bool has_interval = shift.runs > 1;
-  const bool stands_out = has_interval && size > limit_ && size - shift.margin > allowance_;
-  const bool is_found =
-      stands_out &&
-      2 * cdf(complement(boost::math::students_t(shift.pooled_freedom), size / shift.error)) <
-          false_change_rate / static_cast<double>(comparisons_);
+  const auto lies_beyond = [&](double limit, double allowance) {
+    return has_interval && size > limit && size - shift.margin > allowance;
+  };
+  const auto is_beyond_chance = [&] {
+    return 2 * cdf(complement(boost::math::students_t(shift.pooled_freedom), size / shift.error)) <
+           false_change_rate / static_cast<double>(comparisons_);
+  };
+  const bool stands_out = lies_beyond(limit_, allowance_);
+  const bool is_found = stands_out && is_beyond_chance();
+  const bool is_clear =
+      size - shift.margin > passing_ || (lies_beyond(passing_, measured_) && is_beyond_chance());
   const bool is_doubtful = doubtful_part_ > 0 && size > limit_ - doubtful_part_;
   const bool is_suspect =
-      stands_out || is_doubtful || size - probable_errors * shift.error > limit_;
+      stands_out || is_clear || is_doubtful || size - probable_errors * shift.error > limit_;
   const auto status_of = [&](double growth) {
     if (growth > 0 && is_suspect) {
       return is_found ? Status::found : Status::inconclusive;
     }
-    return has_interval && growth + shift.margin < limit_ ? Status::ruled_out
-                                                          : Status::inconclusive;
+    return has_interval && growth + shift.margin < passing_ ? Status::ruled_out
+                                                            : Status::inconclusive;
   };
   return {.increase = status_of(shift.size),
           .decrease = status_of(-shift.size),
@@ -213,9 +257,10 @@ Decision AcrossDays::decide(const Shift& shift) const {
           .ratio = std::exp(shift.size),
           .low = has_interval ? std::optional(std::exp(shift.size - shift.margin)) : std::nullopt,
           .high = has_interval ? std::optional(std::exp(shift.size + shift.margin)) : std::nullopt,
-          .doubt = is_doubtful    ? Reason::slowed_controls
-                   : has_interval ? Reason::noisy_rounds
-                                  : Reason::one_pair,
+          .doubt = is_doubtful                               ? Reason::slowed_controls
+                   : has_interval && is_clear && !stands_out ? Reason::figure_may_drift
+                   : has_interval                            ? Reason::noisy_rounds
+                                                             : Reason::one_pair,
           .is_suspect = is_suspect};
 }
 

@@ -35,6 +35,9 @@ struct Figure {
   Shift shift{};
   std::vector<double> before_samples{};
   std::vector<double> after_samples{};
+  std::uint64_t calls = 0;  ///< As in its Series.
+  /// Between the BEFORE visits, as figures of its class have it. A few visits say little of one.
+  double usual_deviation = 0;
 
   /// The shift's size, with the sign turned so that worse is above zero.
   [[nodiscard]] double harm() const {
@@ -49,6 +52,8 @@ struct Allowance {
   /// The part of `size` that rests on controls which cannot be trusted. What passes only thanks to
   /// it is inconclusive.
   double doubtful_part = 0;
+  /// The part that these machines were seen to drift. The rest is assumed, and lets nothing pass.
+  double measured = 0;
 };
 
 /// How one figure moved on many nodes.
@@ -68,15 +73,24 @@ double built_in_drift(DriftClass drift_class);  ///< As a share.
 /// The GPU's drift for the GPU's part of the figure, and its class's for the rest.
 double built_in_allowance(const Figure& figure);
 double least_allowance(const Figure& figure);
+/// Sets each one's `usual_deviation`.
+void pool_deviations(std::vector<Figure>& figures);
+
 /// The built-in one, or what several BEFORE visits make of it.
 Allowance allowance_from_visits(const Figure& figure);
 /// From the nodes that were not upgraded: what befell them is not the upgrade's doing.
 Allowance allowance_from_controls(const Figure& figure, const NodeSpread& controls);
 /// Among many nodes, some drift further than any of a few visits did.
-Allowance allowance_among_peers(const Figure& figure, const NodeSpread& peers);
+Allowance allowance_among_peers(const Figure& figure, const NodeSpread& peers, double threshold);
+
+/// Logarithms of the largest harm that passes, and of the largest that is not found.
+struct Limits {
+  double passing = 0;
+  double found = 0;
+};
 
 /// A change is found beyond the threshold plus the allowance, if chance would make it in none of
-/// the `comparisons`.
+/// the `comparisons`. It is ruled out only within the threshold plus the measured drift.
 class AcrossDays final : public NoiseModel {
  public:
   AcrossDays(double threshold, const Allowance& allowance, std::size_t comparisons = 1);
@@ -86,12 +100,14 @@ class AcrossDays final : public NoiseModel {
   [[nodiscard]] Decision decide(std::span<const Paired> pairs, Quantity quantity) const override;
   /// For several BEFORE visits, and for a fleet, which cannot keep its runs.
   [[nodiscard]] Decision decide(const Shift& shift) const;
-  [[nodiscard]] double limit() const { return limit_; }
+  [[nodiscard]] Limits limits() const { return {passing_, limit_}; }
 
  private:
   double allowance_;
   double doubtful_part_;
   double limit_;
+  double measured_;
+  double passing_;
   std::size_t comparisons_;
 };
 

@@ -70,7 +70,8 @@ DecisionRule rule_for(const Experiment& experiment) {
   const auto checks =
       std::size_t{purely_statistical_checks} * (has_an_after ? 2 : 1) + parameters.metrics.size();
   return {.threshold = parameters.threshold_percent / 100,
-          .looks = static_cast<int>(planned_looks(experiment).size()),
+          .looks = static_cast<int>(planned_looks(experiment).size()) +
+                   std::max(0, parameters.earlier_looks),
           .comparisons = static_cast<int>(checks) * profiled_arms(experiment)};
 }
 

@@ -75,5 +75,16 @@ BOOST_AUTO_TEST_CASE(the_commands_of_the_ci_job_report_a_workload_that_fails) {
   CHECK_CONTAINS(read("cuperturb.html"), "</html>");
 }
 
+BOOST_AUTO_TEST_CASE(the_driver_check_keeps_the_first_baseline_until_one_is_accepted) {
+  for (const char* version : {"570.1", "580.2", "590.3"}) {
+    BOOST_TEST(check_driver(version).status == 0);
+  }
+  BOOST_TEST(has("state/570.1-to-590.3.html"));
+  write_file(folder / "state/baseline", "580.2\n");
+  BOOST_TEST(check_driver("595.4").status == 0);
+  BOOST_TEST(has("state/580.2-to-595.4.html"));
+  BOOST_TEST(!has("state/570.1-to-595.4.html"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace cuperturb::testing

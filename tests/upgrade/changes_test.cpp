@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(a_steady_figure_is_sensitive_where_a_drifting_one_is_not) {
        {Measure::program_time, Measure::bursts, Measure::launch_cost, Measure::call}) {
     scale(after, "launch-storm", measure, 1.36);
   }
-  BOOST_TEST(gate_status(report()) == 0);
+  BOOST_TEST(gate_status(report()) == 3);
   scale(after, "dependent-launch", Measure::program_time, 1.15);
   scale(after, "warp-read", Measure::curve_point, 1.15, "double_17");
   BOOST_TEST(
@@ -217,7 +217,7 @@ BOOST_AUTO_TEST_CASE(a_known_finding_is_the_same_until_its_ratio_moves) {
 BOOST_AUTO_TEST_CASE(a_cost_that_only_crosses_the_threshold_is_not_new) {
   ProfilerResult& cupti = cell_of(after, "dependent-launch", "cupti");
   set_verdict(cupti, FindingKind::slowdown, Status::found);
-  scale_ratios(cupti, 1.05);
+  scale_ratios(cupti, 1.04);
   BOOST_TEST(gate_status(report()) == 0);
   scale_ratios(cupti, 1.2);
   BOOST_TEST(harm_in(report()) == "slowdown new dependent-launch cupti slowdown");

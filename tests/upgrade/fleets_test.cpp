@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(a_stray_folder_is_no_node_and_an_unfinished_one_is_missing)
   fleet.store(folder.path());
   std::filesystem::create_directories(folder / "before/logs");
   const Report result = report();
-  BOOST_TEST(gate_status(result) == 0);
+  BOOST_TEST(gate_status(result, "missing") == 0);
   BOOST_TEST(warns(result, "logs: No suite was started"));
   std::filesystem::remove_all(folder / "after");
   std::filesystem::create_directories(folder / "after/node0001/unfinished");

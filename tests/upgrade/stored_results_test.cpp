@@ -79,11 +79,11 @@ BOOST_AUTO_TEST_CASE(a_damaged_result_is_refused_by_name) {
 BOOST_AUTO_TEST_CASE(the_command_gates_with_a_policy_and_a_threshold) {
   const auto status_with = [this](const std::string& after, std::vector<std::string> options) {
     options.insert(options.begin(),
-                   {"compare", visit_file("visit1"), visit_file(after), "--fail-on", "any"});
+                   {"compare", visit_file("visit2"), visit_file(after), "--fail-on", "any"});
     return invoke(options).status;
   };
   write_file(folder / "policy", "accept regression subject=cuPointerGetAttributes\n");
-  BOOST_TEST(status_with("visit2", {}) == 0);
+  BOOST_TEST(status_with("visit1", {}) == 0);
   BOOST_TEST(status_with("visit2-planted-slowed-call", {}) == 1);
   BOOST_TEST(status_with("visit2-planted-slowed-call", {"--policy", "policy"}) == 0);
   BOOST_TEST(status_with("visit2-planted-slowed-call", {"--threshold", "2000"}) == 0);

@@ -4,7 +4,9 @@
 #include <map>
 #include <tuple>
 
+#include <set>
 #include "analysis/checks/regression.hpp"
+#include "analysis/model/thresholds.hpp"
 #include "analysis/study/upgrade/upgrade.hpp"
 
 namespace cuperturb {
@@ -28,12 +30,63 @@ void fold_repeated_calls(std::vector<JudgedChange>& changes) {
   }
 }
 
+/// A one-off set-up call lies outside the program's time, and varies a great deal. It counts only
+/// if it is found to have grown, by a share of the whole run that matters.
+bool costs_nothing(const Figure& figure, const JudgedChange& change, const Pairing& pairing,
+                   double threshold) {
+  const auto time_in_a_run = [](const Figure& each) {
+    return each.shift.before * std::max(static_cast<double>(each.calls), 1.0);
+  };
+  if (figure.key.measure != Measure::setup_call ||
+      static_cast<double>(figure.calls) >= thresholds.calls_for_a_mean) {
+    return false;
+  }
+  double whole = 0;
+  for (const Figure& other : pairing.figures) {
+    if (other.key.workload == figure.key.workload &&
+        (other.key.measure == Measure::setup_call ||
+         (other.key.measure == Measure::program_time && other.key.name != step_metric))) {
+      whole += time_in_a_run(other);
+    }
+  }
+  return !change.is_harmful() ||
+         time_in_a_run(figure) * std::expm1(figure.shift.size) < threshold * whole;
+}
+
+/// What a profiler costs is a ratio to the baseline, so it falls when the baseline gets worse.
+void withdraw_false_improvements(std::vector<JudgedChange>& changes) {
+  std::set<std::string> worsened;
+  bool all_block = false;
+  for (const JudgedChange& change : changes) {
+    if (change.question == Question::program && change.figure && !change.names_its_place() &&
+        change.direction == Direction::worse) {
+      worsened.insert(change.workload);
+    }
+    all_block |= change.is_root && change.root == CauseKind::launch_blocking;
+  }
+  for (JudgedChange& change : changes) {
+    const bool is_affected = change.question == Question::interference
+                                 ? all_block || worsened.contains(change.workload)
+                                 : all_block || change.root;
+    const bool is_better =
+        change.direction == Direction::better || change.direction == Direction::fixed;
+    if (is_better && is_affected && !is_failure_kind(change.finding) &&
+        change.finding != FindingKind::workload_failed) {
+      change.status = Status::not_applicable;
+      change.direction = Direction::same;
+      change.is_noise = false;
+      change.sentences = {{Reason::baseline_worsened, change.subject}};
+      change.remedy = {};
+    }
+  }
+}
+
 }  // namespace
 
 JudgedChange ChangeJudge::judge(const Figure& figure, const std::string& subject) const {
   Allowance allowance = allowance_for(figure);
   const AcrossDays noise(policy.threshold_for(figure.key, subject, node), allowance, comparisons);
-  JudgedChange change = judge_regression(figure.key, noise.decide(figure.shift), noise.limit());
+  JudgedChange change = judge_regression(figure.key, noise.decide(figure.shift), noise.limits());
   change.allowance = std::expm1(allowance.size);
   change.allowance_origin = std::move(allowance.origin);
   change.before_samples = figure.before_samples;
@@ -45,7 +98,12 @@ std::vector<JudgedChange> ChangeJudge::changes_in(const Pairing& pairing) const 
   std::vector<JudgedChange> changes = pairing.gaps;
   changes.reserve(changes.size() + pairing.comparisons());
   for (const Figure& figure : pairing.figures) {
-    changes.push_back(judge(figure, figure.key.subject()));
+    JudgedChange& change = changes.emplace_back(judge(figure, figure.key.subject()));
+    if (change.trips_a_gate() && costs_nothing(figure, change, pairing, policy.general_threshold)) {
+      change.is_harmless = true;
+      change.sentences.emplace_back(Reason::costs_nothing);
+      change.remedy = {};
+    }
   }
   for (const CheckPair& check : pairing.checks) {
     const std::string kind(name_of(check.after.kind));
@@ -58,6 +116,7 @@ std::vector<JudgedChange> ChangeJudge::changes_in(const Pairing& pairing) const 
     }
   }
   add_root_changes(changes, pairing);
+  withdraw_false_improvements(changes);
   // A root has no figure, and is accepted only by name. What follows from it goes with it.
   std::map<CauseKind, std::optional<std::string>> accepted_roots;
   for (JudgedChange& change : changes) {

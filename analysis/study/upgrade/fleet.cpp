@@ -105,10 +105,11 @@ Hosts judge_members(const std::vector<const SurveyedMember*>& members, const Fle
   const std::size_t peers = std::max(members.size(), thresholds.fewest_peers);
   ChangeJudge judge{survey.study.policy,
                     std::max<std::size_t>(1, survey.comparisons * thresholds.fewest_peers / peers)};
-  judge.allowance_for = [&figures](const Figure& figure) {
+  judge.allowance_for = [&figures, &survey](const Figure& figure) {
     const FleetFigure& all = figures.at(figure.key);
-    return has_controls(all) ? allowance_from_controls(figure, all.controls)
-                             : allowance_among_peers(figure, all.upgraded);
+    return has_controls(all)
+               ? allowance_from_controls(figure, all.controls)
+               : allowance_among_peers(figure, all.upgraded, survey.study.policy.general_threshold);
   };
   Hosts failing;
   std::map<std::tuple<std::string, std::string, FindingKind>, std::set<Member>> other_failures;
@@ -160,7 +161,7 @@ std::optional<Pairing> worse_group(const FleetFigure& figure, const std::vector<
   };
   groups.shift = shift_between(std::array{ratios(figure.control_harms)}, ratios(harms));
   groups.shift.before *= median(figure.befores);
-  return judge.judge(groups, groups.key.subject()).is_harmful()
+  return judge.judge(groups, groups.key.subject()).trips_a_gate()
              ? std::optional(Pairing{.figures = {groups}})
              : std::nullopt;
 }
@@ -181,9 +182,9 @@ std::optional<JudgedChange> group_change(Survey& survey, const std::string& mode
   for (std::size_t index = 0; whole && index < figure.members.size(); ++index) {
     judge.node = survey.members[figure.members[index]].node;
     const JudgedChange own = judge.changes_in(*whole).front();
-    if (own.gravity() == Gravity::failing) {
+    if (own.trips_a_gate()) {
       unexcused.push_back(figure.harms[index]);
-    } else if (own.is_harmful()) {
+    } else if (own.accepted) {
       change = own;
     }
   }

@@ -152,7 +152,7 @@ void drop_steady(SurveyedMember& member, Policy& policy) {
     const AcrossDays noise(policy.threshold_for(figure.key, subject, member.node),
                            {least_allowance(figure)});
     const Shift& shift = figure.shift;
-    return shift.runs > 1 && std::abs(shift.size) + shift.margin < noise.limit();
+    return shift.runs > 1 && std::abs(shift.size) + shift.margin < noise.limits().found;
   };
   Pairing& pairing = member.pairing;
   std::erase_if(pairing.figures,

@@ -45,7 +45,7 @@ bool is_printed(const Series& series) {
 template <typename Visit>
 std::optional<Figure> figure_for(FigureKey key, const std::vector<const Visit*>& visits,
                                  std::vector<Series> Visit::*list, const Series& after) {
-  Figure figure{.key = std::move(key), .after_samples = after.samples};
+  Figure figure{.key = std::move(key), .after_samples = after.samples, .calls = after.calls};
   std::vector<std::vector<double>> samples;
   for (const Visit* visit : visits) {
     if (const Series* before = series_like(visit->*list, after.measure, after.name)) {
@@ -204,6 +204,12 @@ void pair_checks(Pairing& pairing, const std::string& workload, const ProfilerVi
       continue;
     }
     const StoredVerdict before = most_telling(visits, verdict.kind);
+    // An earlier cuperturb lacks some checks, or could not make them.
+    const bool is_new_check = verdict.kind == FindingKind::memory_growth &&
+                              before.status != Status::found && before.status != Status::ruled_out;
+    if (is_new_check || verdict.is_harmless) {
+      continue;
+    }
     if (before.status == Status::found || verdict.status == Status::found || is_open) {
       pairing.checks.push_back({workload, after.name, before, verdict});
       if (const Series* ratios = with_timings ? cost_of_kind(after, verdict.kind) : nullptr) {
@@ -322,6 +328,7 @@ Pairing pair_results(std::span<const SmallResult> before, const SmallResult& aft
       }
     }
   }
+  pool_deviations(pairing.figures);
   return pairing;
 }
 

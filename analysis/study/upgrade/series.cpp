@@ -14,6 +14,7 @@
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/experiment.hpp"
+#include "analysis/study/secrets.hpp"
 #include "analysis/study/stored_experiment.hpp"
 #include "analysis/study/upgrade/upgrade.hpp"
 #include "cuperturb/environment.hpp"
@@ -164,6 +165,7 @@ std::vector<Series> calls_of(const Runs& baselines) {
           totals.front().count < thresholds.calls_for_a_mean || sets_up.is_in(name);
       series.push_back({is_setup ? Measure::setup_call : Measure::call, name,
                         samples_in(totals, std::mem_fn(&Total::mean_ns))});
+      series.back().calls = is_setup ? static_cast<std::uint64_t>(totals.front().count) : 0;
     }
   }
   return series;
@@ -317,7 +319,7 @@ std::pair<WorkloadResult, Message> measure_workload(const StoredExperiment& expe
   if (plan.parts.empty()) {
     std::vector<std::string> words = plan.command;
     words.front() = base_name(words.front());
-    workload.command = command_text(words);
+    workload.command = command_text(masked(words));
   } else {
     add_printed_series(workload, plan, folder);
   }

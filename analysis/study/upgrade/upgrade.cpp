@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/study/secrets.hpp"
 #include "analysis/study/study.hpp"
 
 namespace cuperturb {
@@ -127,7 +128,7 @@ SmallResult load_result(const fs::path& path, const std::vector<Metric>& metrics
     throw InputError(path.string() +
                      " is a small result, whose output is gone, so --metric cannot read it");
   }
-  return read_small_result(path);
+  return masked(read_small_result(path));
 }
 
 std::map<Member, fs::path> members_of(const fs::path& fleet, Hosts* strays) {
