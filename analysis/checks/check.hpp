@@ -31,8 +31,6 @@ struct Check {
   Needs needs;
   unsigned works_on;
   bool rests_on_times = false;  ///< So it says nothing between two models of GPU.
-  /// A program that is cut off does less, and sooner, which must not be found.
-  bool needs_whole_runs = false;
   KindWording wording;
 };
 

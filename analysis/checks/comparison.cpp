@@ -51,6 +51,15 @@ std::vector<Paired> times_by_progress(const Arms& arms) {
   return times;
 }
 
+/// A brief process without the witness is usually a static helper, such as ldconfig.
+bool may_have_missed_gpu_work(const RunPair& pair) {
+  const auto misses = [](const Processes& one, const Processes& other) {
+    return one.unwitnessed > 0 && one.with_cuda < std::max(other.with_cuda, 1);
+  };
+  const Processes& baseline = pair.baseline->processes;
+  return misses(baseline, pair.profiled->processes) || misses(pair.profiled->processes, baseline);
+}
+
 bool witness_missed_launches(const Sample* reference) {
   return static_cast<double>(reference->gpu.recorded_launches) >
          (1 + thresholds.unwitnessed_launches) *
@@ -205,7 +214,8 @@ Message Comparison::witness_gap() const {
   if (!holds_in_all_pairs([](const auto& run) { return run.presence == Presence::witnessed; })) {
     return Reason::witness_absent;
   }
-  if (!holds_in_all_pairs([](const auto& run) { return run.witness_complete; })) {
+  if (!holds_in_all_pairs([](const auto& run) { return run.witness_complete; }) ||
+      std::ranges::any_of(arms.pairs, may_have_missed_gpu_work)) {
     return Reason::witness_incomplete;
   }
   if (!holds_in_all_pairs([](const auto& run) { return run.uses_cuda || !loads_driver(run); })) {

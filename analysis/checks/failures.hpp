@@ -20,9 +20,8 @@ inline Verdict with_tally(Verdict verdict, const char* metric, const Runs& faile
   return verdict;
 }
 
-inline Verdict too_rare(const Runs& failed, const Arms& arms) {
-  return lacking_rounds(
-      {Reason::rare_failure, failed.back()->outcome(), failed.size(), arms.attempts.size()});
+inline Verdict too_rare(Outcome outcome, const Runs& failed, const Arms& arms) {
+  return lacking_rounds({Reason::rare_failure, outcome, failed.size(), arms.attempts.size()});
 }
 
 /// `unfinished` introduces a call that had not returned.

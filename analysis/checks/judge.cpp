@@ -3,6 +3,7 @@
 #include <array>
 
 #include "analysis/checks/check.hpp"
+#include "analysis/checks/proof.hpp"
 
 namespace cuperturb {
 namespace {
@@ -88,32 +89,6 @@ Verdict ask_about_traces(const Check& check, const Comparison& comparison) {
              : verdict;
 }
 
-/// A profiler that never collected changes nothing, which must not read as a clean bill.
-Message absence_of_profiler(const Comparison& comparison) {
-  const bool expects_recorder =
-      comparison.profiler != nullptr && !comparison.profiler->recorder_mode.empty();
-  Message absence;
-  for (const Sample* run : comparison.arms.attempts) {
-    if (run->succeeded() && expects_recorder && !run->gpu.empty() && !run->recorder_attached) {
-      return Reason::recorder_absent;
-    }
-    if (run->succeeded() && comparison.expects_window() &&
-        (!run->collection ||
-         (!run->gpu.empty() && run->collection->during.begin > run->gpu.last_wait))) {
-      absence = Reason::window_missed;
-    }
-  }
-  return absence;
-}
-
-/// A run's exit status is the profiler's, which need not pass on the program's.
-bool program_was_cut_off(const Comparison& comparison) {
-  return std::ranges::any_of(comparison.arms.pairs, [](const RunPair& pair) {
-    return pair.baseline->program_exit_status == 0 && pair.profiled->ending == Ending::exited &&
-           pair.profiled->witness_complete && pair.profiled->program_exit_status != 0;
-  });
-}
-
 }  // namespace
 
 std::span<const Check* const> all_checks() {
@@ -121,21 +96,23 @@ std::span<const Check* const> all_checks() {
 }
 
 std::vector<Verdict> judge(const Comparison& comparison) {
-  const Message absence = absence_of_profiler(comparison);
-  const bool cut_off = program_was_cut_off(comparison);
-  std::vector<Verdict> verdicts;
-  for (const Check* check : registered_checks) {
-    Verdict verdict = comparison.is_of_traces() ? ask_about_traces(*check, comparison)
-                                                : ask_about_runs(*check, comparison);
-    if (absence && (verdict.status == Status::ruled_out || verdict.needs_more_rounds)) {
-      verdict = lacking_evidence(absence);
+  std::vector<Verdict> verdicts = transformed(registered_checks, [&](const Check* check) {
+    return comparison.is_of_traces() ? ask_about_traces(*check, comparison)
+                                     : ask_about_runs(*check, comparison);
+  });
+  const Message missing = missing_proof(comparison, verdicts);
+  const Message doubt = missing ? missing : doubt_about_times(comparison);
+  for (std::size_t index = 0; index < verdicts.size(); ++index) {
+    const Check& check = *registered_checks.at(index);
+    Verdict& verdict = verdicts[index];
+    const Message& lack = check.rests_on_times ? doubt : missing;
+    // More rounds may yet find something, and that would be a sign of the profiler.
+    const bool is_hopeless = verdict.needs_more_rounds && !comparison.arms.pairs.empty() &&
+                             missing && missing.reason != Reason::no_sign_of_profiler;
+    if (lack && (verdict.status == Status::ruled_out || is_hopeless)) {
+      verdict = withheld(verdict, lack);
     }
-    if (cut_off && (verdict.status == Status::ruled_out ||
-                    (check->needs_whole_runs && verdict.status == Status::found))) {
-      verdict = lacking_evidence(Reason::program_cut_off);
-    }
-    verdict.kind = check->kind;
-    verdicts.push_back(std::move(verdict));
+    verdict.kind = check.kind;
   }
   return verdicts;
 }

@@ -191,6 +191,42 @@ BaselineOverlap::BaselineOverlap(const MatchedBurst& burst) {
   }
 }
 
+bool has_added_waits(const MatchedBurst& burst) {
+  return std::ranges::all_of(burst.rounds, [](const BurstRound& round) {
+    const double most = (1 - thresholds.unmatched_share) * round.baseline.stream_changes;
+    return most > 0 && round.baseline.stream_changes - round.profiled.stream_changes >= most &&
+           round.profiled.waits - round.baseline.waits >= most;
+  });
+}
+
+Message explain_added_waits(const Comparison& comparison, Verdict& verdict) {
+  const RunPair& pair = comparison.arms.pairs.front();
+  const Totals& plain = pair.baseline->gpu.totals;
+  Evidence most{.metric = "",
+                .unit = "count",
+                .baseline = 0,
+                .profiled = 0,
+                .rounds = 1,
+                .source = "witness"};
+  for (const auto& [subject, totals] : pair.profiled->gpu.totals) {
+    const auto before =
+        static_cast<double>(plain.contains(subject) ? plain.at(subject).calls.count : 0);
+    const auto after = static_cast<double>(totals.calls.count);
+    if (subject.scope == Scope::call && subject.name.find("Synchronize") != std::string::npos &&
+        after - before > most.profiled.value() - most.baseline.value()) {
+      most.metric = subject.name;
+      most.baseline = before;
+      most.profiled = after;
+    }
+  }
+  verdict.advice = Reason::stop_fencing;
+  if (most.metric.empty()) {
+    return Reason::waits_added;
+  }
+  add_evidence(verdict, most);
+  return {Reason::waits_added_by, most.metric, most.profiled.value(), most.baseline.value()};
+}
+
 OverlapVerdict judge_overlap(const Comparison& comparison, const OverlapKind& kind) {
   OverlapVerdict judged = judge_loss(comparison, kind);
   const Status status = judged.verdict.status;

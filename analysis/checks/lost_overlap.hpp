@@ -42,6 +42,12 @@ enum class Obstacle {
   disproved,  ///< The work is seen to overlap as soon as it is submitted.
 };
 
+/// Whether a wait now stands nearly wherever the program turns to another stream. Kokkos puts one
+/// around each kernel when a tool is loaded.
+[[nodiscard]] bool has_added_waits(const MatchedBurst& burst);
+/// Names the wait that the profiled runs make more of, and adds the counts as evidence.
+Message explain_added_waits(const Comparison& comparison, Verdict& verdict);
+
 struct OverlapKind {
   Reason nothing_to_lose;
   Reason subject;

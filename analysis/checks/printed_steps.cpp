@@ -5,6 +5,7 @@
 
 #include "analysis/checks/speed.hpp"
 #include "analysis/model/lists.hpp"
+#include "analysis/model/thresholds.hpp"
 #include "analysis/stats/noise_model.hpp"
 
 namespace cuperturb {
@@ -39,11 +40,7 @@ double error_of_matches(const std::vector<double>& matches) {
 }  // namespace
 
 void add_printed(Sample& sample, const std::vector<double>& matches) {
-  std::vector<double>& kept = sample.printed.emplace_back();
-  for (std::size_t index = 0; index < matches.size();
-       index += matches.size() / most_matches_kept + 1) {
-    kept.push_back(matches[index]);
-  }
+  sample.printed.push_back(thinned(matches, most_matches_kept));
   const std::vector<Steps>& loops = sample.gpu.loops;
   const std::vector<double> settled =
       loops.empty() ? std::vector<double>{}
@@ -75,6 +72,48 @@ std::vector<Paired> printed_values(const Comparison& comparison, std::size_t met
       }
       values[round].noise = noise;
     }
+  }
+  return values;
+}
+
+std::vector<Paired> printed_window(const Comparison& comparison, std::size_t metric) {
+  constexpr std::size_t fewest_matches = 3;
+  const std::vector<RunPair>& pairs = comparison.arms.pairs;
+  std::size_t length = most_matches_kept;
+  for (const RunPair& pair : pairs) {
+    for (const Sample* run : {pair.baseline, pair.profiled}) {
+      length = std::min(length, metric < run->printed.size() ? run->printed[metric].size() : 0);
+    }
+  }
+  const auto is_slow = [&](const RunPair& pair, std::size_t match) {
+    const double plain = pair.baseline->printed[metric][match];
+    const double watched = pair.profiled->printed[metric][match];
+    return comparison.metrics[metric].higher_is_better
+               ? plain > (1 + thresholds.window_change) * watched
+               : watched > (1 + thresholds.window_change) * plain;
+  };
+  std::vector<std::size_t> slow_rounds(length);
+  for (std::size_t match = 0; match < length; ++match) {
+    slow_rounds[match] =
+        std::ranges::count_if(pairs, [&](auto& pair) { return is_slow(pair, match); });
+  }
+  std::vector<Paired> values;
+  for (const RunPair& pair : pairs) {
+    std::vector<Paired> inside;
+    for (std::size_t match = 0; match < length; ++match) {
+      // The other rounds say where the window is, so that a round's own noise does not choose it.
+      const std::size_t own = pairs.size() > 1 && is_slow(pair, match) ? 1 : 0;
+      if (repeats(slow_rounds[match] - own, std::max<std::size_t>(pairs.size() - 1, 1))) {
+        inside.push_back(
+            {pair.baseline->printed[metric][match], pair.profiled->printed[metric][match]});
+      }
+    }
+    // The median shows what holds most of the time.
+    if (inside.size() < fewest_matches || 2 * inside.size() > length) {
+      return {};
+    }
+    values.push_back({median(transformed(inside, &Paired::baseline)),
+                      median(transformed(inside, &Paired::profiled))});
   }
   return values;
 }

@@ -81,14 +81,21 @@ void add_steps(std::vector<SpeedMeasure>& measures, const Comparison& comparison
   }
 }
 
-SpeedMeasure printed_metric(const Comparison& comparison, std::size_t index) {
+void add_printed_metric(std::vector<SpeedMeasure>& measures, const Comparison& comparison,
+                        std::size_t index) {
   const Metric& metric = comparison.metrics[index];
-  SpeedMeasure measure = measure_of(comparison, {Reason::printed_metric, metric.name},
-                                    printed_values(comparison, index), metric.name, "", "program");
-  measure.higher_is_better = metric.higher_is_better;
-  measure.if_absent = Reason::metric_unmatched;
-  measure.repeats = 0;
-  return measure;
+  const auto add = [&](Reason subject, std::vector<Paired> values, const std::string& name) {
+    SpeedMeasure& measure = measures.emplace_back(
+        measure_of(comparison, {subject, metric.name}, std::move(values), name, "", "program"));
+    measure.higher_is_better = metric.higher_is_better;
+    measure.if_absent = Reason::metric_unmatched;
+    measure.repeats = 0;
+  };
+  add(Reason::printed_metric, printed_values(comparison, index), metric.name);
+  if (auto window = printed_window(comparison, index);
+      !window.empty() && !comparison.steps.has_window) {
+    add(Reason::metric_in_window, std::move(window), metric.name + ", in a window");
+  }
 }
 
 /// One pair cannot tell a change of speed from noise, but lost overlap is no noise.
@@ -182,7 +189,7 @@ std::vector<SpeedMeasure> speed_measures(const Comparison& comparison) {
       (comparison.is_of_traces() ? !comparison.step_units.covers_program
                                  : comparison.arms.pairs.front().baseline->load_ns.has_value());
   for (std::size_t index = 0; index < comparison.metrics.size(); ++index) {
-    measures.push_back(printed_metric(comparison, index));
+    add_printed_metric(measures, comparison, index);
   }
   return measures;
 }

@@ -45,4 +45,7 @@ void add_printed(Sample& sample, const std::vector<double>& matches);
 /// One metric in each pair, over the steps that are judged. Zero stands for a run that lacks it.
 std::vector<Paired> printed_values(const Comparison& comparison, std::size_t metric);
 
+/// The same over the few matches that are much worse in every round; empty if there are none.
+std::vector<Paired> printed_window(const Comparison& comparison, std::size_t metric);
+
 }  // namespace cuperturb

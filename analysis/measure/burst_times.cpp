@@ -83,7 +83,11 @@ HostTimes host_times_of(const Burst& burst) {
   Nanoseconds in_launches = 0;
   Nanoseconds in_any_launch = 0;
   Nanoseconds counted_until = 0;
+  double stream_changes = 0;
+  const HostCall* previous = nullptr;
   for (const Submit& submit : burst.submits) {
+    stream_changes += previous != nullptr && previous->stream != submit.call->stream ? 1 : 0;
+    previous = submit.call;
     if (const HostCall& call = *submit.call; submit.is_launch()) {
       in_launches += call.duration();
       in_any_launch += std::max(call.end, counted_until) - std::max(call.begin, counted_until);
@@ -100,7 +104,8 @@ HostTimes host_times_of(const Burst& burst) {
           .launching = timed_launches > 0 ? their_cost / timed_launches * launches : 0,
           .in_launches = static_cast<double>(in_launches),
           .in_any_launch = static_cast<double>(in_any_launch),
-          .waits = 1};
+          .waits = 1,
+          .stream_changes = stream_changes};
 }
 
 std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps) {

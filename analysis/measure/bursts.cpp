@@ -4,6 +4,7 @@
 #include <boost/container_hash/hash.hpp>
 #include <utility>
 
+#include <bitset>
 #include "analysis/measure/outstanding_work.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/model/thresholds.hpp"
@@ -136,6 +137,9 @@ class BurstFinder {
       }
       lacks_work_ |= lacks_work;
       work_end_ = std::max(work_end_, submit.work_end());
+      if (!submit.operations.empty()) {
+        devices_.set(submit.operations.front()->device);
+      }
     }
     hand_over();
     next_free_ = nullptr;
@@ -144,7 +148,7 @@ class BurstFinder {
 
   [[nodiscard]] bool leaves_nothing_outstanding(const HostCall& wait) const {
     return trace_.is_witnessed() ? outstanding_.empty()
-                                 : wait.kind == CallKind::context_wait ||
+                                 : (wait.kind == CallKind::context_wait && devices_.count() <= 1) ||
                                        work_end_ <= wait.end + thresholds.clock_slack;
   }
 
@@ -160,6 +164,7 @@ class BurstFinder {
     closed_->end = std::max(closed_->end, work_end_);
     closed_->backlog_end = std::exchange(backlog_end_, std::max(backlog_end_, work_end_));
     lacks_work_ = false;
+    devices_.reset();
   }
 
   /// Not at once, since further waits can belong to the burst.
@@ -192,15 +197,33 @@ class BurstFinder {
   Nanoseconds work_end_ = 0;             // only of a tracer
   Nanoseconds backlog_end_ = 0;
   bool lacks_work_ = false;
+  std::bitset<256> devices_;  // of a tracer's open burst, whose waits do not name theirs
 };
 
 }  // namespace
 
+std::size_t WorkSigner::place_in_function(const NameTable& names, const SourceLine& kernel) {
+  if (lines_.empty()) {
+    for (NameId name = 0; name < names.size(); ++name) {
+      if (const auto source =
+              source_line_in(naming_.whole_names ? names[name] : bare_kernel_name(names[name]))) {
+        lines_[source->rest].insert(source->line);
+      }
+    }
+  }
+  const std::set<int>& lines = lines_[kernel.rest];
+  return std::distance(lines.begin(), lines.find(kernel.line));
+}
+
 Signature WorkSigner::of_name(const NameTable& names, NameId name) {
   names_.resize(std::max<std::size_t>(names_.size(), name + std::size_t{1}));
   if (names_[name] == 0) {
-    names_[name] =
-        std::hash<std::string>{}(naming_.whole_names ? names[name] : bare_kernel_name(names[name]));
+    const std::string text = naming_.whole_names ? names[name] : bare_kernel_name(names[name]);
+    const auto source = naming_.by_gpu_work ? source_line_in(text) : std::nullopt;
+    names_[name] = std::hash<std::string>{}(source ? source->rest : text);
+    if (source) {
+      boost::hash_combine(names_[name], place_in_function(names, *source));
+    }
   }
   return names_[name];
 }

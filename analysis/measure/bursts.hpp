@@ -7,6 +7,9 @@
 #include <span>
 #include <vector>
 
+#include <map>
+#include <set>
+#include "analysis/model/symbols.hpp"
 #include "analysis/model/trace.hpp"
 #include "analysis/model/work.hpp"
 #include "cuperturb/report.hpp"
@@ -33,12 +36,15 @@ class WorkSigner {
   Submit identify(const HostCall& call);
 
  private:
+  /// An edit moves the lines that some compilers name kernels by, but seldom their order.
+  std::size_t place_in_function(const NameTable& names, const SourceLine& kernel);
   /// Kept, because a kernel's name can run to kilobytes.
   Signature of_name(const NameTable& names, NameId name);
 
   const Trace& trace_;
   Naming naming_;
   std::vector<Signature> names_;
+  std::map<std::string, std::set<int>> lines_;
   std::unordered_map<std::uint64_t, std::size_t> launched_;
 };
 

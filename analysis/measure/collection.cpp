@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include <unordered_map>
 #include "analysis/measure/program.hpp"
 
 namespace cuperturb {
@@ -25,15 +26,11 @@ bool counts_for_the_profiler(HostCall call) {
   return is_programs_own(call);
 }
 
-/// The `skipped` calls of that kind come before it.
-const HostCall* nth_call(const Timeline& timeline, CallKind kind, double skipped,
-                         Nanoseconds from = 0) {
-  for (const HostCall& call : timeline.calls) {
-    if (call.kind == kind && call.begin >= from && counts_for_the_profiler(call) && --skipped < 0) {
-      return &call;
-    }
-  }
-  return nullptr;
+const HostCall* first_call(const Timeline& timeline, CallKind kind, Nanoseconds from = 0) {
+  const auto call = std::ranges::find_if(timeline.calls, [&](const HostCall& each) {
+    return each.kind == kind && each.begin >= from && is_programs_own(each);
+  });
+  return call == timeline.calls.end() ? nullptr : &*call;
 }
 
 std::optional<Collection> by_seconds(const Program& program, const ProfilerWindow& window) {
@@ -60,23 +57,37 @@ std::optional<Collection> by_seconds(const Program& program, const ProfilerWindo
   return collection;
 }
 
+/// A launch lies in the window if any of its kernels does.
 std::optional<Collection> by_launches(const Timeline& timeline, const ProfilerWindow& window) {
-  const HostCall* const first = nth_call(timeline, CallKind::kernel_launch, window.from);
-  const HostCall* const past =
-      window.length ? nth_call(timeline, CallKind::kernel_launch, window.from + *window.length)
-                    : nullptr;
-  if (first == nullptr) {
-    return std::nullopt;
+  std::unordered_map<std::uint64_t, std::uint64_t> kernels_of_graphs;
+  std::optional<Collection> collection;
+  double kernels = 0;
+  for (const HostCall& call : timeline.calls) {
+    if (call.kind == CallKind::other && call.amount > 0 && window.counts_nodes) {
+      kernels_of_graphs[call.subject] = call.amount;
+    }
+    if (!is_launch(call) || !counts_for_the_profiler(call)) {
+      continue;
+    }
+    if (collection && window.length && kernels >= window.from + *window.length) {
+      return between(collection->during.begin, call.begin);
+    }
+    const bool is_known =
+        call.kind == CallKind::graph_launch && kernels_of_graphs.contains(call.subject);
+    kernels += is_known ? static_cast<double>(kernels_of_graphs[call.subject]) : 1;
+    if (!collection && kernels > window.from) {
+      collection = between(window.from > 0 ? call.begin : 0, never);
+    }
   }
-  return between(window.from > 0 ? first->begin : 0, past != nullptr ? past->begin : never);
+  return collection;
 }
 
 std::optional<Collection> by_profiler_api(const Timeline& timeline) {
-  const HostCall* const start = nth_call(timeline, CallKind::profiler_start, 0);
+  const HostCall* const start = first_call(timeline, CallKind::profiler_start);
   if (start == nullptr) {
     return std::nullopt;
   }
-  const HostCall* const stop = nth_call(timeline, CallKind::profiler_stop, 0, start->end);
+  const HostCall* const stop = first_call(timeline, CallKind::profiler_stop, start->end);
   return between_pauses({start->begin, start->end},
                         stop != nullptr ? Window{stop->begin, stop->end} : Window{never, never});
 }
@@ -91,6 +102,35 @@ std::optional<Collection> by_range(const Timeline& timeline, const std::string& 
                     .resumed = range->end,
                     .opened_within = Window{range->begin, range->begin},
                     .closed_within = Window{range->end, range->end}};
+}
+
+/// The time between the program's two submits on either side of a moment.
+Window gap_around(const Timeline& timeline, Nanoseconds moment) {
+  const auto is_own = [](const HostCall& call) { return is_submit(call) && is_programs_own(call); };
+  const auto later = std::ranges::upper_bound(timeline.calls, moment, {}, &HostCall::begin);
+  const auto next = std::find_if(later, timeline.calls.end(), is_own);
+  const auto previous = std::find_if(std::reverse_iterator(later), timeline.calls.rend(), is_own);
+  return {previous != timeline.calls.rend() ? std::min(previous->end, moment) : 0,
+          next != timeline.calls.end() ? next->begin : never};
+}
+
+/// The first session with work in it. A profiler sets up before it turns CUPTI on, and sorts its
+/// records after it turns it off, so the whole gap in the program's work counts as the pause.
+std::optional<Collection> by_cupti_client(const ProcessTrace& process) {
+  std::optional<Collection> collection;
+  for (const Window session : process.cupti_sessions) {
+    const Window opening = gap_around(process.timeline, session.begin);
+    if (collection) {
+      collection->reopened = std::max(opening.begin, collection->resumed);
+      break;
+    }
+    if (opening.end < session.end) {
+      const Window closing = gap_around(process.timeline, session.end);
+      collection = between_pauses(opening.begin > 0 ? opening : Window{},
+                                  closing.end < never ? closing : Window{never, never});
+    }
+  }
+  return collection;
 }
 
 std::optional<Collection> as_announced(const Run& run, std::uint32_t pid) {
@@ -123,6 +163,8 @@ std::optional<Collection> as_triggered(const Run& run, const Program& program,
       return by_profiler_api(process->timeline);
     case Trigger::range:
       return by_range(process->timeline, window.range);
+    case Trigger::cupti_client:
+      return by_cupti_client(*process);
     default:
       return as_announced(run, process->pid);
   }
@@ -143,7 +185,8 @@ std::optional<Collection> find_collection(const Run& run, const Program& program
   return collection;
 }
 
-bool was_ended_by_profiler(const Run& run, const Program& program, const Collection& collection) {
+bool was_ended_by_profiler(const Run& run, const Program& program, const ProfilerWindow& window,
+                           const Collection& collection) {
   // A profiler's clock is its own, and a killed program's end is seen by samples.
   constexpr Nanoseconds clock_difference = 1 * second;
   constexpr int shell_signal_base = 128;
@@ -154,7 +197,9 @@ bool was_ended_by_profiler(const Run& run, const Program& program, const Collect
                           outside.ending != Ending::interrupted &&
                           (signal == SIGTERM || signal == SIGKILL || signal == SIGINT);
   // One that handles the signal exits as if it had finished.
-  return was_killed ? program.ended + clock_difference >= collection.during.end
+  // ncu counts only what its filters match, so it may end the program at any launch.
+  const bool at_any_time = window.trigger == ProfilerWindow::Trigger::launches && !window.length;
+  return was_killed ? at_any_time || program.ended + clock_difference >= collection.during.end
                     : outside.succeeded() && program.ended >= collection.during.end;
 }
 

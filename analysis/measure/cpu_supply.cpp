@@ -42,15 +42,30 @@ std::optional<double> wait_of_busy_thread(const SampledThread& thread, const Lif
          static_cast<double>(std::max(thread.last_seen, life.last_call) - life.started);
 }
 
+/// The kernel adds up each CPU's time. The threads that want one are held back for the same share
+/// of a period as all of them together.
+double time_held_back(const CpuQuota& quota, Nanoseconds cpu_time) {
+  const auto periods = static_cast<double>(quota.throttled_periods * quota.period);
+  const auto throttled = static_cast<double>(quota.throttled);
+  const double running = std::min(quota.cpus * periods, static_cast<double>(cpu_time));
+  return throttled > 0 ? std::min(throttled, periods * throttled / (throttled + running)) : 0;
+}
+
 bool share_a_cpu(const CpuSet& a, const CpuSet& b) {
   return std::ranges::find_first_of(a.cpus(), b.cpus()) != a.cpus().end();
 }
 
 }  // namespace
 
-CpuSupply cpu_supply_of(const Program& program, const std::optional<GpuCondition>& gpu) {
+CpuSupply cpu_supply_of(const Program& program, const Supervision& supervision) {
+  const std::optional<GpuCondition>& gpu = supervision.gpu;
   const std::map<std::uint32_t, Lifetime> lifetimes = witnessed_lifetimes(program);
   CpuSupply supply;
+  if (const auto& quota = supervision.cpu_quota; quota && quota->throttled_periods > 0) {
+    const auto length = static_cast<double>(supervision.all_ended - supervision.started);
+    supply.throttled_share = time_held_back(*quota, supervision.cpu_time) / length;
+    supply.quota = {Reason::quota_of, quota->cpus, quota->throttled_periods};
+  }
   std::map<CpuSet, std::vector<double>> waits;
   for (const SampledProcess* process : program.sampled) {
     for (const SampledThread& thread : process->threads) {

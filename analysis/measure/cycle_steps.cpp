@@ -68,7 +68,7 @@ void drop_strangers(const Strand& strand, std::uint32_t length, std::vector<Step
       usual_kinds[s] += is_first_in_visit(i) && 2 * std::size_t{count} > steps.size() ? 1 : 0;
     }
   }
-  const std::uint32_t kinds = median(usual_kinds);
+  const std::uint32_t kinds = quantile(usual_kinds, 0.5);
   const double limit =
       median(rare_submits) + std::max(thresholds.small_extra, thresholds.foreign_work * length);
   const auto is_odd = [&](std::size_t s) { return s < steps.size() && rare_submits[s] > limit; };

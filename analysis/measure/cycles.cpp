@@ -31,7 +31,7 @@ void add_cycles_of(std::span<const std::uint32_t> places, std::vector<Cycle>& cy
       const std::size_t spot = std::max(spots, left.size() / spots) * (i / spots);
       lengths.push_back(left[spot + i % spots].length());
     }
-    const std::uint32_t length = median(std::move(lengths));
+    const std::uint32_t length = quantile(std::move(lengths), 0.5);
     Cycle cycle;
     cycle.turns.reserve(std::ranges::count_if(
         left, [length](Turn turn) { return is_about(turn.length(), length); }));

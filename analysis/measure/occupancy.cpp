@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "analysis/measure/bursts.hpp"
+#include "analysis/model/lists.hpp"
+#include "analysis/model/time_set.hpp"
 
 namespace cuperturb {
 namespace {
@@ -40,7 +42,7 @@ class DeviceSweep {
   void advance_to(Nanoseconds time) {
     const Nanoseconds stretch = running_.empty() ? 0 : time - now_;
     total_.kernel_time += kernels_ * stretch;
-    total_.copy_time += copies_ * stretch;
+    total_.copy_time += (copies_ + migrations_) * stretch;
     total_.kernel_busy += kernels_ > 0 ? stretch : 0;
     total_.copy_busy += copies_ > 0 ? stretch : 0;
     total_.both_busy += kernels_ > 0 && copies_ > 0 ? stretch : 0;
@@ -50,7 +52,9 @@ class DeviceSweep {
   }
 
   void count(const Operation& operation, int step) {
-    (operation.kind == OperationKind::kernel ? kernels_ : copies_) += step;
+    (operation.kind == OperationKind::kernel ? kernels_
+     : operation.migrates                    ? migrations_
+                                             : copies_) += step;
     communicating_ += operation.communicates ? step : 0;
   }
 
@@ -59,6 +63,7 @@ class DeviceSweep {
   Nanoseconds now_ = 0;
   std::int64_t kernels_ = 0;
   std::int64_t copies_ = 0;
+  std::int64_t migrations_ = 0;  // A kernel waits for these, so they are no overlap.
   std::int64_t communicating_ = 0;
 };
 
@@ -82,6 +87,43 @@ void add_occupancy(Occupancy& total, std::span<const Operation* const> operation
   }
   for (auto& [device, sweep] : devices) {
     sweep.end_work_until(Window::all_time().end);
+  }
+}
+
+/// Adds the span, the busy time and the longest gap of each of one machine's devices.
+void add_idleness(TimelineSummary& summary, std::span<const Timeline* const> timelines) {
+  std::vector<const Operation*> operations;
+  for (const Timeline* timeline : timelines) {
+    append(operations,
+           transformed(timeline->operations, [](const Operation& each) { return &each; }));
+  }
+  if (timelines.size() > 1) {
+    std::ranges::sort(operations, starts_sooner);
+  }
+  std::map<std::uint8_t, Nanoseconds> ends;
+  for (const Operation* work : operations) {
+    Nanoseconds& end = ends.try_emplace(work->device, work->start).first->second;
+    const Nanoseconds idle = std::max<Nanoseconds>(0, work->start - end);
+    const Nanoseconds further = std::max<Nanoseconds>(0, work->end - end);
+    summary.span_ns = summary.span_ns.value_or(0) + further;
+    summary.gpu_busy_ns = summary.gpu_busy_ns.value_or(0) + further - idle;
+    summary.longest_idle_ns = std::max(summary.longest_idle_ns.value_or(0), idle);
+    end += further;
+  }
+}
+
+void add_overhead(TimelineSummary& summary, std::span<const Timeline* const> timelines) {
+  std::vector<Window> own;
+  for (const Timeline* timeline : timelines) {
+    for (const NamedSpan& overhead : timeline->overheads) {
+      summary.profiler_overhead_ns = summary.profiler_overhead_ns.value_or(0);
+      if (is_profilers_own(overhead, timeline->names)) {
+        own.push_back({overhead.begin, overhead.end});
+      }
+    }
+  }
+  if (summary.profiler_overhead_ns) {
+    *summary.profiler_overhead_ns += TimeSet(std::move(own)).length();
   }
 }
 
@@ -129,7 +171,12 @@ TimelineSummary summarize(std::span<const Timeline* const> timelines, bool devic
   Occupancy occupancy;
   const std::size_t on_a_machine = devices_are_separate ? 1 : timelines.size();
   for (std::size_t first = 0; first < timelines.size(); first += on_a_machine) {
-    add_machine(summary, occupancy, timelines.subspan(first, on_a_machine));
+    const auto machine = timelines.subspan(first, on_a_machine);
+    add_machine(summary, occupancy, machine);
+    add_overhead(summary, machine);
+    if (all_can_tell(&Abilities::operation_times)) {
+      add_idleness(summary, machine);
+    }
   }
   summary.kernel_time_ns = occupancy.kernel_time;
   summary.copy_time_ns = occupancy.copy_time;

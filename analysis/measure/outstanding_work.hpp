@@ -16,6 +16,7 @@ class OutstandingWork {
   void apply(const HostCall& call) {
     if (is_submit(call)) {
       position_of(call)[stream_of(call)] = unfinished_[stream_of(call)] = ++submits_;
+      contexts_[stream_of(call)] = call.context;
     }
     switch (call.kind) {
       case CallKind::stream_create:
@@ -24,9 +25,10 @@ class OutstandingWork {
         } else {
           blocking_streams_.erase(call.stream);
         }
+        created_in_[call.stream] = call.context;
         break;
       case CallKind::event_record:
-        events_[call.subject] = position_of(call);
+        events_[call.subject] = follows_all_work(call) ? work_in(call.context) : position_of(call);
         break;
       case CallKind::stream_wait_event:
         merge_latest(position_of(call), events_[call.subject]);
@@ -35,7 +37,7 @@ class OutstandingWork {
         finish(events_[call.subject]);
         break;
       case CallKind::context_wait:
-        unfinished_.clear();
+        finish(work_in(call.context));
         break;
       default:
         if (is_wait(call)) {
@@ -72,17 +74,38 @@ class OutstandingWork {
       blocking_streams_.insert(stream);
     }
     Predecessors& position = streams_[stream];
-    // The legacy default stream and the blocking streams wait for each other.
-    if (stream == format::legacy_stream) {
+    // The legacy default stream and the blocking streams of its context wait for each other.
+    if (call.stream == format::legacy_stream) {
       for (const auto& [other, its_position] : streams_) {
-        if (blocking_streams_.contains(other)) {
+        if (blocking_streams_.contains(other) && belongs_to(other, call.context)) {
           merge_latest(position, its_position);
         }
       }
     } else if (blocking_streams_.contains(stream)) {
-      merge_latest(position, streams_[format::legacy_stream]);
+      merge_latest(position,
+                   streams_[stream_of({.stream = format::legacy_stream, .context = call.context})]);
     }
     return position;
+  }
+
+  /// A green context's streams belong to it, and to the context that it is a part of.
+  [[nodiscard]] bool belongs_to(std::uint64_t stream, std::uint16_t context) const {
+    const auto used = contexts_.find(stream);
+    const auto created = created_in_.find(stream);
+    return (used == contexts_.end() && created == created_in_.end()) ||
+           (used != contexts_.end() && used->second == context) ||
+           (created != created_in_.end() && created->second == context);
+  }
+
+  /// All that its streams run after, which may be another context's work.
+  Predecessors work_in(std::uint16_t context) {
+    Predecessors work;
+    for (const auto& [stream, submit] : unfinished_) {
+      if (belongs_to(stream, context)) {
+        merge_latest(work, streams_[stream]);
+      }
+    }
+    return work;
   }
 
   void finish(const Predecessors& done) {
@@ -99,6 +122,8 @@ class OutstandingWork {
   std::map<std::uint64_t, Predecessors> streams_;
   std::map<std::uint64_t, Predecessors> events_;
   std::set<std::uint64_t> blocking_streams_;
+  /// For each stream, the context of its last submit, and that of its creation.
+  std::map<std::uint64_t, std::uint16_t> contexts_, created_in_;
 };
 
 }  // namespace cuperturb

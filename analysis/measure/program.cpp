@@ -18,7 +18,9 @@ bool ends_with_command(const Words& arguments, const Words& command, std::size_t
   }
   const auto name = arguments.end() - std::ssize(command);
   return base_name(*name) == base_name(command.front()) &&
-         std::equal(command.begin() + 1, command.end(), name + 1);
+         std::equal(command.begin() + 1, command.end(), name + 1, [](auto& planned, auto& given) {
+           return planned == given || planned.find(run_placeholder) != std::string::npos;
+         });
 }
 
 bool executes(const ProcessTrace& trace, const Words& command) {
@@ -71,34 +73,34 @@ void add_descendants(const Run& run, Members& members) {
   for (const SampledProcess& process : run.supervision.processes) {
     births.emplace(process.pid, std::pair(process.parent_pid, process.first_seen));
   }
-  for (bool grew = true; grew;) {
-    grew = false;
-    for (const auto& [pid, birth] : births) {
-      const auto parent = members.find(birth.first);
-      if (parent != members.end() && birth.second >= parent->second) {
-        grew |= members.emplace(pid, birth.second).second;
+  for (const ProcessExit& exit : run.exits) {
+    births.emplace(exit.pid, std::pair(exit.waiter, exit.time));
+  }
+  std::multimap<std::uint32_t, std::pair<std::uint32_t, Nanoseconds>> children;
+  for (const auto& [pid, birth] : births) {
+    children.emplace(birth.first, std::pair(pid, birth.second));
+  }
+  for (std::vector<std::pair<std::uint32_t, Nanoseconds>> parents(members.begin(), members.end());
+       !parents.empty();) {
+    const auto [parent, since] = parents.back();
+    parents.pop_back();
+    for (auto [child, past] = children.equal_range(parent); child != past; ++child) {
+      if (child->second.second >= since && members.insert(child->second).second) {
+        parents.push_back(child->second);
       }
     }
   }
 }
 
-/// Of the process's last image; null if the witness was never in it.
-const ProcessTrace* last_witness_trace(const Run& run, std::uint32_t pid) {
-  const auto last = std::find_if(run.traces.rbegin(), run.traces.rend(), [pid](const auto& trace) {
-    return is_witness(trace) && trace.pid == pid;
-  });
-  return last == run.traces.rend() ? nullptr : &*last;
-}
-
-/// The same if it exited in the run. A process that was left running may exit long after.
-const ProcessTrace* witnessed_exit(const Run& run, std::uint32_t pid) {
-  const ProcessTrace* const last = last_witness_trace(run, pid);
+/// The trace of a process's last image if it exited in the run. One that was left running may exit
+/// long after.
+const ProcessTrace* witnessed_exit(const Run& run, const ProcessTrace* last) {
   return last != nullptr && last->closed && *last->closed <= run.supervision.all_ended ? last
                                                                                        : nullptr;
 }
 
-Nanoseconds end_of_process(const Run& run, std::uint32_t pid) {
-  if (const auto exit = witnessed_exit(run, pid)) {
+Nanoseconds end_of_process(const Run& run, std::uint32_t pid, const ProcessTrace* last) {
+  if (const auto exit = witnessed_exit(run, last)) {
     return *exit->closed;
   }
   for (const SampledProcess& process : run.supervision.processes) {
@@ -110,19 +112,24 @@ Nanoseconds end_of_process(const Run& run, std::uint32_t pid) {
 }
 
 /// Whether the process lived on, for two samples or more, in an image that the witness was not in.
-bool ran_unwitnessed(const Run& run, const SampledProcess& process) {
+bool ran_unwitnessed(const SampledProcess& process, const ProcessTrace* last) {
   if (process.images.empty() || process.last_seen == process.images.back().first_seen) {
     return false;
   }
-  const ProcessTrace* const last = last_witness_trace(run, process.pid);
   return last == nullptr ||
          (last->cut_short() && last->timeline.calls.empty() && !last->arguments_cut &&
           last->arguments != process.images.back().arguments);
 }
 
 void collect_members(const Run& run, const Members& members, Program& program) {
+  for (const auto& [pid, since] : members) {
+    program.last_traces[pid] = nullptr;
+  }
   for (const ProcessTrace& trace : run.traces) {
     const auto member = members.find(trace.pid);
+    if (member != members.end() && is_witness(trace)) {
+      program.last_traces[trace.pid] = &trace;
+    }
     if (member != members.end() && trace.opened >= member->second) {
       (is_witness(trace) ? program.witness_traces : program.recorder_traces).push_back(&trace);
     }
@@ -130,7 +137,7 @@ void collect_members(const Run& run, const Members& members, Program& program) {
   for (const SampledProcess& process : run.supervision.processes) {
     if (members.contains(process.pid)) {
       program.sampled.push_back(&process);
-      program.partly_unwitnessed |= ran_unwitnessed(run, process);
+      program.partly_unwitnessed |= ran_unwitnessed(process, program.last_traces[process.pid]);
     }
   }
 }
@@ -156,18 +163,20 @@ Program find_program(const Run& run, const Words& command) {
   const auto [first_pid, began] =
       *std::ranges::min_element(members, {}, &Members::value_type::second);
   program.began = began;
-  program.ended = std::max(began, end_of_process(run, first_pid));
-  if (const auto exit = witnessed_exit(run, first_pid)) {
+  program.first_pid = first_pid;
+  add_descendants(run, members);
+  collect_members(run, members, program);
+  const ProcessTrace* const first = program.last_traces[first_pid];
+  program.ended = std::max(began, end_of_process(run, first_pid, first));
+  if (const auto exit = witnessed_exit(run, first)) {
     program.exit_status = exit->exit_status;
   }
-  add_descendants(run, members);
   // Children may outlive the first process. One that never exits is a daemon, and is not timed.
-  for (const auto& [pid, since] : members) {
-    if (const auto exit = witnessed_exit(run, pid)) {
+  for (const auto& [pid, last] : program.last_traces) {
+    if (const auto exit = witnessed_exit(run, last)) {
       program.ended = std::max(program.ended, *exit->closed);
     }
   }
-  collect_members(run, members, program);
   return program;
 }
 

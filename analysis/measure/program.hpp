@@ -20,6 +20,9 @@ struct Program {
   std::vector<const ProcessTrace*> witness_traces;
   std::vector<const ProcessTrace*> recorder_traces;
   std::vector<const SampledProcess*> sampled;
+  std::uint32_t first_pid = 0;
+  /// All of its processes, each with the witness's trace of its last image, or null.
+  std::map<std::uint32_t, const ProcessTrace*> last_traces;
   /// One of its processes ran for a while without the witness.
   bool partly_unwitnessed = false;
   /// Of its first process, if the witness saw that exit rather than vanish.
@@ -40,9 +43,17 @@ std::optional<Collection> find_collection(const Run& run, const Program& program
 
 /// Whether the profiler killed the program because its window had closed.
 [[nodiscard]] bool was_ended_by_profiler(const Run& run, const Program& program,
+                                         const ProfilerWindow& window,
                                          const Collection& collection);
 
-CpuSupply cpu_supply_of(const Program& program, const std::optional<GpuCondition>& gpu);
+CpuSupply cpu_supply_of(const Program& program, const Supervision& supervision);
+
+/// `sample` has the run's ending and its GPU work.
+Processes processes_of(const Run& run, const Program& program, const Sample& sample);
+
+Memory memory_of(const Run& run, const Program& program, const GpuWork& work);
+
+Signs signs_of(const Run& run, const Program& program);
 
 ThreadMasks thread_masks_of(const Run& run, const Program& program);
 

@@ -97,11 +97,6 @@ void add_witness_trace(Sample& sample, const ProcessTrace& trace) {
   if (sample.collection) {
     append(sample.canary_probes, probes_that_count(trace.canary_probes, sample.collection->during));
   }
-  for (const Notice& notice : trace.notices) {
-    if (notice.code == format::NoticeCode::tool_loaded) {
-      sample.tool_libraries.insert(notice.text);
-    }
-  }
 }
 
 void add_loaded_versions(Sample& sample, const Run& run) {
@@ -125,8 +120,8 @@ Coverage coverage_of(const Run& run, const std::vector<std::string>& command,
                      const ProfilerWindow& window) {
   const Program program = find_program(run, command);
   const auto collection = find_collection(run, program, window);
-  return {collection,
-          window.ends_program && collection && was_ended_by_profiler(run, program, *collection)};
+  return {collection, window.ends_program && collection &&
+                          was_ended_by_profiler(run, program, window, *collection)};
 }
 
 void add_gpu_work(Sample& sample, const Program& program, const Coverage& coverage) {
@@ -173,7 +168,12 @@ Sample measure_counted_part(const Run& run, const std::vector<std::string>& comm
   sample.gpu_condition = run.supervision.gpu;
   add_gpu_work(sample, program, coverage);
   sample.masks = thread_masks_of(run, program);
-  sample.cpus = cpu_supply_of(program, run.supervision.gpu);
+  sample.cpus = cpu_supply_of(program, run.supervision);
+  sample.processes = processes_of(run, program, sample);
+  sample.memory = memory_of(run, program, sample.gpu);
+  sample.signs = signs_of(run, program);
+  sample.output = run.output;
+  sample.has_lost_traces = run.has_lost_traces;
   add_times(sample, run.supervision, program);
 
   sample.witness_complete = program.presence == Presence::witnessed &&
@@ -185,6 +185,12 @@ Sample measure_counted_part(const Run& run, const std::vector<std::string>& comm
   for (const ProcessTrace* trace : program.recorder_traces) {
     sample.recorder_attached |=
         trace->find_notice(format::NoticeCode::attached) != nullptr && !gave_up(*trace);
+    const Timeline& timeline = trace->timeline;
+    for (const Device& device : timeline.devices) {
+      if (!timeline.operations.empty() && device.id == timeline.operations.front().device) {
+        sample.gpu_name = device.name;
+      }
+    }
   }
   sample.unfinished_call = unfinished_call_of(program);
   sample.last_call = sample.succeeded() ? Message{} : last_call_of(program);
@@ -203,6 +209,7 @@ void share_out_failure(std::vector<Sample>& parts, std::size_t finished) {
     } else if (index < finished) {
       parts[index].ending = Ending::exited;
       parts[index].code = 0;
+      parts[index].processes = {};
     }
   }
 }
@@ -224,6 +231,7 @@ Run slice_of(Run run, Window window) {
     std::erase_if(timeline.operations,
                   [window](const Operation& operation) { return !window.holds(operation.start); });
     std::erase_if(trace.threads, [window](auto& thread) { return thread.time >= window.end; });
+    std::erase_if(trace.gpu_memory, [window](auto& memory) { return !window.holds(memory.time); });
     std::erase_if(trace.affinity_changes,
                   [window](auto& change) { return change.time >= window.end; });
   }
@@ -231,6 +239,8 @@ Run slice_of(Run run, Window window) {
     std::erase_if(process.threads, [window](const SampledThread& thread) {
       return thread.first_seen >= window.end || thread.last_seen < window.begin;
     });
+    std::erase_if(process.peak_memory,
+                  [window](auto& memory) { return memory.time >= window.end; });
     for (SampledThread& thread : process.threads) {
       std::erase_if(thread.masks, [window](auto& mask) { return mask.time >= window.end; });
     }

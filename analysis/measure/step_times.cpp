@@ -96,7 +96,15 @@ HostTimes StepTimer::host_times_in(Window step) const {
   Nanoseconds counted_until = step.begin;
   bool follows_wait = false;
   HostTimes times{.span = static_cast<double>(step.length())};
+  const HostCall* unawaited = nullptr;
   for (const HostCall& call : calls_in(step)) {
+    if (is_made_submit(call)) {
+      times.stream_changes += unawaited != nullptr && unawaited->stream != call.stream ? 1 : 0;
+      unawaited = &call;
+    } else if (unawaited != nullptr && blocks_thread(call) &&
+               (call.kind != CallKind::stream_wait || call.stream == unawaited->stream)) {
+      unawaited = nullptr;
+    }
     const Nanoseconds held = held_[&call - trace_.host().calls.data()];
     if (follows_wait && (held > 0 || is_made_submit(call))) {
       pausing += std::max<Nanoseconds>(0, call.begin - counted_until);

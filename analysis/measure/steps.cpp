@@ -99,8 +99,8 @@ std::set<std::size_t> divide_steps(Steps& steps, const std::vector<Window>& wind
                                                               : collection->during.begin;
     steps.before = steps_within(windows, {0, opening}).within(steps.settled());
     steps.in_window = steps_within(windows, collection->during).within(steps.settled());
-    steps.after = steps_within(windows, {collection->resumed, Window::all_time().end})
-                      .within(steps.settled());
+    steps.after =
+        steps_within(windows, {collection->resumed, collection->reopened}).within(steps.settled());
     return {};
   }
   std::set<std::size_t> pauses;
@@ -187,11 +187,16 @@ std::vector<Steps> measure_steps(const Trace& trace, const Places& places, bool 
             {windows[(loop.warm_up + windows.size()) / 2].begin, windows.back().begin})) {
       continue;
     }
+    // A schedule often profiles the first few steps, whose slowness then looks like warm-up.
+    const StepRange profiled = collection ? steps_within(windows, collection->during) : StepRange{};
+    const std::size_t warm_up = profiled.size() > 0 && profiled.to <= loop.warm_up + 1
+                                    ? std::min(profiled.from, loop.warm_up)
+                                    : loop.warm_up;
     Steps& steps = loops.emplace_back(Steps{
         .count = windows.size(),
-        .warm_up = loop.warm_up,
+        .warm_up = warm_up,
         .submits = median_of(loop.steps, [](const Step& step) { return step.past - step.first; }),
-        .settled_at = windows[loop.warm_up].begin,
+        .settled_at = windows[warm_up].begin,
         .ended_at = windows.back().end});
     add_blocks(steps, windows, divide_steps(steps, windows, collection, timer), timer);
     steps.content =

@@ -30,7 +30,12 @@ std::vector<const AffinityChange*> all_changes(const Run& run) {
 class HistoryBuilder {
  public:
   HistoryBuilder(const Run& run, const Program& program)
-      : changes_(all_changes(run)), program_(program) {}
+      : changes_(all_changes(run)), program_(program) {
+    for (const AffinityChange* change : changes_) {
+      by_mask_[change->allowed].push_back(change);
+      set_masks_.emplace(change->target, change->allowed);
+    }
+  }
 
   std::vector<ThreadHistory> build() && {
     for (const ProcessTrace* trace : program_.witness_traces) {
@@ -70,10 +75,13 @@ class HistoryBuilder {
 
   /// Who set an inherited mask: whoever last set that very mask on any thread.
   [[nodiscard]] std::string origin_of(const MaskSample& mask) const {
-    const auto change = std::find_if(changes_.rbegin(), changes_.rend(), [&](const auto* known) {
-      return known->time <= mask.time && known->allowed == mask.allowed;
-    });
-    return change == changes_.rend() ? "" : (*change)->setter;
+    const auto alike = by_mask_.find(mask.allowed);
+    if (alike == by_mask_.end()) {
+      return "";
+    }
+    const auto later =
+        std::ranges::upper_bound(alike->second, mask.time, {}, &AffinityChange::time);
+    return later == alike->second.begin() ? "" : later[-1]->setter;
   }
 
   void begin_if_unwitnessed(const SampledProcess& process, const SampledThread& thread) {
@@ -96,19 +104,13 @@ class HistoryBuilder {
   void add_unexplained_samples(const SampledThread& thread) {
     for (const MaskSample& mask : thread.masks) {
       ThreadHistory* history = history_at(thread.id, mask.time);
-      if (history == nullptr || was_set_for(thread.id, mask.allowed)) {
+      if (history == nullptr || set_masks_.contains({thread.id, mask.allowed})) {
         continue;
       }
       const auto later =
           std::ranges::find_if(history->steps, [&](auto& step) { return step.time > mask.time; });
       history->steps.insert(later, {mask.time, thread.id, "", mask.allowed});
     }
-  }
-
-  [[nodiscard]] bool was_set_for(std::uint32_t id, const CpuSet& allowed) const {
-    return std::ranges::any_of(changes_, [&](const AffinityChange* change) {
-      return change->target == id && change->allowed == allowed;
-    });
   }
 
   ThreadHistory* history_at(std::uint32_t id, Nanoseconds time) {
@@ -122,6 +124,8 @@ class HistoryBuilder {
   }
 
   std::vector<const AffinityChange*> changes_;
+  std::map<CpuSet, std::vector<const AffinityChange*>> by_mask_;
+  std::set<std::pair<std::uint32_t, CpuSet>> set_masks_;  // with their threads
   const Program& program_;
   std::vector<ThreadHistory> histories_;
   std::multimap<std::uint32_t, std::size_t> by_id_;
@@ -144,6 +148,8 @@ void add_uses(ThreadHistory history, Nanoseconds program_began, MaskUses& uses) 
     }
     use.threads.insert(history.id);
     use.longest = std::max(use.longest, held);
+    use.total += held;
+    use.is_inherited |= index == 0;
     use.kept_to_the_end |= is_last;
     use.deliberate |= index > 0 || is_last || history.role.is_main() || held > thresholds.mask_race;
   }

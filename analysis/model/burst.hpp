@@ -83,6 +83,8 @@ struct HostTimes {
   double in_launches = 0;    ///< Inside launch calls, summed over threads.
   double in_any_launch = 0;  ///< With at least one thread inside one.
   double waits = 0;          ///< A count.
+  /// How often a submit follows one on another stream with no wait between them.
+  double stream_changes = 0;
 
   [[nodiscard]] double submitting() const { return span - waiting; }
   void add(const HostTimes& other, double weight = 1);

@@ -28,7 +28,7 @@ struct FigureKey {
 };
 
 /// What a change means to a gate. The first two trip it.
-enum class Gravity { failing, open, accepted, improved, noise, none };
+enum class Gravity { failing, open, accepted, improved, listed, noise, none };
 
 /// The report fills in the kind, summary, advice, allowance_source and follows of the Change.
 struct JudgedChange : Change {
@@ -65,8 +65,10 @@ struct JudgedChange : Change {
   [[nodiscard]] bool follows_another() const { return (root && !is_root) || is_repeat; }
   [[nodiscard]] bool trips_a_gate() const { return gravity() <= Gravity::open; }
   [[nodiscard]] Gravity gravity() const {
-    return accepted                         ? Gravity::accepted
-           : is_harmful()                   ? Gravity::failing
+    return accepted       ? Gravity::accepted
+           : is_harmful() ? Gravity::failing
+           : is_harmless || (status == Status::inconclusive && direction == Direction::better)
+               ? Gravity::listed
            : status == Status::found        ? Gravity::improved
            : status != Status::inconclusive ? Gravity::none
            : is_noise                       ? Gravity::noise

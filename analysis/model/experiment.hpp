@@ -21,6 +21,7 @@ struct ProfilerWindow {
     profiler_api,  ///< From cuProfilerStart to cuProfilerStop.
     range,         ///< During the first NVTX range of a name.
     announced,     ///< The profiler notes its own opening and closing in the run's folder.
+    cupti_client,  ///< The program starts one of its own, as the first profiled run showed.
   };
 
   Trigger trigger = Trigger::none;
@@ -30,7 +31,12 @@ struct ProfilerWindow {
   bool closes = true;         ///< False if it goes on collecting once it has begun.
   bool repeats = false;       ///< It may open again, so what follows it is no aftermath.
   bool ends_program = false;  ///< It kills the program as it closes.
+  bool counts_nodes = true;   ///< Else a graph counts as one launch.
 };
+
+/// In the words of a profiler, these stand for the run's folder and for the program's command.
+inline constexpr const char* run_placeholder = "{run}";
+inline constexpr const char* command_placeholder = "{command}";
 
 struct Profiler {
   std::string name;                      ///< As the user wrote it.
@@ -39,9 +45,10 @@ struct Profiler {
   std::string recorder_mode{};           ///< Empty unless the recorder is the profiler.
   bool simulation = false;
   ProfilerWindow window{};
+  std::vector<std::string> suffix{};  ///< Goes after the command: the program's own options.
 
   [[nodiscard]] bool does_nothing() const {
-    return prefix.empty() && variables.empty() && recorder_mode.empty() &&
+    return prefix.empty() && suffix.empty() && variables.empty() && recorder_mode.empty() &&
            window.trigger == ProfilerWindow::Trigger::none;
   }
 };
@@ -59,6 +66,8 @@ struct Parameters {
   std::optional<double> slow_run_seconds{};
   /// A slow warm-up then also stands for the baseline of the first round.
   bool slow_warmup_counts = false;
+  /// How often it was judged before it got more rounds. Each look is a chance of a false finding.
+  int earlier_looks = 0;
 };
 
 /// What goes with each start of a program that is awkward to repeat. Empty text stands for nothing.
@@ -69,6 +78,9 @@ struct Hooks {
   std::string ready{};  ///< The clock starts when the program prints a match of this pattern.
   std::string load{};   ///< A shell command that drives the program once it is ready.
   double grace_seconds = 10;
+  std::optional<int> steps{};  ///< It is stopped once so many have settled.
+
+  [[nodiscard]] bool stops_early() const { return stop_after_seconds || steps; }
 };
 
 inline constexpr int most_ranks = 1 << 16;
@@ -135,6 +147,18 @@ struct Experiment {
   /// Of the busiest process in the first run. A profiler may place its window by them.
   std::uint64_t launches = 0;
   Setting setting{};
+  /// Checksums of the program, its files and its variables, which a resumed experiment must share.
+  std::optional<Setting> checksums{};
+
+  /// As the program gets it in that arm.
+  [[nodiscard]] std::vector<std::string> command_in(const Arm& arm) const {
+    std::vector<std::string> words = command;
+    if (arm.profiler) {
+      const std::vector<std::string>& more = profilers.at(*arm.profiler).suffix;
+      words.insert(words.end(), more.begin(), more.end());
+    }
+    return words;
+  }
 };
 
 }  // namespace cuperturb

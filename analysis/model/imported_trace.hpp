@@ -59,6 +59,7 @@ struct ImportedTrace {
   std::optional<OverlapTest> overlap_test{};
   std::vector<std::string> remarks{};  ///< What else the file says that is worth knowing.
   std::vector<std::string> warnings{};
+  std::vector<std::string> profiler_options{};  ///< The costly ones that were on.
 };
 
 }  // namespace cuperturb

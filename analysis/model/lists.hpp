@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <iterator>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -34,7 +35,17 @@ auto transformed(Items&& items, Function function) {
   return results;
 }
 
-/// The value below which `share` of `values` lie; zero if there are none.
+/// At most `most` of the items, evenly spread.
+template <typename Item>
+std::vector<Item> thinned(const std::vector<Item>& items, std::size_t most) {
+  std::vector<Item> kept;
+  for (std::size_t index = 0; index < items.size(); index += (items.size() - 1) / most + 1) {
+    kept.push_back(items[index]);
+  }
+  return kept;
+}
+
+/// The one of `values` below which `share` of them lie; zero if there are none.
 template <typename Number = double>
 Number quantile(std::vector<Number> values, double share) {
   if (values.empty()) {
@@ -45,9 +56,16 @@ Number quantile(std::vector<Number> values, double share) {
   return values[rank];
 }
 
+/// Of an even number of values, midway between the middle two. Zero if there are none.
 template <typename Number = double>
 Number median(std::vector<Number> values) {
-  return quantile(std::move(values), 0.5);
+  if (values.empty()) {
+    return 0;
+  }
+  const auto upper = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), upper, values.end());
+  return values.size() % 2 != 0 ? *upper
+                                : std::midpoint(*std::max_element(values.begin(), upper), *upper);
 }
 
 template <typename Items, typename Figure>

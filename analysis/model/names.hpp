@@ -54,13 +54,14 @@ inline constexpr EnumNames<StopReason, 6> stop_reason_names{{{
     {StopReason::program_failed, "program-failed"},
 }}};
 
-inline constexpr EnumNames<ProfilerWindow::Trigger, 6> trigger_names{{{
+inline constexpr EnumNames<ProfilerWindow::Trigger, 7> trigger_names{{{
     {ProfilerWindow::Trigger::none, "none"},
     {ProfilerWindow::Trigger::seconds, "seconds"},
     {ProfilerWindow::Trigger::launches, "launches"},
     {ProfilerWindow::Trigger::profiler_api, "profiler-api"},
     {ProfilerWindow::Trigger::range, "range"},
     {ProfilerWindow::Trigger::announced, "announced"},
+    {ProfilerWindow::Trigger::cupti_client, "cupti-client"},
 }}};
 
 inline constexpr EnumNames<Ending, 9> ending_names{{{

@@ -7,13 +7,17 @@
 namespace cuperturb {
 
 Places::Places(const Trace& trace) : host_(trace.host()), gpu_(trace.gpu()) {
+  const auto name_of_stream = [&](const HostCall& call) -> std::string {
+    if (trace.is_witnessed()) {
+      return call.stream == format::legacy_stream ? "default" : std::to_string(streams_.size());
+    }
+    return host_.can_tell.streams ? Trace::stream_name(call.stream) : "";
+  };
   streams_.emplace(trace.is_witnessed() ? format::legacy_stream : unknown_handle,
                    trace.is_witnessed() ? "default" : "");
   for (const HostCall& call : host_.calls) {
     if (is_submit(call) && is_programs_own(call) && !streams_.contains(stream_of(call))) {
-      streams_.emplace(stream_of(call), trace.is_witnessed()     ? std::to_string(streams_.size())
-                                        : host_.can_tell.streams ? Trace::stream_name(call.stream)
-                                                                 : "");
+      streams_.emplace(stream_of(call), name_of_stream(call));
     }
   }
   const Timeline& marked = host_.ranges.empty() && gpu_ != nullptr ? *gpu_ : host_;
@@ -31,7 +35,13 @@ const Places::Range* Places::open_at(const Innermost& innermost, Nanoseconds tim
 /// Ranges come in the order of their beginnings, so each covers those before it.
 void Places::cover(Innermost& innermost, const NamedSpan& span, const std::string& name) {
   const Range* const resumed = open_at(innermost, span.end);
-  const Range& range = ranges_.emplace_back(Range{&name, open_at(innermost, span.end - 1)});
+  const Range* outer = open_at(innermost, span.end - 1);
+  // Pushes without a pop nest without end, and all work is counted for each range around it.
+  if (outer != nullptr && (outer->name == &name || outer->depth == deepest_nesting)) {
+    outer = outer->outer;
+  }
+  const Range& range =
+      ranges_.emplace_back(Range{&name, outer, outer != nullptr ? outer->depth + 1 : 1});
   innermost.erase(innermost.lower_bound(span.begin), innermost.upper_bound(span.end));
   innermost[span.begin] = &range;
   innermost[span.end] = resumed;

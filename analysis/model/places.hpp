@@ -33,7 +33,10 @@ class Places {
   struct Range {
     const std::string* name = nullptr;
     const Range* outer = nullptr;
+    int depth = 1;
   };
+  /// A range within so many takes the place of the innermost.
+  static constexpr int deepest_nesting = 64;
   /// From each moment on, the innermost open range, or null.
   using Innermost = std::map<Nanoseconds, const Range*>;
 

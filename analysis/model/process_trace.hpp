@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/model/cpu_set.hpp"
+#include "analysis/model/supervision.hpp"
 #include "analysis/model/timeline.hpp"
 
 namespace cuperturb {
@@ -60,6 +61,9 @@ struct ProcessTrace {
   std::vector<AffinityChange> affinity_changes;
   std::vector<CanaryProbe> canary_probes;
   std::vector<Notice> notices;
+  std::vector<MemorySample> gpu_memory;
+  /// When a CUPTI client of the program's own traced kernels. The last may have no end.
+  std::vector<Window> cupti_sessions;
 
   [[nodiscard]] bool cut_short() const { return !closed.has_value(); }
 

@@ -12,7 +12,7 @@ constexpr EnumNames<Status, 4> status_names{{{
     {Status::not_applicable, "not-applicable"},
 }}};
 
-constexpr EnumNames<FindingKind, 13> finding_kind_names{{{
+constexpr EnumNames<FindingKind, 14> finding_kind_names{{{
     {FindingKind::hang, "hang"},
     {FindingKind::crash, "crash"},
     {FindingKind::work_change, "work-change"},
@@ -23,6 +23,7 @@ constexpr EnumNames<FindingKind, 13> finding_kind_names{{{
     {FindingKind::kernel_time, "kernel-time"},
     {FindingKind::launch_overhead, "launch-overhead"},
     {FindingKind::residual, "residual"},
+    {FindingKind::memory_growth, "memory-growth"},
     {FindingKind::affinity, "affinity"},
     {FindingKind::slowdown, "slowdown"},
     {FindingKind::speedup, "speedup"},
@@ -42,7 +43,7 @@ constexpr EnumNames<Direction, 5> direction_names{{{
     {Direction::same, "same"},
 }}};
 
-constexpr EnumNames<CauseKind, 10> cause_kind_names{{{
+constexpr EnumNames<CauseKind, 14> cause_kind_names{{{
     {CauseKind::pageable_copy, "pageable-copy"},
     {CauseKind::default_stream, "default-stream"},
     {CauseKind::implicit_sync, "implicit-sync"},
@@ -53,6 +54,10 @@ constexpr EnumNames<CauseKind, 10> cause_kind_names{{{
     {CauseKind::launch_blocking, "launch-blocking"},
     {CauseKind::host_bound, "host-bound"},
     {CauseKind::narrow_affinity, "narrow-affinity"},
+    {CauseKind::slow_call, "slow-call"},
+    {CauseKind::copy_bound, "copy-bound"},
+    {CauseKind::page_faults, "page-faults"},
+    {CauseKind::cpu_quota, "cpu-quota"},
 }}};
 
 constexpr EnumNames<Steadiness, 4> steadiness_names{{{

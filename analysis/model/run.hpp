@@ -11,6 +11,14 @@
 
 namespace cuperturb {
 
+/// What a run printed.
+struct Output {
+  /// Of its words, without the numbers. Absent if there was too much to keep.
+  std::optional<std::size_t> wording{};
+  bool has_nan = false;
+  bool announces_report = false;  ///< As nsys and ncu do when they have written one.
+};
+
 struct Run {
   Supervision supervision;
   /// Of every process, the profiler's own included; oldest first.
@@ -19,6 +27,10 @@ struct Run {
   std::vector<std::string> unreadable;
   /// When a profiler was "opening PID" or "closing PID" its window, by its own account.
   std::map<std::string, Window> announcements{};
+  std::vector<ProcessExit> exits{};  ///< Those that the witness saw its process wait for.
+  bool has_lost_traces = false;      ///< Some that the run left are gone.
+  Output output{};
+  std::vector<std::string> profilers_files{};  ///< Those that its folder holds now.
 };
 
 /// The time in which a profiler with a window collected.
@@ -31,6 +43,7 @@ struct Collection {
   /// Where those are not known, times within which it opened and closed.
   std::optional<Window> opened_within{};
   std::optional<Window> closed_within{};
+  Nanoseconds reopened = Window::all_time().end;  ///< What follows that is no aftermath.
 
   /// The part of `span` for which opening and closing held the program up.
   [[nodiscard]] Nanoseconds pause_in(Window span) const {

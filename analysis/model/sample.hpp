@@ -12,6 +12,7 @@
 #include "analysis/model/imported_trace.hpp"
 #include "analysis/model/message.hpp"
 #include "analysis/model/process_trace.hpp"
+#include "analysis/model/processes.hpp"
 #include "analysis/model/run.hpp"
 #include "analysis/model/thread_masks.hpp"
 #include "analysis/model/work.hpp"
@@ -31,6 +32,9 @@ struct CpuSupply {
   Message crowding;
   /// Set if a thread that submits work may use none of the CPUs next to the GPU.
   Message distance;
+  /// The share of the run for which a cgroup's quota held its threads back.
+  double throttled_share = 0;
+  Message quota;
 };
 
 /// Every run of one kernel.
@@ -102,6 +106,7 @@ struct Sample {
   /// The witness was in every process of the program, and nothing that it wrote is missing.
   bool witness_complete = false;
   bool recorder_attached = false;
+  std::string gpu_name;                  ///< Of the one that the recorder saw at work.
   std::optional<Collection> collection;  ///< Absent if the profiler's window never opened.
   /// The bursts in `gpu` are only some of the program's: it was stopped, or they lie in a window.
   bool is_partial = false;
@@ -116,7 +121,12 @@ struct Sample {
   std::vector<std::optional<double>> metrics;  ///< In the order of Parameters::metrics.
   std::vector<std::vector<double>>
       printed;  ///< The same with every match, or an even part of them.
-  std::set<std::string> tool_libraries;
+  Processes processes;
+  Memory memory;
+  Signs signs;
+  Output output;
+  bool has_lost_traces = false;
+  bool starts_container = false;
   Setting loaded_versions;  ///< Of the driver's library and of CUPTI.
   std::optional<GpuCondition> gpu_condition;
   std::vector<Message> warnings;
@@ -134,7 +144,7 @@ struct Sample {
 
 using Runs = std::vector<const Sample*>;
 
-/// Two runs of one round that both succeeded, or two traces.
+/// Two runs of one round in which the program did its work, or two traces.
 struct RunPair {
   const Sample* baseline = nullptr;
   const Sample* profiled = nullptr;
@@ -145,6 +155,7 @@ struct Arms {
   Runs baselines{};  ///< Those that succeeded, in the rounds that the profiler took part in.
   Runs attempts{};   ///< Every profiled run, however it ended.
   std::vector<RunPair> pairs{};
+  Runs bare{};        ///< With nothing injected, however they ended.
   Runs references{};  ///< Those that show the GPU without the profiler.
   Runs unprofiled{};  ///< Every successful run with the witness alone, warm-up and canaries too.
   Runs baseline_canaries{};

@@ -69,6 +69,7 @@ struct Series {
   std::vector<double> samples{};
   /// How much of it follows the host's speed, from 0 to 1. That part drifts; the GPU's hardly does.
   double host_share = 1;
+  std::uint64_t calls = 0;  ///< Of a set-up call, in one run; zero if that is unknown.
 };
 
 /// What remains of a Finding.
@@ -79,6 +80,7 @@ struct StoredVerdict {
   std::string summary{};  ///< Like the rest, kept only if it is found or inconclusive.
   std::string advice{};
   std::optional<double> program_cost{};
+  bool is_harmless = false;
 };
 
 struct ProfilerResult {

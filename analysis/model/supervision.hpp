@@ -35,6 +35,11 @@ struct SampledImage {
   std::vector<std::string> arguments;
 };
 
+struct MemorySample {
+  Nanoseconds time = 0;
+  std::uint64_t bytes = 0;
+};
+
 struct SampledProcess {
   std::uint32_t pid = 0;
   std::uint32_t parent_pid = 0;
@@ -42,6 +47,8 @@ struct SampledProcess {
   Nanoseconds last_seen = 0;
   std::vector<SampledImage> images;
   std::vector<SampledThread> threads;
+  std::vector<MemorySample> peak_memory{};  ///< Each time that its resident peak had risen.
+  bool is_traced = false;                   ///< Through ptrace.
 };
 
 enum class Ending {
@@ -64,10 +71,28 @@ constexpr bool is_success(Ending ending, int code) {
   return (ending == Ending::exited && code == 0) || ending == Ending::stopped;
 }
 
+/// How a process ended, as the one that waited for it was told.
+struct ProcessExit {
+  std::uint32_t pid = 0;
+  std::uint32_t waiter = 0;  ///< Zero for the supervisor.
+  Ending ending = Ending::exited;
+  int code = 0;
+  Nanoseconds time = 0;
+};
+
+/// The tightest limit that a cgroup puts on the run's CPU time.
+struct CpuQuota {
+  double cpus = 0;
+  Nanoseconds period = 0;
+  std::uint64_t throttled_periods = 0;
+  Nanoseconds throttled = 0;  ///< Summed over the CPUs.
+};
+
+/// What NVML does not tell, as under MIG or without permission, is absent.
 struct GpuCondition {
-  bool throttled = false;  ///< By heat or power, on a GPU that the run can see.
-  unsigned other_processes = 0;
-  unsigned clock_mhz = 0;
+  std::optional<bool> throttled{};  ///< By heat or power, on a GPU that the run can see.
+  std::optional<unsigned> other_processes{};
+  std::optional<unsigned> clock_mhz{};
   CpuSet near_cpus{};  ///< Next to any GPU that the run can see; empty if unknown.
 };
 
@@ -87,6 +112,13 @@ struct Supervision {
   std::optional<Window> measured{};
   /// Processes that outlived a run that went well, and were then ended.
   std::uint64_t leftovers_ended = 0;
+  std::vector<ProcessExit> exits{};  ///< Of the first process, and of orphans.
+  std::optional<CpuQuota> cpu_quota{};
+  bool counts_events = false;         ///< The first process had a perf event or a BPF program open.
+  std::vector<std::string> traces{};  ///< The files that the injected libraries left.
+  /// The names of other files that changed: in the run's folder, in the working folder, and where
+  /// the profiler's words point.
+  std::vector<std::string> written{};
 
   [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -14,6 +15,14 @@ std::string kernel_name(const std::string& symbol);
 
 /// The function's own name, without its type, scopes, template arguments and parameters.
 std::string bare_kernel_name(const std::string& symbol);
+
+struct SourceLine {
+  std::string rest;  ///< Of the name.
+  int line = 0;
+};
+
+/// For the kernels that OpenACC, OpenMP and CUDA Fortran name by the line of their loop.
+std::optional<SourceLine> source_line_in(const std::string& name);
 
 /// "264 × 1024" from a format::launch_shape(); empty if it is unknown.
 std::string shape_text(std::uint64_t shape);

@@ -27,8 +27,10 @@ struct MaskUse {
   std::set<std::uint32_t> threads;
   Nanoseconds first_at = 0;  ///< From the start of the program; zero if it began with the mask.
   Nanoseconds longest = 0;
+  Nanoseconds total = 0;
   std::string setter;  ///< Empty if no call through libc set it.
   bool kept_to_the_end = false;
+  bool is_inherited = false;  ///< Some thread began with it.
   /// False if a new thread had it only until it was given its own, which is a race.
   bool deliberate = false;
 };

@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include <algorithm>
+#include <optional>
 #include "analysis/model/time.hpp"
 #include "cuperturb/trace_format.hpp"
 
@@ -35,10 +37,30 @@ class NameTable {
  public:
   NameId intern(std::string_view name);
   [[nodiscard]] const std::string& operator[](NameId id) const { return names_.at(id); }
+  [[nodiscard]] std::size_t size() const { return names_.size(); }
 
  private:
   std::vector<std::string> names_{""};
   std::unordered_map<std::string, NameId> ids_{{"", 0}};
+};
+
+/// Makes of a function of a name one of its id, which works out each value only once.
+template <typename Value>
+class PerName {
+ public:
+  PerName(const NameTable& names, Value (*work_out)(std::string_view))
+      : names_(names), work_out_(work_out) {}
+
+  Value operator()(NameId name) {
+    values_.resize(std::max(values_.size(), std::size_t{name} + 1));
+    std::optional<Value>& value = values_[name];
+    return value ? *value : value.emplace(work_out_(names_[name]));
+  }
+
+ private:
+  const NameTable& names_;
+  Value (*work_out_)(std::string_view);
+  std::vector<std::optional<Value>> values_;
 };
 
 /// Whether a kernel of this name talks to other GPUs, so that its length includes waiting for them.
@@ -59,6 +81,7 @@ struct Operation {
   bool pageable = false;
   bool in_graph = false;
   bool communicates = false;
+  bool migrates = false;  ///< Pages of managed memory that the driver moves unasked.
 
   [[nodiscard]] Nanoseconds duration() const { return end - start; }
 };
@@ -77,6 +100,7 @@ struct HostCall {
   CallKind kind = CallKind::other;
   std::uint8_t flags = 0;  ///< Of format::CallFlag.
   bool returned = true;
+  std::uint16_t context = 0;  ///< Numbered in the order of first use; zero also if it is unknown.
 
   [[nodiscard]] Nanoseconds duration() const { return end - begin; }
   [[nodiscard]] bool has(format::CallFlag flag) const { return (flags & flag) != 0; }
@@ -89,6 +113,9 @@ struct NamedSpan {
   std::uint32_t thread = 0;
   NameId name = 0;
 };
+
+/// CUPTI also calls it overhead when the driver loads or compiles code, or its queue is full.
+[[nodiscard]] bool is_profilers_own(const NamedSpan& overhead, const NameTable& names);
 
 /// A fixed piece of work that the witness timed, to see how fast the host was.
 struct HostProbe {
@@ -107,6 +134,7 @@ struct Device {
   std::uint32_t registers_per_multiprocessor = 0;
   std::uint32_t shared_bytes_per_multiprocessor = 0;
   std::uint32_t copy_engines = 0;
+  std::uint32_t compute_major = 0;  ///< Zero if it is unknown.
 };
 
 /// The lists of spans are sorted by their beginning.
@@ -133,10 +161,13 @@ struct Timeline {
 /// Stands for a stream or an event that the source does not name. The witness names them all.
 inline constexpr std::uint64_t unknown_handle = 0;
 
-/// A stream as one number. Every thread has its own per-thread default stream.
+/// A stream as one number. Every context has its own default streams, and every thread too.
 inline std::uint64_t stream_of(const HostCall& call) {
   // No handle lies this high.
-  return call.stream == format::per_thread_stream ? ~std::uint64_t{call.thread} : call.stream;
+  const std::uint64_t context = std::uint64_t{call.context} << 48U;
+  return call.stream == format::per_thread_stream ? ~(context | call.thread)
+         : call.stream == format::legacy_stream   ? context | call.stream
+                                                  : call.stream;
 }
 
 /// Whether the program itself made the call, and it had effect on the GPU now.
@@ -164,6 +195,12 @@ inline bool is_wait(const HostCall& call) {
   return call.kind == CallKind::context_wait || call.kind == CallKind::stream_wait ||
          call.kind == CallKind::event_wait ||
          (call.kind == CallKind::copy && call.has(format::call_synchronous));
+}
+
+/// Whether the call stands behind all the work of its context.
+inline bool follows_all_work(const HostCall& call) {
+  return call.kind == CallKind::context_wait ||
+         (call.kind == CallKind::event_record && call.stream == format::every_stream);
 }
 
 /// Whether the call makes the host or a stream wait, and the source does not say for what.

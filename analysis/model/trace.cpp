@@ -43,6 +43,21 @@ std::uint64_t first_default_stream(const Timeline& timeline) {
   return first;
 }
 
+TimeSet time_lost_to_tracer(const Timeline& timeline) {
+  // Zero stands for a record that names no thread.
+  std::unordered_set<std::uint32_t> threads{0};
+  for (std::size_t call = 0; call < timeline.calls.size() && !timeline.overheads.empty(); ++call) {
+    threads.insert(timeline.calls[call].thread);
+  }
+  TimeSet lost;
+  for (const NamedSpan& overhead : timeline.overheads) {
+    if (threads.contains(overhead.thread) && is_profilers_own(overhead, timeline.names)) {
+      lost.add({overhead.begin, overhead.end});
+    }
+  }
+  return lost;
+}
+
 }  // namespace
 
 template <typename IdOf>
@@ -96,6 +111,7 @@ Trace Trace::of_tracer(Timeline& timeline) {
     calls[duplicate].flags |= format::call_nested;
   }
   trace.name_handles(timeline);
+  trace.tracers_time_ = time_lost_to_tracer(timeline);
   return trace;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/model/time_set.hpp"
 #include "analysis/model/timeline.hpp"
 
 namespace cuperturb {
@@ -38,6 +39,10 @@ class Trace {
     return orphan.correlation != 0 && orphan.correlation < first_correlation_;
   }
 
+  /// When a tracer's own work held up a thread that calls CUDA. Empty under the witness, where the
+  /// baseline shows what tracing adds.
+  [[nodiscard]] const TimeSet& tracers_time() const { return tracers_time_; }
+
   /// The handle that a tracer's calls have for one of its streams.
   [[nodiscard]] std::uint64_t handle_of(std::uint64_t stream) const;
   /// "default", or the tracer's own number, for such a handle.
@@ -54,6 +59,7 @@ class Trace {
   std::vector<const Operation*> by_correlation_;
   std::vector<std::uint32_t> first_work_;  // for each call, an index into by_correlation_
   std::vector<const Operation*> orphans_;
+  TimeSet tracers_time_;
   std::uint32_t first_correlation_ = 0;
   std::uint64_t default_stream_ = 0;
 };

@@ -27,6 +27,7 @@ struct Verdict {
   Message reason{};
   Message advice{};  ///< Only where it is not the usual one for the kind or the reason.
   bool needs_more_rounds = false;
+  bool is_harmless = false;
   FindingKind kind = FindingKind::slowdown;
   std::vector<Evidence> evidence{};
   std::optional<double> program_cost{};

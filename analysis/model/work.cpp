@@ -6,8 +6,9 @@
 namespace cuperturb {
 
 void HostTimes::add(const HostTimes& other, double weight) {
-  for (const auto part : {&HostTimes::span, &HostTimes::waiting, &HostTimes::launching,
-                          &HostTimes::in_launches, &HostTimes::in_any_launch, &HostTimes::waits}) {
+  for (const auto part :
+       {&HostTimes::span, &HostTimes::waiting, &HostTimes::launching, &HostTimes::in_launches,
+        &HostTimes::in_any_launch, &HostTimes::waits, &HostTimes::stream_changes}) {
     this->*part += weight * other.*part;
   }
 }

@@ -39,9 +39,6 @@ std::string advice_for(FindingKind kind, const Profiler& profiler) {
        "ncu stays in the process after its last kernel. Time the program in another run."},
       {lingers && (mentions(profiler, "nsys") || mentions(profiler, "TEARDOWN_CUPTI=1")),
        "Time the program before profiling it, or in another run."},
-      {kind == FindingKind::affinity && is_ncu,
-       "ncu asks NVML about the machine, which pins the thread while it answers. If the mask "
-       "is back within milliseconds, it does no harm."},
       {kind == FindingKind::slowdown && profiler.name.empty(),
        "If a profiler made AFTER slower, take no absolute times from it."},
       {kind == FindingKind::speedup && profiler.name.empty(),

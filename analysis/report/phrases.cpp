@@ -25,6 +25,7 @@ struct PhraseArgument {
   static std::string text(double number, std::string_view form) {
     return form == "time"    ? duration_text(number)
            : form == "share" ? share_text(number)
+           : form == "bytes" ? bytes_text(number)
            : form.starts_with("n ")
                ? counted(std::llround(number), std::string(form.substr(2)))
                : fmt::format(fmt::runtime(fmt::format("{{:{}}}", form.empty() ? ".0f" : form)),

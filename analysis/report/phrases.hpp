@@ -1,7 +1,8 @@
 // The English of every Message.
 //
 // A phrase is a format string of fmt over the message's arguments. A number is written whole, or as
-// {:time}, {:share}, {:g}, {:.2f}, or {:n NOUN} for "1 run" and "5 runs"; text as it is, or as a
+// {:time}, {:share}, {:bytes}, {:g}, {:.2f}, or {:n NOUN} for "1 run" and "5 runs"; text as it is,
+// or as a
 // {:kernel}; CPUs as "CPUs 0-3", or as the bare {:list}; several messages with commas between them,
 // or with {:;}. {alone} is "without the profiler", or "in BEFORE", and {settle} is the command of
 // the experiment that would settle what a trace leaves open.

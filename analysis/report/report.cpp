@@ -5,6 +5,7 @@
 #include "analysis/report/phrases.hpp"
 #include "analysis/report/views/views.hpp"
 #include "analysis/report/wording.hpp"
+#include "analysis/study/secrets.hpp"
 #include "cuperturb/environment.hpp"
 
 namespace cuperturb {
@@ -99,7 +100,9 @@ Finding finding_of(const Verdict& verdict, const Judgement& judgement,
                   .program_cost = verdict.program_cost,
                   .picture = verdict.picture,
                   .place = verdict.place,
-                  .rank = verdict.rank};
+                  .rank = verdict.rank,
+                  .is_harmless = verdict.is_harmless,
+                  .lacks_gpu_work = verdict.reason.reason == Reason::no_gpu_work};
   if (!verdict.ranks.empty()) {
     add_ranks(finding, verdict);
   }
@@ -117,7 +120,8 @@ Report report_of(Study study, ViewDetail views) {
   for (const PricedCause& cause : study.causes) {
     report.causes.push_back(cause_of(cause, settling));
   }
-  report.warnings = texts_of(study.warnings);
+  report.warnings =
+      transformed(study.warnings, [](auto& warning) { return masked(text_of(warning)); });
   for (std::size_t trace = 0; trace < study.remarks.size(); ++trace) {
     report.traces.at(trace).remarks = texts_of(study.remarks[trace], settling);
   }

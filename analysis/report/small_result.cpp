@@ -7,6 +7,7 @@
 #include "analysis/model/lists.hpp"
 #include "analysis/report/phrases.hpp"
 #include "analysis/report/report.hpp"
+#include "analysis/study/secrets.hpp"
 #include "analysis/study/study.hpp"
 #include "analysis/study/upgrade/upgrade.hpp"
 
@@ -17,8 +18,8 @@ namespace fs = std::filesystem;
 
 StoredVerdict verdict_from(const Finding& finding) {
   if (finding.status == Status::found || finding.status == Status::inconclusive) {
-    return {finding.kind,    finding.status, finding.needs_more_rounds,
-            finding.summary, finding.advice, finding.program_cost};
+    return {finding.kind,   finding.status,       finding.needs_more_rounds, finding.summary,
+            finding.advice, finding.program_cost, finding.is_harmless};
   }
   return {finding.kind, finding.status};
 }
@@ -107,7 +108,8 @@ Finding finding_from(const StoredVerdict& verdict, const ProfilerResult& profile
                   .advice = verdict.advice,
                   .needs_more_rounds = verdict.needs_more_rounds,
                   .profiler = profiler.name,
-                  .program_cost = verdict.program_cost};
+                  .program_cost = verdict.program_cost,
+                  .is_harmless = verdict.is_harmless};
   if (finding.summary.empty()) {
     finding.summary =
         verdict.status == Status::ruled_out ? "It is ruled out." : "It does not apply.";
@@ -168,6 +170,9 @@ void add_workload(Report& report, const SmallResult& result, const WorkloadResul
   }
   for (Finding& finding : findings_in(result, workload)) {
     finding.workload = workload.name;
+    finding.lacks_gpu_work =
+        finding.status == Status::not_applicable &&
+        std::ranges::count(workload.series, Measure::bursts, &Series::measure) == 0;
     report.findings.push_back(std::move(finding));
   }
   for (Cause cause : workload.causes) {
@@ -188,7 +193,7 @@ SmallResult make_small_result(const fs::path& folder, const std::vector<Metric>&
     add_entry(result, folder, entry, metrics);
   }
   forget_folder(result, folder);
-  return result;
+  return masked(std::move(result));
 }
 
 Report report_small_result(const std::filesystem::path& path, const AnalysisOptions& options) {
@@ -197,7 +202,7 @@ Report report_small_result(const std::filesystem::path& path, const AnalysisOpti
                      " is a small result, whose runs are gone: it cannot be judged by another "
                      "threshold or metric");
   }
-  const SmallResult result = read_small_result(path);
+  const SmallResult result = masked(read_small_result(path));
   if (!result.failure.empty()) {
     throw InputError(
         fmt::format("{} says that nothing could be run: {}", path.string(), result.failure));

@@ -16,7 +16,28 @@
 namespace cuperturb {
 namespace {
 
+/// A user who gates on `slowdown` means the program's own too.
+std::vector<FindingKind> kinds_like(const JudgedChange& change) {
+  using enum FindingKind;
+  if (change.finding != regression) {
+    return {};
+  }
+  std::vector kinds{slowdown};
+  if (change.measures(Measure::kernel) || change.measures(Measure::curve_point)) {
+    kinds.push_back(kernel_time);
+  } else if (change.measures(Measure::overlap)) {
+    append(kinds, {serialization, overlap_loss});
+  } else if (change.measures(Measure::launch_cost)) {
+    kinds.push_back(launch_overhead);
+  } else if (change.is_root && change.root == CauseKind::launch_blocking) {
+    kinds.push_back(blocking_launch);
+  }
+  return kinds;
+}
+
 void put_into_words(JudgedChange& change) {
+  change.like =
+      transformed(kinds_like(change), [](auto kind) { return std::string(name_of(kind)); });
   change.kind = name_of(change.finding);
   change.summary = fmt::format("{}", fmt::join(texts_of(change.sentences), " "));
   change.advice = text_of(change.remedy);
@@ -27,7 +48,8 @@ void put_into_words(JudgedChange& change) {
 }
 
 const char* summary_of_no_change(FindingKind kind) {
-  return kind == FindingKind::regression ? "No figure is worse beyond its threshold and allowance."
+  return kind == FindingKind::regression
+             ? "No figure is worse beyond its threshold and the drift that was measured."
          : kind == FindingKind::workload_failed ? "It does not fail."
          : kind == FindingKind::missing         ? "Nothing is missing."
                                                 : "It is neither new nor worse.";
@@ -56,7 +78,8 @@ std::vector<Finding> findings_across(const UpgradeStudy& study) {
                     .workload = workload};
     Gravity gravest = Gravity::none;
     for (const JudgedChange* change : changes) {
-      if (change->gravity() < gravest && change->gravity() != Gravity::improved) {
+      if (change->gravity() < gravest && change->gravity() != Gravity::improved &&
+          change->gravity() != Gravity::listed) {
         gravest = change->gravity();
         finding.status = change->status;
         finding.summary = change->summary;
@@ -96,18 +119,26 @@ std::pair<std::string, std::string> verdict_across(const std::vector<JudgedChang
     const auto following = std::ranges::count_if(changes, [&lead](const JudgedChange& each) {
       return each.gravity() == Gravity::failing && each.follows == lead.subject && &each != &lead;
     });
-    return {"AFTER is worse.",
+    const bool only_lacks = std::ranges::all_of(changes, [](const JudgedChange& each) {
+      return each.gravity() != Gravity::failing || each.finding == FindingKind::missing;
+    });
+    return {only_lacks ? "AFTER is incomplete." : "AFTER is worse.",
             lead_change_text(lead) + if_any(following, " It brings {:n more change} with it.") +
                 if_any(failing - 1 - following, " See also {:n other change} for the worse.")};
   }
   if (const auto open = count(Gravity::open); open > 0) {
+    if (const JudgedChange& lead = first(Gravity::open); lead.direction == Direction::worse) {
+      return {"AFTER may be worse.",
+              lead_change_text(lead) + if_any(open - 1, " See also {:n other open check}.")};
+    }
     return {
         "Nothing is shown to be worse, but evidence is lacking for " + counted(open, "check") + ".",
         lead_change_text(first(Gravity::open))};
   }
-  return {"Nothing is worse beyond its threshold and the allowance for drift" +
+  return {"Nothing that costs time is worse beyond its threshold and the drift that was measured" +
               if_any(count(Gravity::accepted), ", apart from {:n accepted change}") + ".",
-          if_any(count(Gravity::improved), " See {:n change} for the better.")};
+          if_any(count(Gravity::improved), " See {:n change} for the better.") +
+              if_any(count(Gravity::listed), " {:n other figure} moved, to no harm.")};
 }
 
 }  // namespace

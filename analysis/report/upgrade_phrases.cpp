@@ -13,6 +13,8 @@ const std::vector<Phrase> of_upgrades{
     {figure_faster, "{} is faster: {}."},
     {figure_risen, "{} has risen: {}."},
     {figure_fallen, "{} has fallen: {}."},
+    {figure_may_drift, "{} has changed, though that may be drift: {}."},
+    {costs_nothing, "It is a one-off, and costs the program nothing that matters."},
     {moved_time, "{:time} to {:time}, {}"},
     {moved_ratio, "{:.2f}× to {:.2f}×, {}"},
     {moved_count, "{:.2f} to {:.2f}, {}"},
@@ -35,6 +37,7 @@ const std::vector<Phrase> of_upgrades{
     {found_within_drift, "{} is found now, but its cost has not grown beyond drift."},
     {gone_within_drift, "{} is not found now, but its cost has not fallen beyond drift."},
     {no_longer_applies, "{} was found before, and the check no longer applies."},
+    {baseline_worsened, "{} cannot be compared, since the program is worse without any profiler."},
     {ratio_went, "Profiled over baseline, {} went from {}."},
 
     // Roots and policies
@@ -66,6 +69,9 @@ const std::vector<Phrase> of_upgrades{
 
     // Advice
     {run_both_longer, "Run more rounds (--runs) on both sides."},
+    {measure_drift,
+     "Nothing shows how far this machine drifts by itself. Give several BEFORE results from "
+     "different days, or control nodes."},
     {examine_controls, "Find out what slowed the controls, and measure again."},
     {name_all_nodes, "Name every upgraded node in --nodes."},
     {check_the_pattern,
@@ -108,7 +114,8 @@ const std::vector<Phrase> of_upgrades{
      "{}: The controls moved far beyond the usual drift in {:n figure}, such as {} of {}, by a "
      "factor of {:.2f}. Something other than the driver has changed, and may hide a regression."},
     {stray_folders, "{}: No suite was started in this folder, so it counts as no node."},
-    {sound_nodes, "Nothing is shown to be worse beyond its threshold and allowance."},
+    {sound_nodes,
+     "Nothing is shown to be worse beyond its threshold and the drift that was measured."},
     {worst_of_nodes, "These are the figures of {}, the worst of {}."},
     {on_gpus, "(On {:;}.)"},
     {gpus_of_nodes, "{} of {}"},

@@ -38,11 +38,13 @@ const std::vector<Phrase> of_verdicts{
     {time_of_lone_kernels, "the time of kernels that run alone"},
     {time_with_concurrent_kernels, "the time of bursts with concurrent kernels"},
     {time_with_hidden_copies, "the time of bursts with overlapped copies"},
+    {metric_in_window, "the metric {}, in a window of the run,"},
     {time_after_window, "the time after the window"},
 
     // Evidence that an experiment lacks
     {no_round, "no round was completed", "Run the experiment again."},
-    {no_profiled_success, "no profiled run succeeded", "Make the profiled run succeed first."},
+    {no_profiled_success, "in no profiled run did the program do all its work",
+     "Make the profiled run succeed first."},
     {workload_has_no_result, "the workload has no result", "See the warnings."},
     {rank_left_no_result, "this rank left no result in {:n run}",
      "See the launcher's output in the run's folder, which every node must be able to write."},
@@ -62,10 +64,8 @@ const std::vector<Phrase> of_verdicts{
      "the profiler's window never opened, or only after the GPU work, so the program was not "
      "profiled",
      "Check its delay or trigger, and the stderr file of a profiled run."},
-    {program_cut_off,
-     "the profiler reports success, but under it the program is killed, fails or is left running",
-     "Read the stderr file of a profiled run, and make the profiler wait for the program and pass "
-     "on its exit status."},
+    {program_cut_off, "the run succeeds, but under the profiler {} is ended or left running",
+     "Read the stderr file of a profiled run, and make the profiler wait for the program."},
     {window_holds_no_burst, "the profiler's window holds no whole burst that every run has",
      "Widen the window."},
     {no_common_burst, "no burst of GPU work is the same in every run", try_a_seed_or_metric},
@@ -76,6 +76,31 @@ const std::vector<Phrase> of_verdicts{
     {no_reference_for_busy, "no reference timeline shows how busy the GPU is", try_doctor},
     {no_gpu_work, "The program submits no GPU work."},
     {no_burst_grows, "No burst of GPU work takes longer."},
+    {rank_not_profiled, "this rank was not profiled", "Report on a rank that --ranks names."},
+
+    // What clearing a profiler needs
+    {baseline_loses_process, "even without the profiler, {} {}",
+     "Read the stderr file of a baseline run."},
+    {differs_with_witness, "the program behaves differently with the witness in it than bare",
+     "Compare the stdout and stderr files of a bare run with those of a baseline run."},
+    {prints_nan, "the program prints NaN or inf, and only under the profiler",
+     "Compare the stdout files of a baseline and a profiled run."},
+    {in_a_container, "the program runs in a container, out of sight",
+     "Run cuperturb inside the container."},
+    {traces_lost, "traces that the runs left are gone", "See the warnings."},
+    {no_sign_of_profiler,
+     "nothing shows that this profiler was active: no library, tracer, CUPTI call or written file",
+     "Check that it collects, and let it write into {run}. '-p none' is the control."},
+    {no_report, "the profiler wrote no report, so it collected nothing",
+     "Check its filters and triggers, and read the output of a profiled run."},
+    {range_unmatched, "nsys wrote no report, so its capture range never began",
+     "Unless the range's name is a registered string, put NSYS_NVTX_PROFILER_REGISTER_ONLY=0 "
+     "before nsys. Check the domain after @ too."},
+    {session_not_started, "'nsys launch' collects nothing until 'nsys start', and wrote no report",
+     "Use 'nsys profile'."},
+    {work_never_awaited, "the program never waits for its GPU work, so only submitting is timed",
+     "Let it synchronize before it exits, or compare it with --metric."},
+    {less_work_done, "the profiled runs launch fewer kernels in their time", try_a_metric},
 
     // Evidence that two traces lack
     {beyond_a_trace, "A trace does not show what happens after it ends."},
@@ -97,6 +122,10 @@ const std::vector<Phrase> of_verdicts{
     {rare_failure, "the profiled program {} in only {} of {:n run}, which may be chance"},
     {profiler_fails_late, "the program exits with status 0, but then the profiler {}",
      "Read the stderr file of a profiled run in the experiment's folder."},
+    {process_fails, "The run succeeds, but under the profiler {} {}."},
+    {named_process, "the process {}"},
+    {may_be_stuck, "the profiled program had long stopped submitting when it was stopped",
+     "Run it without --stop-after, and with --timeout."},
     {hangs_in, ": it is in {}"},
     {fails_in, ", in {}"},
     {last_call_was, "; its last driver call was {}"},
@@ -118,6 +147,13 @@ const std::vector<Phrase> of_verdicts{
     {same_kernel_counts, "Both run the same kernels equally often."},
     {covers_more, "kernels run more often in one trace, which may only cover more of the program"},
 
+    // memory-growth
+    {host_memory_of, "The peak memory of {}"},
+    {gpu_memory, "The memory in use on the GPU"},
+    {for_each_step, ", by {:bytes} in each step"},
+    {memory_unknown, "No sample shows the memory of the program's own processes."},
+    {memory_varies, "memory grows in only {} of {:n run}"},
+
     // serialization and overlap-loss
     {kernels_on_streams, "Kernels on different streams"},
     {graph_nodes, "Kernels that overlapped inside a graph launch"},
@@ -134,6 +170,14 @@ const std::vector<Phrase> of_verdicts{
      "another stream."},
     {kernels_never_overlap, "Kernels hardly run together even {alone}."},
     {copies_never_overlap, "Copies hardly overlap other work even {alone}."},
+    {waits_added, "the program now waits before it turns to another stream"},
+    {waits_added_by,
+     "the program now waits before it turns to another stream, and calls {} {:n time} instead of "
+     "{}"},
+    {copies_run_alone, "Copies no longer overlap other work: {}."},
+    {stop_fencing,
+     "Turn off the waits that the tool or the framework adds around each kernel. Kokkos adds them "
+     "for any tool that does not decline them."},
     {copies_never_queued,
      "Copies no longer overlap other work: calls wait for their work, so the next is never "
      "queued."},
@@ -205,6 +249,7 @@ const std::vector<Phrase> of_verdicts{
      "Use a dynamically linked program, and a profiler that keeps LD_PRELOAD."},
     {program_inside_profiler, "the profiler runs the program inside a process of its own",
      "Compare /proc/self/status from inside the program."},
+    {mask_is_harmless, "No thread inherits the mask, and it is too brief to cost anything."},
     {masks_not_traced, "the threads' CPUs are not compared"},
 
     // slowdown and speedup
@@ -234,7 +279,8 @@ const std::vector<Phrase> of_verdicts{
      "that waits after each call."},
     {resume_for_rounds, "Run the other rounds with 'cuperturb run --resume'."},
     {raise_max_time, "Run more rounds: raise --max-time."},
-    {leave_out_quick, "Run more rounds: leave out --quick."},
+    {leave_out_quick,
+     "Run more rounds: leave out --quick, or add them with --resume DIR --runs 5."},
     {raise_runs, "Run more rounds (--runs)."},
     {raise_max_runs, "Run more rounds (--max-runs), quieten the machine or raise --threshold."},
     {raise_slow_run, "Raise --slow-run, or leave out --quick."},

@@ -53,9 +53,9 @@ const std::vector<Phrase> of_warnings{
     {gpu_shared, "Other processes were using the GPU during some runs."},
     {metric_never_matched, "The metric {} matched no number above zero in any run."},
     {evidence_missing, "[{}] Evidence is missing: {}."},
-    {no_sign_of_profiler,
-     "[{}] Nothing shows that this profiler was active, and one that does nothing changes "
-     "nothing."},
+    {output_was_cut,
+     "The metric {} is read from the two ends of the output alone, since the rest was not kept. "
+     "Give it to 'cuperturb run' to have all of it."},
     {witness_costs, "The witness itself changes the process's time by {}. Both arms carry it."},
     {runs_left_out, "A run took over {:g} s, so --quick left out these runs: {}.{}{}{} {}"},
     {cold_baseline, " The baseline ran first, and may have met cold caches."},
@@ -68,6 +68,11 @@ const std::vector<Phrase> of_warnings{
     {libraries_loaded, "the program loaded {}"},
     {steps_slowed, "the steps were slower for a while"},
     {program_changed, "it changed the program"},
+    {wrote_file, "it wrote {}"},
+    {cupti_at_work, "CUPTI was at work in the program"},
+    {tracer_attached, "a tracer was attached to the program"},
+    {events_counted, "it had performance counters open"},
+    {only_settings, "it only changes a setting, and has nothing to collect"},
 
     // One trace
     {untimed_work, "The trace has {:n GPU operation} without valid times. Such work is left out."},
@@ -133,6 +138,10 @@ const std::vector<Phrase> of_warnings{
     {crowded_cpus, " Here {} busy threads share {}."},
     {far_from_gpu, " Here a thread that submits work has {}, and the GPU is next to {}."},
     {cost_is_waiting, " The cost is the time that they wait: no more could be won.{}"},
+    {quota_of, " Here it allows {:g} CPUs, and ran out in {:n period}."},
+    {idles_in_call, " Here it is {}, called {:n time}."},
+    {copies_are_pageable, " {:share} of their time is spent on pageable memory."},
+    {options_may_cause, " The profiler ran with {}, which may be the cause."},
     {waits_out_a_copy,
      " One also waits out the copy before it: it takes {1:time}, against {2:time} for its kernel "
      "and {3:time} of copying."},

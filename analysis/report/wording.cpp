@@ -67,6 +67,17 @@ std::string change_text(double ratio, double low, double high) {
   return fmt::format("{} ({} to {})", change_text(ratio), bound(low), bound(high));
 }
 
+std::string bytes_text(double bytes) {
+  double value = bytes / 1024;
+  for (const char* unit : {"KiB", "MiB"}) {
+    if (std::abs(value) < 999.5) {
+      return fmt::format("{} {}", three_digits(value), unit);
+    }
+    value /= 1024;
+  }
+  return three_digits(value) + " GiB";
+}
+
 std::string share_text(double share) {
   const double percent = share * 100;
   return fmt::format("{:.{}f}%", percent, std::abs(percent) < 9.95 ? 1 : 0);

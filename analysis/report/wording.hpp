@@ -19,6 +19,9 @@ std::string duration_text(double nanoseconds);
 std::string change_text(double ratio);
 /// "+48% (+35 to +62)"
 std::string change_text(double ratio, double low, double high);
+/// "630 MiB"
+std::string bytes_text(double bytes);
+
 /// "4.2%"
 std::string share_text(double share);
 /// "1 round", "5 rounds"

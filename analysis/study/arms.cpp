@@ -1,6 +1,7 @@
 // Which of an experiment's runs meet, and what the unprofiled ones say of the program.
 #include <algorithm>
 
+#include "analysis/checks/proof.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/experiment.hpp"
 
@@ -55,12 +56,15 @@ Comparison compare_arms(const Experiment& experiment, std::span<const Sample> ru
       arms.attempts.push_back(attempt);
     }
   }
-  arms.pairs = pair_with_baseline(runs, {Role::profiled, profiler});
+  arms.bare = runs_of(runs, {Role::bare});
   arms.references = unprofiled_runs(runs).references;
   for (const Role role : {Role::warmup, Role::baseline, Role::canary}) {
     std::ranges::copy_if(runs_of(runs, {role}), std::back_inserter(arms.unprofiled),
                          &Sample::succeeded);
   }
+  arms.pairs = pair_with_baseline(runs, {Role::profiled, profiler});
+  std::erase_if(arms.pairs,
+                [&arms](auto& pair) { return lost_process(*pair.profiled, arms).has_value(); });
   arms.baseline_canaries = runs_of(runs, {Role::canary});
   arms.profiled_canaries = runs_of(runs, {Role::canary, profiler});
   return {std::move(arms), std::make_unique<PairedRounds>(rule_for(experiment)),

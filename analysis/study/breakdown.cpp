@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include <cctype>
 #include "analysis/checks/verdicts.hpp"
 #include "analysis/model/lists.hpp"
 #include "analysis/model/symbols.hpp"
+#include "analysis/study/secrets.hpp"
 
 namespace cuperturb {
 namespace {
@@ -92,6 +94,13 @@ std::vector<BreakdownRow> rows_for(const GpuWork& work, Measure measure) {
   return rows;
 }
 
+/// With a dot for every character that a regular expression could take for something else.
+std::string as_pattern(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, '.');
+  return text;
+}
+
 }  // namespace
 
 void add_measurement(std::vector<Evidence>& measurements, const Comparison& comparison,
@@ -157,14 +166,22 @@ std::vector<KernelQuestion> kernel_questions_in(const Totals& totals,
     return {};
   }
   const Subject& kernel = largest->first;
-  const char* const base = kernel.name.ends_with(')') ? "demangled" : "mangled";
-  std::vector<std::string> words{"ncu",       "--clock-control",    "none", "--set",
-                                 "full",      "--kernel-name-base", base,   "--kernel-name",
-                                 kernel.name, "--launch-count",     "1"};
+  // A template's whole name can fill screens. Its beginning and its end pick it out as well.
+  constexpr std::size_t longest_name = 300;
+  const std::string& name = kernel.name;
+  const std::string filter = name.size() <= longest_name
+                                 ? name
+                                 : "regex:^" + as_pattern(name.substr(0, longest_name / 3)) + ".*" +
+                                       as_pattern(name.substr(name.size() - longest_name / 3)) +
+                                       "$";
+  const char* const base = name.ends_with(')') ? "demangled" : "mangled";
+  std::vector<std::string> words{"ncu",  "--clock-control",    "none", "--set",
+                                 "full", "--kernel-name-base", base,   "--kernel-name",
+                                 filter, "--launch-count",     "1"};
   if (const std::uint64_t skipped = largest->second.earlier_launches; skipped > 0) {
     append(words, {"--launch-skip", std::to_string(skipped)});
   }
-  append(words, command);
+  append(words, masked(command));
   return {{{.kernel = kernel_name(kernel.name), .shape = shape_text(kernel.shape)},
            largest->second.on_gpu.ns / all_ns,
            command_text(words)}};

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <set>
 #include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 #include "analysis/study/experiment.hpp"
@@ -78,6 +79,22 @@ Message blame_cpus(const Unprofiled& runs, double working_ns, Costs& costs) {
   return distance;
 }
 
+/// The same for a cgroup's quota, under which threads wait although they have CPUs.
+Message blame_quota(const Unprofiled& runs, double working_ns, Costs& costs) {
+  const double share =
+      median_of(runs.baselines, [](const Sample* run) { return run->cpus.throttled_share; });
+  if (share < thresholds.cause_share_of_burst) {
+    return {};
+  }
+  const double held = std::min(share, 1.0) * working_ns;
+  const double idle = time_without_gpu(runs, working_ns);
+  costs[CauseKind::cpu_quota] = {.ns = runs.references.empty() ? held : std::min(held, idle),
+                                 .is_likely = runs.references.empty() && idle == 0};
+  costs.erase(CauseKind::narrow_affinity);
+  return std::ranges::max(runs.baselines, {}, [](auto* run) { return run->cpus.throttled_share; })
+      ->cpus.quota;
+}
+
 std::vector<PricedCause> ranked(const Costs& costs, double bursts_ns, double working_ns) {
   std::vector<PricedCause> causes;
   for (const auto& [kind, cost] : costs) {
@@ -92,6 +109,18 @@ std::vector<PricedCause> ranked(const Costs& costs, double bursts_ns, double wor
 
 }  // namespace
 
+void add_costliest(std::vector<PricedCause>& causes, std::vector<PricedCause> more) {
+  append(causes, std::move(more));
+  std::ranges::stable_sort(causes, std::greater<>{}, &PricedCause::cost_ns);
+  std::set<CauseKind> seen;
+  // Where launches block, copies cannot but run alone.
+  if (std::ranges::count(causes, CauseKind::launch_blocking, &PricedCause::kind) > 0) {
+    seen.insert(CauseKind::copy_bound);
+  }
+  std::erase_if(causes,
+                [&seen](const PricedCause& cause) { return !seen.insert(cause.kind).second; });
+}
+
 std::vector<PricedCause> causes_in(const Unprofiled& runs) {
   if (runs.baselines.empty()) {
     return {};
@@ -101,12 +130,15 @@ std::vector<PricedCause> causes_in(const Unprofiled& runs) {
   });
   Costs costs = runs.references.empty() ? Costs{} : costs_in_all(runs);
   const Message cpu_trouble = blame_cpus(runs, working_ns, costs);
+  const Message quota = blame_quota(runs, working_ns, costs);
   std::vector<PricedCause> causes = ranked(
       costs, median_of(runs.baselines, [](const Sample* run) { return run->gpu.whole.settled.ns; }),
       working_ns);
   for (PricedCause& cause : causes) {
     if (cause.kind == CauseKind::narrow_affinity) {
       cause.detail = cpu_trouble;
+    } else if (cause.kind == CauseKind::cpu_quota) {
+      cause.detail = quota;
     }
   }
   return causes;

@@ -4,12 +4,14 @@
 
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/match/step_match.hpp"
+#include "analysis/checks/proof.hpp"
 #include "analysis/checks/verdicts.hpp"
 #include "analysis/model/lists.hpp"
 #include "analysis/model/names.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/breakdown.hpp"
+#include "analysis/study/secrets.hpp"
 
 namespace cuperturb {
 namespace {
@@ -22,7 +24,11 @@ std::vector<Evidence> phase_times_of(const Comparison& comparison) {
                     times_of(efforts_in(comparison.arms, comparison.steps, phase)), name);
   };
   if (!comparison.steps.loops.empty()) {
-    const auto times = comparison.paired([](const Sample& run) { return run.gpu.warm_up_time(); });
+    const auto times = comparison.paired([](const Sample& run) {
+      const Window warm_up{run.gpu.first_submit, run.gpu.settled().begin};
+      return static_cast<double>(warm_up.length() -
+                                 run.collection.value_or(Collection{}).pause_in(warm_up));
+    });
     add_measurement(rows, comparison, times, warm_up_metric);
   }
   add(Phase::start_up, "first launches");
@@ -78,33 +84,6 @@ std::vector<Evidence> measurements_of(const Comparison& comparison) {
   return measurements;
 }
 
-Message activity_of(const Comparison& comparison, const std::vector<Verdict>& verdicts) {
-  const Arms& arms = comparison.arms;
-  std::set<std::string> libraries;
-  for (const Sample* run : arms.attempts) {
-    if (run->recorder_attached) {
-      return Reason::recorder_attached;
-    }
-    if (run->collection &&
-        comparison.profiler->window.trigger == ProfilerWindow::Trigger::announced) {
-      return Reason::window_opened;
-    }
-    libraries.insert(run->tool_libraries.begin(), run->tool_libraries.end());
-  }
-  for (const Sample* run : arms.baselines) {
-    std::erase_if(libraries,
-                  [run](const auto& name) { return run->tool_libraries.contains(name); });
-  }
-  if (comparison.steps.is_unannounced) {
-    return Reason::steps_slowed;
-  }
-  if (!libraries.empty() && comparison.profiler->recorder_mode.empty()) {
-    return {Reason::libraries_loaded, quotations({libraries.begin(), libraries.end()})};
-  }
-  return std::ranges::count(verdicts, Status::found, &Verdict::status) > 0 ? Reason::program_changed
-                                                                           : Reason::none;
-}
-
 /// Bare runs take the baseline's place here, and the baseline the profiled run's.
 Decision decide_on_witness_cost(std::span<const Sample> runs, double threshold) {
   std::vector<Paired> times;
@@ -136,10 +115,12 @@ void name_workload(Study& study, const std::string& workload) {
   name_each(study.figures.kernel_questions);
 }
 
-ExperimentSummary summary_of(const Experiment& experiment) {
-  return {.command = experiment.command,
+ExperimentSummary summary_of(const Experiment& experiment, std::span<const Sample> runs) {
+  // The stored one is the first of cuperturb's own node, where the program need not run.
+  const auto seen = std::ranges::find_if(runs, [](auto& run) { return !run.gpu_name.empty(); });
+  return {.command = masked(experiment.command),
           .started = experiment.started,
-          .gpu = experiment.gpu,
+          .gpu = seen != runs.end() ? seen->gpu_name : experiment.gpu,
           .driver = experiment.driver,
           .seed = experiment.parameters.seed,
           .threshold_percent = experiment.parameters.threshold_percent,
@@ -156,13 +137,13 @@ ExperimentSummary summary_of(const Experiment& experiment) {
 Study study_experiment(const Experiment& experiment, std::span<const Sample> runs,
                        const std::string& workload) {
   Study study{.warnings = experiment_warnings(experiment, runs)};
-  ExperimentSummary& summary = study.figures.experiment.emplace(summary_of(experiment));
+  ExperimentSummary& summary = study.figures.experiment.emplace(summary_of(experiment, runs));
   for (std::size_t index = 0; index < experiment.profilers.size(); ++index) {
     const Profiler& profiler = experiment.profilers[index];
     const Comparison comparison = compare_arms(experiment, runs, index);
     study.judgements.push_back({profiler, "", judge(comparison), way_to_more_rounds(experiment)});
-    study.activities.push_back(activity_of(comparison, study.judgements.back().verdicts));
-    add_comparison_warnings(comparison, study.activities.back(), study.warnings);
+    study.activities.push_back(sign_of_profiler(comparison, study.judgements.back().verdicts));
+    add_comparison_warnings(comparison, study.warnings);
     const int rounds = static_cast<int>(comparison.arms.attempts.size());
     summary.rounds = std::max(summary.rounds, rounds);
     summary.profilers.push_back({profiler.name, profiler.simulation, rounds, "",

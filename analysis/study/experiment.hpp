@@ -28,8 +28,7 @@ Study study_ranks(const Experiment& experiment, std::span<const Sample> runs,
 std::vector<Message> experiment_warnings(const Experiment& experiment,
                                          std::span<const Sample> runs);
 
-void add_comparison_warnings(const Comparison& comparison, const Message& activity,
-                             std::vector<Message>& warnings);
+void add_comparison_warnings(const Comparison& comparison, std::vector<Message>& warnings);
 
 /// Says which runs --quick left out of a slow experiment, and which checks that leaves open.
 void explain_left_out_runs(const Experiment& experiment, Study& study);
@@ -58,6 +57,9 @@ Comparison compare_arms(const Experiment& experiment, std::span<const Sample> ru
 /// Turns the costs in single bursts into the program's causes, the costliest first.
 /// A cause must show in every reference run, and counts only as far as the baseline is slow too.
 std::vector<PricedCause> causes_in(const Unprofiled& runs);
+
+/// Keeps the costlier one of each kind, and puts the costliest first.
+void add_costliest(std::vector<PricedCause>& causes, std::vector<PricedCause> more);
 
 /// From one trace, which cannot tell the program's causes from the profiler's.
 std::vector<PricedCause> causes_in(const GpuWork& work);

@@ -32,10 +32,14 @@ void add_run_warnings(const Experiment& experiment, const Sample& run,
   if ((run.arm.role == Role::reference || run.arm.role == Role::bare) && !run.succeeded()) {
     warn_once(warnings, {Reason::run_not_used, arm, run.outcome()});
   }
-  if (run.gpu_condition && run.gpu_condition->throttled) {
+  if (run.arm.role == Role::reference && run.succeeded() && !run.gpu.empty() &&
+      !run.recorder_attached) {
+    warn_once(warnings, {Reason::in_arm, arm, Reason::no_gpu_timeline});
+  }
+  if (run.gpu_condition && run.gpu_condition->throttled.value_or(false)) {
     warn_once(warnings, Reason::gpu_throttled);
   }
-  if (run.gpu_condition && run.gpu_condition->other_processes > 0) {
+  if (run.gpu_condition && run.gpu_condition->other_processes > 0U) {
     warn_once(warnings, Reason::gpu_shared);
   }
 }
@@ -76,14 +80,10 @@ std::vector<Message> experiment_warnings(const Experiment& experiment,
   return warnings;
 }
 
-void add_comparison_warnings(const Comparison& comparison, const Message& activity,
-                             std::vector<Message>& warnings) {
+void add_comparison_warnings(const Comparison& comparison, std::vector<Message>& warnings) {
   const Profiler& profiler = *comparison.profiler;
   if (const Message gap = comparison.witness_gap()) {
     warn_once(warnings, {Reason::evidence_missing, profiler.name, gap});
-  }
-  if (!activity && !comparison.arms.attempts.empty() && !profiler.does_nothing()) {
-    warn_once(warnings, {Reason::no_sign_of_profiler, profiler.name});
   }
 }
 

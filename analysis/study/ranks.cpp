@@ -28,9 +28,12 @@ double size_of_change(const Verdict& verdict) {
 
 /// A rank without the profiler can only have been held up by one with it.
 auto badness(const Verdict& verdict) {
-  return std::tuple(verdict.status == Status::found, verdict.status == Status::inconclusive,
-                    verdict.status == Status::ruled_out, verdict.is_profiled,
-                    size_of_change(verdict));
+  // Scripts often profile one rank alone. The others were cleared of all but a profiler.
+  const bool is_open = verdict.status == Status::inconclusive &&
+                       verdict.reason.reason != Reason::no_sign_of_profiler;
+  return std::tuple(verdict.status == Status::found && !verdict.is_harmless,
+                    verdict.status == Status::found, is_open, verdict.status == Status::ruled_out,
+                    verdict.is_profiled, size_of_change(verdict));
 }
 
 /// `by_rank` holds the same checks for each rank.
@@ -78,15 +81,25 @@ Study study_rank(const Experiment& experiment, std::span<const Sample> runs, int
   return study;
 }
 
+/// A rank without the profiler shows what its peers do to it, and nothing of the profiler itself.
+void clear_nothing(Study& study) {
+  study.figures.experiment.value().is_of_unprofiled_rank = true;
+  for (Judgement& judgement : study.judgements) {
+    for (Verdict& verdict : judgement.verdicts) {
+      if (verdict.status == Status::ruled_out) {
+        verdict.status = Status::inconclusive;
+        verdict.reason = Reason::rank_not_profiled;
+      }
+    }
+  }
+}
+
 /// Of each kind, the one that costs its rank most.
 std::vector<PricedCause> costliest_causes(const std::vector<Study>& studies) {
   std::vector<PricedCause> all;
   for (const Study& study : studies) {
-    append(all, study.causes);
+    add_costliest(all, study.causes);
   }
-  std::ranges::stable_sort(all, std::greater<>{}, &PricedCause::cost_ns);
-  std::set<CauseKind> seen;
-  std::erase_if(all, [&seen](const PricedCause& cause) { return !seen.insert(cause.kind).second; });
   for (PricedCause& cause : all) {
     cause.names_its_rank = true;
   }
@@ -148,7 +161,11 @@ Study study_ranks(const Experiment& experiment, std::span<const Sample> runs,
                      std::to_string(*only_rank));
   }
   if (only_rank) {
-    return study_rank(experiment, runs, *only_rank);
+    Study study = study_rank(experiment, runs, *only_rank);
+    if (!ranks.is_profiled(*only_rank)) {
+      clear_nothing(study);
+    }
+    return study;
   }
   if (ranks.count == 0) {
     return study_experiment(experiment, {});

@@ -129,7 +129,7 @@ struct RunSource {
       return;
     }
     const auto run = std::make_shared<const Run>(counted_part_of(*sample));
-    const Program program = find_program(*run, experiment.command);
+    const Program program = find_program(*run, experiment.command_in(sample->arm));
     ShownRun& shown =
         all.runs.emplace_back(show_program(program, sample->arm.role == Role::reference));
     shown.owner = run;

@@ -4,8 +4,10 @@
 
 #include "analysis/checks/speed.hpp"
 #include "analysis/measure/program.hpp"
+#include "analysis/read/program_output.hpp"
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/study/experiment.hpp"
+#include "analysis/study/secrets.hpp"
 
 namespace cuperturb {
 namespace {
@@ -125,11 +127,16 @@ Sample measure_stored_run(const std::filesystem::path& experiment_folder,
   const Run run = read_run(folder);
   const ProfilerWindow window =
       entry.arm.profiler ? experiment.profilers.at(*entry.arm.profiler).window : ProfilerWindow{};
-  Sample sample = measure_run(run, experiment.command, window);
+  Sample sample = measure_run(run, experiment.command_in(entry.arm), window);
   sample.arm = entry.arm;
   sample.round = entry.round;
-  for (const auto& values : read_metrics(folder, experiment.parameters.metrics)) {
-    add_printed(sample, values);
+  sample.starts_container = static_cast<bool>(container_warning(experiment.command));
+  for (const Metric& metric : experiment.parameters.metrics) {
+    const PrintedFigures printed = read_metric(folder, metric);
+    add_printed(sample, printed.values);
+    if (printed.is_partial) {
+      sample.warnings.emplace_back(Reason::output_was_cut, metric.name);
+    }
   }
   if (const auto& measured = run.supervision.measured; measured && !experiment.hooks.load.empty()) {
     sample.load_ns = static_cast<double>(measured->length());
@@ -167,6 +174,9 @@ StoredExperiment::StoredExperiment(const std::filesystem::path& folder,
       plan_(read_experiment(folder)),
       only_rank_(options.rank),
       is_drawn_(options.views != ViewDetail::none) {
+  for (Profiler& profiler : plan_.profilers) {
+    profiler.name = masked(profiler.name);
+  }
   Parameters& parameters = plan_.parameters;
   parameters.threshold_percent = options.threshold_percent.value_or(parameters.threshold_percent);
   append(parameters.metrics, options.metrics);

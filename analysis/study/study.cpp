@@ -4,6 +4,7 @@
 
 #include "analysis/checks/check.hpp"
 #include "analysis/replay/causes.hpp"
+#include "analysis/study/secrets.hpp"
 #include "analysis/study/stored_experiment.hpp"
 #include "analysis/study/traces/traces.hpp"
 #include "analysis/study/upgrade/upgrade.hpp"
@@ -31,12 +32,13 @@ void refuse_workload(const fs::path& path, const AnalysisOptions& options) {
 Study study_folder(const fs::path& folder, const AnalysisOptions& options) {
   const Experiment plan = read_experiment(folder);
   if (!plan.parts.empty()) {
-    return study_suite(suite_of_one(plan), folder, options);
+    return study_suite(masked(suite_of_one(plan)), folder, options);
   }
   refuse_workload(folder, options);
   Study study = StoredExperiment(folder, options).study();
   try {
-    study.figures.explanations = read_explanations(folder);
+    study.figures.explanations =
+        transformed(read_explanations(folder), [](auto& each) { return masked(each); });
   } catch (const InputError& problem) {
     study.warnings.emplace_back(Reason::quoted, problem.what());
   }
@@ -61,7 +63,7 @@ bool is_stored_experiment(const fs::path& path) {
 
 Study study_path(const fs::path& path, const AnalysisOptions& options) {
   if (const auto folder = folder_with(suite_file_name, path)) {
-    return study_suite(read_suite(*folder), *folder, options);
+    return study_suite(suite_in(*folder), *folder, options);
   }
   if (const auto folder = folder_with(experiment_file_name, path)) {
     return study_folder(*folder, options);

@@ -4,6 +4,7 @@
 
 #include "analysis/model/symbols.hpp"
 #include "analysis/read/stored/documents.hpp"
+#include "analysis/study/secrets.hpp"
 #include "analysis/study/stored_experiment.hpp"
 #include "analysis/study/study.hpp"
 
@@ -75,6 +76,19 @@ Study study_workload(const Suite& suite, const fs::path& folder, const std::stri
                    boost::join(known, ", "));
 }
 
+/// An earlier cuperturb quoted the program's last words as they were.
+Suite with_failures_masked(Suite suite, const fs::path& folder) {
+  for (SuiteEntry& entry : suite.entries) {
+    try {
+      if (!entry.failure.empty()) {
+        entry.failure = masked(entry.failure, secrets_of(read_experiment(folder / entry.folder)));
+      }
+    } catch (const InputError&) {  // It is told when the experiment is studied.
+    }
+  }
+  return suite;
+}
+
 }  // namespace
 
 Study study_suite(const Suite& suite, const fs::path& folder, const AnalysisOptions& options) {
@@ -112,8 +126,9 @@ Suite suite_of_one(const Experiment& plan) {
 
 Suite suite_in(const fs::path& folder) {
   std::error_code error;
-  return exists(folder / suite_file_name, error) ? read_suite(folder)
-                                                 : suite_of_one(read_experiment(folder));
+  return exists(folder / suite_file_name, error)
+             ? masked(with_failures_masked(read_suite(folder), folder))
+             : masked(suite_of_one(read_experiment(folder)));
 }
 
 Judgement without_result(const std::string& profiler, const std::string& workload) {

@@ -29,6 +29,7 @@ enum class FindingKind {
   kernel_time,
   work_change,
   residual,
+  memory_growth,
   // Only across an upgrade.
   regression,
   workload_failed,
@@ -46,6 +47,10 @@ enum class CauseKind {
   launch_blocking,
   host_bound,
   narrow_affinity,
+  slow_call,
+  copy_bound,
+  page_faults,
+  cpu_quota,
 };
 
 /// What a row of a breakdown is about.
@@ -115,6 +120,9 @@ struct Finding {
   std::optional<int> rank{};
   std::vector<RankVerdict> ranks{};
   bool accepted = false;  ///< A policy knows of it, so it trips no gate.
+  /// It is found, but costs nothing, so it is in no headline and `--fail-on any` passes it.
+  bool is_harmless = false;
+  bool lacks_gpu_work = false;  ///< That is why it does not apply.
 };
 
 /// What further experiments showed that a finding depends on.
@@ -182,6 +190,11 @@ struct TimelineSummary {
   std::optional<std::int64_t> communication_ns;
   std::optional<std::int64_t> communication_compute_overlap_ns;
   std::optional<std::int64_t> copy_time_ns{};
+  /// For each device, then summed: from its first work to its last, and the time with any running.
+  std::optional<std::int64_t> span_ns{};
+  std::optional<std::int64_t> gpu_busy_ns{};
+  std::optional<std::int64_t> longest_idle_ns{};
+  std::optional<std::int64_t> profiler_overhead_ns{};  ///< By the profiler's own records.
 };
 
 /// One trace, or one folder of them.
@@ -194,6 +207,7 @@ struct TraceSummary {
   TimelineSummary timeline{};
   std::vector<Evidence> figures{};  ///< What else it states. The values are under `profiled`.
   std::vector<std::string> remarks{};
+  std::vector<std::string> profiler_options{};  ///< The costly ones that the file says were on.
 };
 
 /// What shows that the host kept its speed between the runs.
@@ -256,6 +270,7 @@ struct ExperimentSummary {
   std::optional<int> shown_rank{};
   Setting setting{};
   int starts = 0;  ///< How often the program was started.
+  bool is_of_unprofiled_rank = false;
 };
 
 struct WorkloadSummary {

@@ -44,10 +44,13 @@ struct Change {
   bool is_noise = false;
   std::vector<double> before_samples{};  ///< One for each run; none in a fleet.
   std::vector<double> after_samples{};
+  bool is_harmless = false;  ///< It costs the program nothing, so it trips no gate.
+  /// The kinds of finding that would name it if a profiler did it. A gate knows it by those too.
+  std::vector<std::string> like{};
 
   /// Whether it is found, and for the worse. A policy may still accept it.
   [[nodiscard]] bool is_harmful() const {
-    return status == Status::found && direction != Direction::fixed &&
+    return status == Status::found && !is_harmless && direction != Direction::fixed &&
            direction != Direction::better;
   }
 };

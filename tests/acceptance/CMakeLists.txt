@@ -3,7 +3,9 @@ target_link_libraries(acceptance_cases PUBLIC cuperturb_analysis cuperturb_test_
 target_compile_options(acceptance_cases PRIVATE -O0)
 
 set(simulated "${CMAKE_CURRENT_BINARY_DIR}/simulated")
-unpack_recording("${PROJECT_SOURCE_DIR}/tests/data/stored/simulated-1.3.tar.xz" "${simulated}")
+foreach(version 1.3 1.5)
+  unpack_recording("${PROJECT_SOURCE_DIR}/tests/data/stored/simulated-${version}.tar.xz" "${simulated}")
+endforeach()
 
 cuperturb_add_suite(recordings
   SOURCES *_test.cpp

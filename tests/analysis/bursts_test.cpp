@@ -5,6 +5,8 @@
 
 #include "analysis/checks/verdicts.hpp"
 #include "analysis/measure/gpu_work.hpp"
+#include "analysis/model/lists.hpp"
+#include "analysis/model/places.hpp"
 #include "analysis/study/experiment.hpp"
 #include "tests/analysis/script/programs.hpp"
 #include "tests/analysis/script/scripted_experiment.hpp"
@@ -216,6 +218,44 @@ BOOST_AUTO_TEST_CASE(the_same_work_cut_differently_is_matched_as_a_whole) {
   BOOST_TEST(matched.match.covers_program);
   BOOST_TEST_REQUIRE(matched.match.bursts.size() == 1U);
   BOOST_CHECK_CLOSE(span_of(all_bursts(matched.match)), 12.0 * millisecond, 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_wait_for_one_context_leaves_anothers_work_outstanding) {
+  const auto sizes_of = [](std::vector<HostCall> calls) {
+    Timeline timeline;
+    for (Nanoseconds time = 0; HostCall & call : calls) {
+      call.begin = call.end = time += millisecond;
+    }
+    timeline.calls = std::move(calls);
+    return transformed(find_bursts(Trace(timeline)),
+                       [](const Burst& burst) { return burst.submits.size(); });
+  };
+  using Sizes = std::vector<std::size_t>;
+  const HostCall first{.stream = format::legacy_stream, .kind = CallKind::kernel_launch};
+  const HostCall other{
+      .stream = format::legacy_stream, .kind = CallKind::kernel_launch, .context = 1};
+  const HostCall wait{.kind = CallKind::context_wait};
+  const HostCall other_wait{.kind = CallKind::context_wait, .context = 1};
+  BOOST_TEST(sizes_of({first, other, wait, first, wait, other_wait, first, wait}) == (Sizes{3, 1}));
+  const HostCall stream_wait{.stream = format::legacy_stream, .kind = CallKind::stream_wait};
+  BOOST_TEST(sizes_of({other, first, stream_wait, first, wait, other_wait}) == (Sizes{3}));
+  const HostCall record{
+      .stream = format::every_stream, .subject = 9, .kind = CallKind::event_record};
+  const HostCall event_wait{.subject = 9, .kind = CallKind::event_wait};
+  BOOST_TEST(sizes_of({first, first, record, event_wait, first, wait}) == (Sizes{2, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(ranges_that_never_end_nest_only_so_far) {
+  Timeline timeline;
+  for (Nanoseconds time = 1; time <= 20'000; ++time) {
+    timeline.ranges.push_back({time, second, 1, timeline.names.intern(std::to_string(time))});
+  }
+  const Trace trace(timeline);
+  const Places places(trace);
+  const auto names = places.ranges_of({.begin = millisecond, .thread = 1});
+  BOOST_TEST(names.size() == 64U);
+  BOOST_TEST(*names.front() == "20000");
+  BOOST_TEST(*names.back() == "1");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

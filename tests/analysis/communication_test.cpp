@@ -61,5 +61,17 @@ BOOST_AUTO_TEST_CASE(communication_that_no_longer_overlaps_is_serialization) {
                       serialization));
 }
 
+BOOST_AUTO_TEST_CASE(other_libraries_communicate_too) {
+  for (const char* name : {"void deep_ep::internode::dispatch<false, 8>(int4*)",
+                           "multimem_all_reduce_kernel", "nvshmemi_proxy_quiet_entrypoint()",
+                           "rccl_main_kernel", "_ZN4vllm26cross_device_reduce_1stageEv"}) {
+    BOOST_TEST(is_communication(name), name);
+  }
+  for (const char* name :
+       {"small_reduce", "gemm<ncclHalf>", "deep_ep::layout::get_dispatch_layout"}) {
+    BOOST_TEST(!is_communication(name), name);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace cuperturb::testing

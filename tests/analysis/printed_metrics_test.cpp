@@ -1,4 +1,6 @@
 
+#include "analysis/model/lists.hpp"
+#include "analysis/read/program_output.hpp"
 #include "analysis/read/stored/documents.hpp"
 #include "tests/analysis/refusal.hpp"
 
@@ -15,7 +17,7 @@ Values all_read_from(const std::string& out, const std::string& pattern = "^step
   write_file(folder / stdout_file_name, out);
   write_file(folder / stderr_file_name, err);
   const std::vector<Metric> metrics{{"step", pattern}};
-  return read_metrics(folder.path(), metrics).at(0);
+  return read_metric(folder.path(), metrics.at(0)).values;
 }
 
 double read_from(const std::string& out, const std::string& pattern = "^step: (.*)$") {
@@ -100,6 +102,37 @@ BOOST_AUTO_TEST_CASE(patterns_are_ecmascript) {
 BOOST_AUTO_TEST_CASE(a_pattern_that_backtracks_without_end_is_refused) {
   BOOST_TEST(is_refused([] { read_from(std::string(60, '1') + "x ms", R"(((\d+)+) ms)"); },
                         R"(metric 'step': '((\d+)+) ms' backtracks too much)"));
+}
+
+BOOST_AUTO_TEST_CASE(a_pattern_that_matches_a_part_of_a_number_gets_the_whole) {
+  for (const auto& [figure, value] : {std::pair{"1,050", 1050.0},
+                                      {"1.5e3", 1500},
+                                      {"12,5", 12.5},
+                                      {"1,234,567.5", 1234567.5},
+                                      {"1'050", 1050},
+                                      {"2e+03", 2000},
+                                      {"rank0:12.5", 12.5},
+                                      {"3,4,12.5", 12.5}}) {
+    BOOST_TEST(read_from(std::string("at ") + figure + " samples/s", "([0-9.]+) samples/s") ==
+               value);
+  }
+  BOOST_TEST(read_from("rate=1,050, loss=2", "rate=([0-9.]+)") == 1050);
+  BOOST_TEST(read_from("rate=1.2k it/s", "rate=([0-9.]+)") == 1200);
+  BOOST_TEST(read_from("7,125", R"(^\d+,(\d+))") == 125);
+  BOOST_TEST(all_read_from("1:23.4 elapsed", "([0-9.]+) elapsed").empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_long_row_of_what_the_pattern_repeats_is_searched_once) {
+  std::string row;
+  for (int dot = 0; dot < 200'000; ++dot) {
+    row += dot % 50 == 0 ? "5." : ".";
+  }
+  BOOST_TEST(read_from(row + "s 42 samples/s", "([0-9.]+) samples/s") == 42);
+}
+
+BOOST_AUTO_TEST_CASE(the_median_of_two_lies_between_them) {
+  BOOST_TEST(median<double>({100, 1}) == 50.5);
+  BOOST_TEST(median<double>({100, 1, 7}) == 7);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -62,6 +62,20 @@ BOOST_AUTO_TEST_CASE(a_scripts_own_window_is_found_and_so_is_what_follows_it) {
   BOOST_TEST(names_of(report.causes).starts_with("host-bound"));
 }
 
+BOOST_AUTO_TEST_CASE(the_window_of_jaxs_own_profiler_is_seen) {
+  const StepSummary step = checked_step(job("jax-profiler"), 1.322, 2.178);
+  BOOST_TEST(!step.is_window_inferred);
+  BOOST_TEST(std::abs(step.window_from.value() - 200) <= 2);
+  BOOST_CHECK_CLOSE(step.after.value().profiled.value() / 1e6, 1.463, percent_off);
+}
+
+BOOST_AUTO_TEST_CASE(a_window_in_the_first_steps_is_no_warm_up) {
+  const StepSummary step = job("early-window").experiment.value().profilers.at(0).step.value();
+  BOOST_CHECK_CLOSE(step.baseline_ns / 1e6, 4.119, percent_off);
+  BOOST_CHECK_CLOSE(step.profiled_ns / 1e6, 6.631, percent_off);
+  BOOST_CHECK_CLOSE(step.after.value().profiled.value() / 1e6, 3.856, percent_off);
+}
+
 BOOST_AUTO_TEST_CASE(a_host_that_drifts_under_nsys_is_no_window) {
   const Report report = job("decoding");
   const StepSummary step = checked_step(report, 7.08, 13.6);

@@ -27,7 +27,10 @@ std::vector<std::pair<std::string, Words>> scored_suites() {
                            "host-threads", "block-sweep", "warp-read"}) {
     append(controls, {"-w", name});
   }
-  for (const CauseKind kind : all_cause_kinds()) {
+  std::vector<CauseKind> causes = all_cause_kinds();
+  causes.erase(std::ranges::find(causes, CauseKind::slow_call),
+               causes.end());  // They have no workload.
+  for (const CauseKind kind : causes) {
     append(controls,
            {"-w", std::string(name_of(kind)), "-w", fmt::format("{} --fix", name_of(kind))});
   }

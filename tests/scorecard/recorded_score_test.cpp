@@ -10,6 +10,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// The others are found in a whole trace, or by the supervisor.
+constexpr std::size_t causes_with_a_workload = 10;
+
 BOOST_AUTO_TEST_CASE(recorded_cells_agree_with_the_workloads_own_clocks) {
   Score score;
   score.add_suite(fs::path(RECORDINGS) / "quick");
@@ -17,8 +20,8 @@ BOOST_AUTO_TEST_CASE(recorded_cells_agree_with_the_workloads_own_clocks) {
   BOOST_TEST(score.meets_targets(), score.text());
   BOOST_TEST(score.misses.faults.empty(), score.text());
   BOOST_TEST(score.cells == 85);
-  BOOST_TEST(score.causes_unnamed.checks == all_cause_kinds().size());
-  BOOST_TEST(score.causes_left.checks == all_cause_kinds().size());
+  BOOST_TEST(score.causes_unnamed.checks == causes_with_a_workload);
+  BOOST_TEST(score.causes_left.checks == causes_with_a_workload);
 }
 
 BOOST_AUTO_TEST_CASE(a_fixed_workload_has_no_cause_at_all) {
@@ -48,7 +51,7 @@ BOOST_AUTO_TEST_CASE(a_cause_costs_about_what_its_fix_saves) {
       ++checked;
     }
   }
-  BOOST_TEST(checked == all_cause_kinds().size());
+  BOOST_TEST(checked == causes_with_a_workload);
 }
 
 BOOST_AUTO_TEST_CASE(the_score_can_fail) {

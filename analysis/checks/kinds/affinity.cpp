@@ -4,6 +4,7 @@
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/match/mask_changes.hpp"
 #include "analysis/model/lists.hpp"
+#include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
 namespace {
@@ -64,9 +65,32 @@ Evidence counter_evidence(const char* metric, std::optional<double> ThreadMasks:
           .source = "supervisor"};
 }
 
-Verdict changed_affinity(const Arms& arms, const std::vector<MaskChange>& changes) {
+/// As when NVML pins a thread for as long as it takes to answer.
+bool is_passing(const MaskChange& change, const Comparison& comparison) {
+  return change.gained && std::ranges::all_of(comparison.arms.pairs, [&](const RunPair& pair) {
+           const Sample& run = *pair.profiled;
+           double held = 0;
+           for (const auto& [role, uses] : run.masks.roles) {
+             if (const auto use = uses.find(*change.mask); use != uses.end()) {
+               if (use->second.is_inherited || use->second.kept_to_the_end) {
+                 return false;
+               }
+               held += static_cast<double>(use->second.total);
+             }
+           }
+           return held < thresholds.passing_mask * comparison.threshold() *
+                             run.program_ns.value_or(run.process_ns);
+         });
+}
+
+Verdict changed_affinity(const Comparison& comparison, std::vector<MaskChange> changes) {
+  const Arms& arms = comparison.arms;
+  const auto passing = std::ranges::stable_partition(
+      changes, [&](const MaskChange& each) { return !is_passing(each, comparison); });
   const MaskChange& change = changes.front();
   Verdict verdict = found(describe_masks(changes));
+  verdict.is_harmless = passing.size() == changes.size();
+  verdict.advice = verdict.is_harmless ? Reason::mask_is_harmless : Reason::none;
   add_evidence(verdict, change.gained ? mask_evidence(*change.instead, *change.mask, arms)
                                       : mask_evidence(*change.mask, *change.instead, arms));
   add_evidence(verdict, counter_evidence("migrations", &ThreadMasks::migrations, arms));
@@ -96,7 +120,7 @@ Verdict judge_affinity(const Comparison& comparison) {
   std::vector<MaskChange> changes = find_mask_changes(comparison.arms);
   if (!changes.empty() && repeats(changes.front().hits, rounds)) {
     std::erase_if(changes, [rounds](const auto& change) { return !repeats(change.hits, rounds); });
-    return changed_affinity(comparison.arms, changes);
+    return changed_affinity(comparison, changes);
   }
   if (!changes.empty()) {
     return lacking_rounds({Reason::mask_differs_at_times, changes.front().hits, rounds});

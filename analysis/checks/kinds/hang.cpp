@@ -6,10 +6,22 @@
 namespace cuperturb {
 namespace {
 
+/// The baseline was still at work when it was stopped, and the profiled run had long been silent.
+bool was_stuck_when_stopped(const RunPair& pair) {
+  const auto is_silent = [](const Sample& run) {
+    return run.gpu.empty() || run.since_last_submit_ns > run.gpu.time_at_work();
+  };
+  return pair.baseline->ending == Ending::stopped && !pair.baseline->load_ns &&
+         !pair.profiled->ended_by_profiler && is_silent(*pair.profiled) &&
+         !is_silent(*pair.baseline);
+}
+
 Verdict judge_timeouts(const Comparison& comparison, const Runs& timed_out) {
   const Arms& arms = comparison.arms;
   if (timed_out.empty()) {
-    return ruled_out();
+    return std::ranges::any_of(arms.pairs, was_stuck_when_stopped)
+               ? lacking_evidence(Reason::may_be_stuck)
+               : ruled_out();
   }
   const double baseline_ns = std::ranges::max(arms.baselines, {}, &Sample::process_ns)->process_ns;
   const Runs stuck = attempts_that(comparison, [baseline_ns](const Sample& run) {
@@ -21,7 +33,7 @@ Verdict judge_timeouts(const Comparison& comparison, const Runs& timed_out) {
     return lacking_evidence(Reason::may_be_slow);
   }
   if (!repeats(stuck.size(), arms.attempts.size())) {
-    return too_rare(stuck, arms);
+    return too_rare(stuck.back()->outcome(), stuck, arms);
   }
   const Sample& example = *stuck.back();
   return found({example.ending == Ending::never_ready ? Reason::never_ready : Reason::described,

@@ -8,9 +8,9 @@
 namespace cuperturb {
 namespace {
 
-// The canary makes no copies, so only blocked calls speak here.
+// The canary makes no copies, so only blocked calls and added waits speak here.
 Obstacle obstacle_to_hidden_copies(const Comparison& comparison, const MatchedBurst& burst) {
-  if (comparison.blocked.blocks_anything_in(*burst.example)) {
+  if (comparison.blocked.blocks_anything_in(*burst.example) || has_added_waits(burst)) {
     return Obstacle::present;
   }
   return comparison.blocked.may_block_in(*burst.example) ? Obstacle::unknown : Obstacle::absent;
@@ -66,6 +66,8 @@ Verdict judge_overlap_loss(const Comparison& comparison) {
   if (verdict.status == Status::found &&
       comparison.blocked.blocks_anything_in(*bursts.front()->example)) {
     verdict.reason = Reason::copies_never_queued;
+  } else if (verdict.status == Status::found && has_added_waits(*bursts.front())) {
+    verdict.reason = {Reason::copies_run_alone, explain_added_waits(comparison, verdict)};
   }
   add_evidence(verdict, hidden_share(bursts));
   add_evidence(verdict, span_evidence(comparison, bursts));

@@ -34,7 +34,8 @@ Obstacle obstacle_to_concurrent_kernels(const Comparison& comparison, const Matc
   if (comparison.blocked.blocks_launches_in(*burst.example)) {
     return obstacle_among_blocked_threads(burst).value_or(Obstacle::present);
   }
-  if (comparison.canary.plain.newly_fails() || events_serialize(comparison, burst)) {
+  if (comparison.canary.plain.newly_fails() || events_serialize(comparison, burst) ||
+      has_added_waits(burst)) {
     return Obstacle::present;
   }
   // A canary that passes clears only its own pattern.
@@ -106,11 +107,13 @@ Reason overlapping_kernels(const Bursts& bursts) {
 }
 
 void explain_serialization(const Comparison& comparison, const Bursts& bursts, Verdict& verdict) {
-  Reason why = Reason::ready_kernels_wait;
+  Message why = Reason::ready_kernels_wait;
   if (in_every_burst(bursts, [&](auto& burst) {
         return comparison.blocked.blocks_launches_in(*burst.example);
       })) {
     why = Reason::next_never_queued;
+  } else if (in_every_burst(bursts, has_added_waits)) {
+    why = explain_added_waits(comparison, verdict);
   } else if (comparison.canary.plain.newly_fails()) {
     why = Reason::canary_serialized;
   } else if (in_every_burst(bursts,

@@ -9,7 +9,6 @@ constexpr Check speedup_check{
     .needs = Needs::a_finished_pair,
     .works_on = on_totals,
     .rests_on_times = true,
-    .needs_whole_runs = true,
     .wording = {.deed = "speeds your program up",
                 .state = "the work is faster",
                 .letter = 'f',

@@ -125,7 +125,6 @@ constexpr Check work_change_check{
     .judge = judge_work_change,
     .needs = Needs::gpu_work,
     .works_on = on_lengths,
-    .needs_whole_runs = true,
     .wording = {
         .deed = "changes what is launched",
         .state = "other work is launched",

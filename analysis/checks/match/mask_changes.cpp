@@ -34,10 +34,16 @@ bool ever_has(const RoleInRuns& runs, const CpuSet& mask, const MaskUse& use, bo
 MaskChange only_in(const RoleInRuns& these, const RoleInRuns& others, bool by_size) {
   MaskChange change{.instead = &usual_mask(*others.front())};
   for (const MaskUses* uses : these) {
-    const auto novel = std::ranges::find_if(*uses, [&](const auto& entry) {
-      return entry.second.deliberate && !ever_has(others, entry.first, entry.second, by_size);
-    });
-    if (novel != uses->end()) {
+    // Of several, the one that is held longest matters most.
+    const MaskUses::value_type* novel = nullptr;
+    for (const auto& entry : *uses) {
+      if (entry.second.deliberate &&
+          (novel == nullptr || entry.second.total > novel->second.total) &&
+          !ever_has(others, entry.first, entry.second, by_size)) {
+        novel = &entry;
+      }
+    }
+    if (novel != nullptr) {
       ++change.hits;
       change.mask = &novel->first;
       change.use = &novel->second;

@@ -33,7 +33,7 @@ Stretch stretch_of(const RunPair& pair, Phase phase) {
       break;
     case Phase::after_window:
       stretch = pair.profiled->collection
-                    ? progress.stretch_in({collection.resumed, Window::all_time().end})
+                    ? progress.stretch_in({collection.resumed, collection.reopened})
                     : Stretch{};
   }
   if (pair.profiled->ended_by_profiler) {  // It holds the program up for seconds before that.

@@ -40,6 +40,9 @@ std::vector<Sample> ScriptedExperiment::samples() const {
     if (arm.role == Role::canary && !witness_trace(run).timeline.calls.empty()) {
       witness_trace(run).canary_probes = canary_probes_under(conditions);
     }
+    if (arm.profiler) {
+      run.supervision.written = {"profile.out"};
+    }
     if (tamper) {
       tamper(arm, run);
     }
