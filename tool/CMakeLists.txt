@@ -4,7 +4,7 @@ cuperturb_add_folder(profilers USES supervise machine LIBRARIES cuperturb_analys
 cuperturb_add_folder(formats
   LIBRARIES cuperturb_analysis Boost::headers nlohmann_json::nlohmann_json)
 cuperturb_add_folder(experiment USES supervise machine profilers formats
-  LIBRARIES cuperturb_analysis)
+  LIBRARIES cuperturb_analysis ZLIB::ZLIB)
 cuperturb_add_folder(suite USES supervise machine formats experiment
   LIBRARIES cuperturb_analysis Boost::headers)
 cuperturb_add_folder(cli USES supervise machine profilers formats experiment suite

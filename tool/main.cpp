@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <exception>
 
+#include "analysis/study/secrets.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/formats/plain_text.hpp"
@@ -78,7 +79,8 @@ int main(int argc, char** argv) {
   } catch (const cuperturb::Interrupted&) {
     return static_cast<int>(cuperturb::ExitStatus::interrupted);
   } catch (const std::exception& problem) {
-    std::fprintf(stderr, "cuperturb: %s\n", cuperturb::printable(problem.what()).c_str());
+    std::fprintf(stderr, "cuperturb: %s\n",
+                 cuperturb::printable(cuperturb::masked(problem.what())).c_str());
     return static_cast<int>(cuperturb::ExitStatus::bad_input);
   }
 }

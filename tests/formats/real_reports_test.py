@@ -69,9 +69,12 @@ class RealReports(unittest.TestCase):
             "errors": "error",
             "skipped": "skipped",
         }
+        # Jenkins' schema allows no more than these on the root.
+        self.assertLessEqual(set(root.attrib), {"name", "time", "tests", "failures", "errors"})
         for part in (root, *root):
             for attribute, tag in counted.items():
-                self.assertEqual(int(part.get(attribute)), len(part.findall(f".//{tag}")))
+                if part is not root or attribute != "skipped":
+                    self.assertEqual(int(part.get(attribute)), len(part.findall(f".//{tag}")))
         tests = root.findall(".//testcase")
         self.assertEqual(
             len({(test.get("classname"), test.get("name")) for test in tests}), len(tests)

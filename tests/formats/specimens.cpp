@@ -71,8 +71,9 @@ ExperimentSummary summary(const std::string& text) {
 }
 
 TraceSummary trace(const std::string& text) {
-  const TimelineSummary timeline{8, 4, 1, 2, 9'007'199'254'740, 4000, 2, 500, 0.25, 300, 100, 2000};
-  return {text, text, text, text, text, timeline, evidence(text), {text}};
+  const TimelineSummary timeline{
+      8, 4, 1, 2, 9'007'199'254'740, 4000, 2, 500, 0.25, 300, 100, 2000, 9000, 6000, 1500, 700};
+  return {text, text, text, text, text, timeline, evidence(text), {text}, {text}};
 }
 
 Change change(const std::string& text, FindingKind kind, Direction direction, Status status) {

@@ -13,7 +13,8 @@ BOOST_AUTO_TEST_CASE(the_verdict_comes_before_the_table) {
   }
   check_says(render_text(report, {}), {"Nothing could be checked", "workload x"});
   report.findings.front().status = Status::ruled_out;
-  check_says(render_text(report, {}), {"No change was found", "12 checks are inconclusive."});
+  check_says(render_text(report, {}),
+             {"Only 1 of 2 workloads could be checked", "13 checks are inconclusive."});
 }
 
 BOOST_AUTO_TEST_CASE(a_simulation_is_called_one_in_every_format) {

@@ -22,8 +22,9 @@ BOOST_AUTO_TEST_CASE(one_trace_needs_no_details_for_its_kernels_and_streams) {
   report.traces.front().remarks = {"A remark."};
   report.breakdown.front().measurements = {{gpu_metric, "ns", {}, 2000}};
   const std::string text = render_text(report, {});
-  BOOST_TEST(text.starts_with("In this trace up to 2 kernels run at once"), text);
-  check_says(text, {"25%", "pageable-copy", "kernels 8", "A remark.", "holds the program back",
+  BOOST_TEST(text.starts_with("The GPU is idle for 33% of this trace's 9.00 µs."), text);
+  check_says(text, {"pageable-copy", "700 ns as its own overhead", "ran with x", "kernels 8",
+                    "up to 2 kernels run at once", "A remark.", "holds the program back",
                     "kernel (blocks × threads) ≈ GPU time count", "x (x) 8.00 µs 4 2.00 µs",
                     "stream count"});
   check_omits(text, {"driver call", "unknown", "Unknown"});
@@ -40,8 +41,10 @@ BOOST_AUTO_TEST_CASE(what_a_trace_cannot_tell_is_unknown_and_not_zero) {
 }
 
 BOOST_AUTO_TEST_CASE(without_copies_their_overlap_is_beside_the_point) {
-  const std::string text = render_text(with_timeline({4, 0, 1, 1, 40, 40, 1, 0, {}, 0, 0}), {});
-  check_says(text, {"In this trace kernels run one at a time.", "copies 0"});
+  const std::string text =
+      render_text(with_timeline({4, 0, 1, 1, 40, 40, 1, 0, {}, 0, 0, 0, 50, 40, 5}), {});
+  check_says(text,
+             {"The GPU is idle for 20%", "copies 0", "In this trace kernels run one at a time."});
   check_omits(text, {"Unknown", "hidden", "communicating"});
 }
 
@@ -55,7 +58,7 @@ BOOST_AUTO_TEST_CASE(two_traces_are_before_and_after) {
   BOOST_TEST(text.starts_with("In AFTER, streams are serialized.\n"), text);
   check_says(text, {"before after change", "before after (█", "kernels 8 unknown",
                     "Both x After Its own."});
-  check_omits(text, {"baseline", "profiled", "profiler", "round"});
+  check_omits(text, {"baseline", "profiled", "the profiler ", "round"});
 }
 
 BOOST_AUTO_TEST_CASE(traces_that_settle_nothing_get_no_clean_bill) {

@@ -39,6 +39,7 @@ BOOST_AUTO_TEST_CASE(roots_are_told_and_the_rest_is_counted) {
   changes[2].status = Status::ruled_out;
   changes[3].status = Status::inconclusive;
   changes[3].is_noise = true;
+  changes[3].direction = Direction::same;
   changes[4].question = Question::interference;
   changes[4].profiler = "nsys";
   changes[4].accepted = "Ticket 7.";
@@ -92,6 +93,7 @@ BOOST_AUTO_TEST_CASE(noise_and_checks_that_both_sides_rule_out_were_compared) {
   Change noisy = worse("time");
   noisy.status = Status::inconclusive;
   noisy.is_noise = true;
+  noisy.direction = Direction::same;
   Report report = with_changes({noisy});
   report.findings = {
       {.kind = FindingKind::hang, .status = Status::ruled_out, .summary = "", .profiler = "nsys"}};

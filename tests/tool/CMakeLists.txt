@@ -2,12 +2,15 @@ add_executable(two_threads subjects/two_threads.cpp)
 target_link_libraries(two_threads PRIVATE cuperturb_settings Threads::Threads)
 add_library(pinning_tool SHARED subjects/pinning_tool.cpp)
 target_link_libraries(pinning_tool PRIVATE cuperturb_settings)
+add_library(hoarding_tool SHARED subjects/hoarding_tool.cpp)
+target_link_libraries(hoarding_tool PRIVATE cuperturb_settings)
+
 add_executable(mpi_barrier subjects/mpi_barrier.cpp)
 target_link_libraries(mpi_barrier PRIVATE cuperturb_settings ${CMAKE_DL_LIBS})
 add_executable(many_threads subjects/many_threads.cpp)
 target_link_libraries(many_threads PRIVATE cuperturb_settings Threads::Threads)
 
-set(parts affinity mpi)
+set(parts affinity clean_bills mpi)
 set(definitions
   CUPERTURB="$<TARGET_FILE:cuperturb>"
   TWO_THREADS="$<TARGET_FILE:two_threads>"
@@ -15,11 +18,12 @@ set(definitions
   MPI_BARRIER="$<TARGET_FILE:mpi_barrier>"
   TWO_NODES="${CMAKE_CURRENT_SOURCE_DIR}/subjects/two-nodes.sh"
   PINNING_TOOL="$<TARGET_FILE:pinning_tool>"
+  HOARDING_TOOL="$<TARGET_FILE:hoarding_tool>"
   BUILD_DIR="${PROJECT_BINARY_DIR}"
   CMAKE="${CMAKE_COMMAND}"
   READELF="${CMAKE_READELF}")
 set(needed_targets cuperturb cuperturb_witness two_threads many_threads mpi_barrier
-  pinning_tool)
+  pinning_tool hoarding_tool)
 if(CUPERTURB_HAS_CUPTI)
   add_executable(forking_program subjects/forking_program.cpp)
   target_link_libraries(forking_program PRIVATE cuperturb_settings fake_driver)
@@ -32,9 +36,17 @@ if(CUPERTURB_HAS_CUPTI)
     SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/described_gpu")
 
+  add_library(silent_nvml SHARED subjects/silent_nvml.cpp)
+  target_link_libraries(silent_nvml PRIVATE cuperturb_settings)
+  set_target_properties(silent_nvml PROPERTIES
+    OUTPUT_NAME nvidia-ml
+    SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/silent_nvml")
+
   list(APPEND parts simulated_gpu)
   list(APPEND definitions
     DESCRIBED_GPU_DIR="$<TARGET_FILE_DIR:described_gpu>"
+    SILENT_NVML_DIR="$<TARGET_FILE_DIR:silent_nvml>"
     FORKING_PROGRAM="$<TARGET_FILE:forking_program>"
     PRINT_CLOCK="$<TARGET_FILE:print_clock>"
     LIBRARY_DIR="${CUPERTURB_LIBRARY_DIR}"
@@ -43,7 +55,7 @@ if(CUPERTURB_HAS_CUPTI)
     FAKE_DRIVER_DIR="$<TARGET_FILE_DIR:fake_driver>"
     SIMULATED_PROGRAM="$<TARGET_FILE:simulated_program>")
   list(APPEND needed_targets cuperturb_recorder described_gpu fake_cupti print_clock
-    forking_program simulated_program)
+    forking_program silent_nvml simulated_program)
 else()
   list(APPEND lacking awkward_gpu_test.cpp record_test.cpp simulated_gpu_test.cpp
     suite_parts_test.cpp)

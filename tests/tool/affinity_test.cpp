@@ -68,7 +68,8 @@ BOOST_AUTO_TEST_CASE(a_program_that_pins_itself_is_not_blamed_on_the_profiler) {
 }
 
 BOOST_AUTO_TEST_CASE(the_profilers_own_processes_do_not_count) {
-  const std::string profiler = script("profiler", pinning_wrapper() + " sleep 0.02 & \"$@\"; wait");
+  const std::string profiler =
+      script("profiler", pinning_wrapper() + " sleep 0.02 & \"$@\"; wait; echo $$ >profile");
   const Answer answer = ask({"run", "--runs", "2", "-p", profiler, TWO_THREADS});
   BOOST_TEST(answer.status("affinity") == "ruled-out");
 }

@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(a_residual_of_torch_is_tried_with_teardown) {
       searched("A=1 torch", FindingKind::residual, [](const std::string& words, bool) {
         return found_if(!contains(words, "TEARDOWN_CUPTI=1"));
       });
-  BOOST_TEST(explanation.clean_command == "A=1 TEARDOWN_CUPTI=1 torch");
+  BOOST_TEST(explanation.clean_command == "TEARDOWN_CUPTI=1 A=1 torch");
 }
 
 BOOST_FIXTURE_TEST_CASE(an_unknown_wrapper_is_not_run_without_its_options, Workspace,

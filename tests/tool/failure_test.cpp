@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(a_crash_under_the_profiler_is_found) {
   const Answer answer = ask({"run", "-p", "env PROFILED=1", fragile});
   BOOST_TEST(answer.kinds_with("found") == "crash");
   CHECK_CONTAINS(answer.summary("crash"), "signal 9");
-  BOOST_TEST(answer.kinds_with("ruled-out") == "hang");
+  BOOST_TEST(answer.kinds_with("ruled-out") == "");
   BOOST_TEST(answer["experiment"].at("rounds") == 3);
 }
 

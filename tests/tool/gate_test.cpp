@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(the_exit_status_follows_the_gated_kinds,
     return invoke({"run", "--quick", "-p", pinning_wrapper(), "--fail-on", kinds, "true"}).status;
   };
   BOOST_TEST(status_with("hang,crash") == 0);
-  BOOST_TEST(status_with("serialization") == 0);
+  BOOST_TEST(status_with("serialization") == 3);
   BOOST_TEST(status_with("affinity") == 1);
   BOOST_TEST(status_with("slowdown") == 3);
   BOOST_TEST(status_with("slowdown, affinity") == 1);
@@ -68,6 +68,8 @@ BOOST_AUTO_TEST_CASE(any_leaves_out_improvements_and_undecided_launch_cost) {
     gate.add(kinds);
     return static_cast<int>(gate.status_for(report));
   };
+  BOOST_TEST(status_for("regression", FindingKind::kernel_time, Status::found) == 1);
+  BOOST_TEST(status_for("regression", FindingKind::speedup, Status::found) == 0);
   BOOST_TEST(status_for("any", FindingKind::speedup, Status::found) == 0);
   BOOST_TEST(status_for("any", FindingKind::launch_overhead, Status::inconclusive) == 0);
   BOOST_TEST(status_for("any", FindingKind::launch_overhead, Status::found) == 1);

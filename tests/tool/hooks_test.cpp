@@ -6,8 +6,8 @@ namespace cuperturb::testing {
 BOOST_FIXTURE_TEST_SUITE(hooks, Workspace)
 
 BOOST_AUTO_TEST_CASE(prepare_comes_before_every_run_with_nothing_injected) {
-  const Answer answer = ask({"run", "--runs", "2", "-o", "out", "-p", "PROFILED=1", "--prepare",
-                             "touch token; echo \"[$PROFILED$LD_PRELOAD]\"", "rm", "token"});
+  const Answer answer = ask({"run", "--runs", "2", "-o", "out", "-p", "OMP_PLACES=1", "--prepare",
+                             "touch token; echo \"[$OMP_PLACES$LD_PRELOAD]\"", "rm", "token"});
   BOOST_TEST(answer.status("crash") == "ruled-out");
   for (const std::string& run : folders_of(*this, "profiled")) {
     BOOST_TEST(read(run + "/prepare/stdout") == "[]\n");
@@ -50,7 +50,8 @@ BOOST_AUTO_TEST_CASE(bad_hooks_are_refused_before_anything_runs) {
 }
 
 BOOST_AUTO_TEST_CASE(stop_after_counts_from_the_programs_start_and_spares_the_profiler) {
-  const std::string profiler = script("profiler", R"(sleep 0.3; "$@"; sleep 0.3; echo written)");
+  const std::string profiler =
+      script("profiler", R"(sleep 0.3; "$@"; sleep 0.3; echo written | tee profile)");
   const Answer answer = ask({"run", "--quick", "--warmup", "0", "-o", "out", "-p", profiler,
                              "--stop-after", "0.125", "--grace", "0.1", "sleep", "600"});
   BOOST_TEST(answer.status("crash") == "ruled-out");

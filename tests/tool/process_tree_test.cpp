@@ -33,7 +33,8 @@ BOOST_AUTO_TEST_CASE(a_profiler_that_writes_after_the_program_exits_is_waited_fo
 }
 
 BOOST_AUTO_TEST_CASE(daemons_that_outlive_a_run_are_ended_with_a_warning) {
-  const std::string profiler = script("profiler", R"(setsid sleep 600 & echo $! >>pids; "$@")");
+  const std::string profiler =
+      script("profiler", R"(setsid sleep 600 & echo $! >>pids; "$@"; echo $$ >profile)");
   const std::string leaky = script("leaky", "setsid sleep 601 & echo $! >>pids");
   const Answer answer =
       ask({"run", "--quick", "--warmup", "0", "--grace", "0.1", "-p", profiler, leaky});

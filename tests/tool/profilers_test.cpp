@@ -28,7 +28,7 @@ struct NsightWorkspace : Workspace {
     return resolve_profiler((folder / "bin" / text).string());
   }
   [[nodiscard]] std::string options_of(const std::string& text) const {
-    const Words prefix = prefix_for_run(resolved(text), "/runs/50%");
+    const Words prefix = profiled_command(resolved(text), {}, "/runs/50%");
     return command_text({prefix.begin() + 1, prefix.end()});
   }
 };

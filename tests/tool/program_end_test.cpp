@@ -9,18 +9,18 @@ BOOST_AUTO_TEST_CASE(a_crash_that_the_profiler_hides_is_no_speedup) {
   const std::string hiding = script("hiding", "PROFILED=1 \"$@\"; exit 0");
   const std::string fragile = script("fragile", "[ -z \"$PROFILED\" ] || kill -KILL $$; sleep 0.1");
   const Answer answer = ask({"run", "--runs", "5", "-p", hiding, fragile});
-  BOOST_TEST(answer.kinds_with("found") == "");
+  BOOST_TEST(answer.kinds_with("found") == "crash");
   BOOST_TEST(answer.kinds_with("ruled-out") == "");
-  CHECK_CONTAINS(answer.summary("crash"), "the program is killed");
+  CHECK_CONTAINS(answer.summary("crash"), "the process fragile is killed by signal 9");
 }
 
 BOOST_AUTO_TEST_CASE(nor_is_an_early_exit_with_an_error) {
   const std::string hiding = script("hiding", "PROFILED=1 \"$@\"; exit 0");
   const std::string fragile = script("fragile", "[ -z \"$PROFILED\" ] || exit 3; sleep 0.1");
   const Answer answer = ask({"run", "--runs", "5", "-p", hiding, fragile});
-  BOOST_TEST(answer.kinds_with("found") == "");
+  BOOST_TEST(answer.kinds_with("found") == "crash");
   BOOST_TEST(answer.kinds_with("ruled-out") == "");
-  CHECK_CONTAINS(answer.summary("crash"), "fails");
+  CHECK_CONTAINS(answer.summary("crash"), "exits with status 3");
 }
 
 BOOST_AUTO_TEST_CASE(a_profiler_that_fails_afterwards_has_not_made_the_program_fail) {
@@ -36,8 +36,8 @@ BOOST_AUTO_TEST_CASE(a_profiler_that_fails_afterwards_has_not_made_the_program_f
 }
 
 BOOST_AUTO_TEST_CASE(a_profiler_may_end_before_the_program) {
-  const Answer answer =
-      ask({"run", "--runs", "2", "-p", script("leaving", "\"$@\" &"), "sleep", "0.1"});
+  const Answer answer = ask({"run", "--runs", "2", "-p",
+                             script("leaving", "echo $$ >profile; \"$@\" &"), "sleep", "0.1"});
   BOOST_TEST(answer.status("crash") == "ruled-out");
 }
 

@@ -27,7 +27,8 @@ case $PROFILED$SLURM_PROCID in 11) echo 20;; 12) echo 4000;; *) echo 10;; esac)"
   BOOST_TEST(answer.finding("slowdown").at("ranks").at(0).at("status") != "found");
   BOOST_TEST(answer.finding("slowdown").at("rank") == 2);
   BOOST_TEST(answer.summary("slowdown").starts_with("Ranks 1-2, worst on rank 2: "));
-  BOOST_TEST(statuses_by_rank(answer, "crash") == "ruled-out ruled-out ruled-out");
+  BOOST_TEST(statuses_by_rank(answer, "crash") == "inconclusive ruled-out ruled-out");
+  BOOST_TEST(answer.status("crash") == "ruled-out");
   BOOST_TEST(answer["experiment"].at("ranks") == 3);
 
   const std::string text = invoke({"report", "out"}).out;
@@ -89,7 +90,7 @@ exec sleep 600)");
 
 BOOST_AUTO_TEST_CASE(stop_after_gives_every_rank_the_same_length) {
   const Answer answer = ask(on_ranks(
-      2, {"--quick", "--warmup", "0", "-p", "env A=1", "--stop-after", "0.125", "sleep", "600"}));
+      2, {"--quick", "--warmup", "0", "-p", "env", "--stop-after", "0.125", "sleep", "600"}));
   BOOST_TEST(answer.status("crash") == "ruled-out");
   for (const char* rank : {"/rank-0", "/rank-1"}) {
     const Json seen = supervision_in(*this, folders_of(*this, "profiled").front() + rank);

@@ -74,9 +74,9 @@ BOOST_AUTO_TEST_CASE(the_output_of_each_run_is_kept_and_not_shown) {
 
 BOOST_AUTO_TEST_CASE(names_that_are_not_text_survive_storage_and_stay_harmless) {
   const CommandResult run =
-      invoke({"run", "--quick", "-p", "A=\033[2J\xff", "-o", "out", "echo", "\xfe"});
+      invoke({"run", "--quick", "-p", "OMP_PLACES=\033[2J\xff", "-o", "out", "echo", "\xfe"});
   BOOST_TEST(run.status == 0);
-  CHECK_CONTAINS(run.out, R"(A=\x1b[2J\xff)");
+  CHECK_CONTAINS(run.out, R"(OMP_PLACES=\x1b[2J\xff)");
   BOOST_TEST(!contains(run.out, "\033"));
   BOOST_TEST(ask({"report", "out"}).status("crash") == "ruled-out");
 }

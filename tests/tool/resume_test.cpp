@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(a_damaged_experiment_is_refused_and_left_as_it_is) {
 BOOST_AUTO_TEST_CASE(resuming_takes_no_new_parameters_but_more_time) {
   check_refusal({"run", "--resume", "absent"}, "cannot read absent/experiment.json");
   check_refusal({"run", "--resume", "out", "true"}, "takes no other");
-  check_refusal({"run", "--resume", "out", "--runs", "9"}, "takes no --runs");
+  check_refusal({"run", "--resume", "out", "--seed", "9"}, "takes no --seed");
   BOOST_TEST(ask({"run", "--runs", "3", "--max-time", "1e-6", "-o", "out", "-p", "none",
                   "true"})["experiment"]
                  .at("rounds") == 1);

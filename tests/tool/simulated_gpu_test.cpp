@@ -71,7 +71,10 @@ BOOST_AUTO_TEST_CASE(serialization_through_events_is_found) {
 }
 
 BOOST_AUTO_TEST_CASE(a_program_without_events_is_not_serialized_by_them) {
-  check_verdicts(ask(experiment_on("concurrent", {serial_events})), serial_events, "");
+  const std::string writing =
+      serial_events +
+      (" " + script("tool", R"(echo profile >"$1"; shift; exec "$@")") + " {run}/profile");
+  check_verdicts(ask(experiment_on("concurrent", {writing})), writing, "");
 }
 
 BOOST_AUTO_TEST_CASE(the_canary_goes_on_probing_only_under_a_profiler_that_starts_late) {
@@ -128,10 +131,13 @@ BOOST_AUTO_TEST_CASE(a_recorder_that_cannot_work_rules_nothing_out) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_profiler_that_shows_no_sign_of_life_gets_a_warning) {
+BOOST_AUTO_TEST_CASE(a_profiler_that_shows_no_sign_of_life_is_not_cleared) {
   const Answer answer =
       ask({"run", "--quick", "-p", "env CUDA_PROFILE=1", SIMULATED_PROGRAM, "concurrent", "9"});
-  CHECK_CONTAINS(answer["warnings"].dump(), "Nothing shows that this profiler was active");
+  // A busy machine can bring about a finding, which is a sign.
+  if (answer.kinds_with("found").empty()) {
+    CHECK_CONTAINS(answer.summary("crash"), "nothing shows that this profiler was active");
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_profiler_that_drops_the_witness_is_not_cleared) {

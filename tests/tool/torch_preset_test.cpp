@@ -1,4 +1,5 @@
 // The real hook in a real Python, with a stand-in for PyTorch.
+#include <tuple>
 #include "tests/tool/workspace.hpp"
 
 namespace cuperturb::testing {
@@ -61,11 +62,45 @@ BOOST_AUTO_TEST_CASE(a_profiler_that_fails_to_start_leaves_the_script_running) {
 
 BOOST_AUTO_TEST_CASE(a_profiler_of_the_scripts_own_is_left_running) {
   const Answer answer = profile({"--runs", "1", "-p", "torch"},
-                                std::string("import torch\ntorch.Profile(()).start()\n") +
-                                    training + "\nprint(torch.state.enabled)");
+                                std::string("import torch\ntorch.Profile().start()\n") + training +
+                                    "\nprint(torch.state.enabled)");
   BOOST_TEST(read("out/runs/002-profiled-p1/stdout") == "True\n");
   CHECK_CONTAINS(read("out/runs/002-profiled-p1/stderr"), "a profiler of its own");
   BOOST_TEST(answer.status("affinity") == "inconclusive");
+}
+
+BOOST_AUTO_TEST_CASE(the_window_closes_before_a_profiler_of_the_scripts_own_starts) {
+  const Answer answer = profile({"--runs", "1", "-p", "torch"},
+                                "import torch\nfor step in range(100):\n  torch.step()\n"
+                                "  if torch.state.enabled: torch.Session()._prepare_trace(); "
+                                "print('opened')");
+  BOOST_TEST(read("out/runs/002-profiled-p1/stdout") == "opened\n");
+  BOOST_TEST(answer.status("crash") == "ruled-out");
+}
+
+BOOST_AUTO_TEST_CASE(options_reach_the_profiler_and_a_wrong_one_is_refused_at_once) {
+  std::ignore = profile({"--runs", "1", "-p", "torch with_stack=True activities=CUDA"}, training);
+  std::string options;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(folder / "out/runs/002-profiled-p1")) {
+    options += entry.path().filename().string().starts_with("torch-") ? read(entry.path()) : "";
+  }
+  BOOST_TEST(options == "{'activities': ['gpu'], 'with_stack': True}");
+  check_refusal({"run", "-p", "torch with_stacks=True", "true"}, "'with_stacks=True'");
+}
+
+BOOST_AUTO_TEST_CASE(a_scripts_own_switch_has_its_window_and_its_residual) {
+  const Answer answer =
+      ask({"run", "--runs", "3", "-o", "out", "-p", "{command} --profile {run}/own.json", PYTHON,
+           PYTHON_SUBJECTS "/own_profiler.py"});
+  const Json& step = answer["experiment"].at("profilers").at(0).at("step");
+  BOOST_TEST(step.at("window_inferred") == false);
+  BOOST_TEST(std::abs(step.at("count").get<int>() - 29) <= 1);
+  BOOST_TEST(answer.status("residual") == "found");
+  BOOST_TEST(answer.status("crash") == "ruled-out");
+  for (const char* wrong : {"{command} {command}", "sh -c '{command} | tee log'"}) {
+    check_refusal({"run", "-p", wrong, "true"}, "a word of its own");
+  }
 }
 
 BOOST_AUTO_TEST_CASE(the_script_can_import_from_its_own_sitecustomize) {

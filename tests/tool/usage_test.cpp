@@ -91,7 +91,8 @@ BOOST_AUTO_TEST_CASE(experiments_in_quick_succession_get_folders_of_their_own) {
   for (int run = 0; run < 3; ++run) {
     BOOST_TEST(invoke({"run", "--quick", "-p", "none", "true"}).status == 0);
   }
-  BOOST_TEST(std::distance(std::filesystem::directory_iterator(folder / "cuperturb-out"), {}) == 3);
+  BOOST_TEST(std::distance(std::filesystem::directory_iterator(folder / "cuperturb-out"), {}) ==
+             3 + 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_message_cannot_steer_the_terminal) {

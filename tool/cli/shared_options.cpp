@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/model/names.hpp"
+#include "analysis/read/program_output.hpp"
 #include "analysis/read/stored/documents.hpp"
 
 namespace cuperturb {

@@ -6,15 +6,18 @@
 #include <cctype>
 #include <fstream>
 
+#include "analysis/model/lists.hpp"
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
+#include "analysis/study/secrets.hpp"
 #include "tool/formats/plain_text.hpp"
+#include "tool/supervise/spawn.hpp"
 
 namespace cuperturb {
 namespace {
 
 /// The run's last words, and where the rest is.
-std::string output_note(const std::filesystem::path& folder) {
+std::string output_note(const std::filesystem::path& folder, std::vector<std::string> secrets) {
   constexpr std::size_t longest_quote = 200;
   std::ifstream errors(folder / stderr_file_name);
   std::string last;
@@ -27,6 +30,11 @@ std::string output_note(const std::filesystem::path& folder) {
       last = line;
     }
   }
+  append(secrets, secrets_in(transformed(own_environment(), [](const auto& variable) {
+           return variable.first == "PWD" ? "" : variable.first + "=" + variable.second;
+         })));
+  // Before it is shortened, which could leave half a secret and nothing to know it by.
+  last = masked(last, secrets);
   return fmt::format("{} (its output is in {})",
                      last.empty() ? "" : ": \"" + shortened(printable(last), longest_quote) + "\"",
                      folder.string());
@@ -58,20 +66,22 @@ InputError program_fails_alone(const Experiment& experiment, const Sample& run,
                                ? "; if it holds the line in a buffer, start it with 'stdbuf -oL'"
                                : "";
   return InputError{fmt::format("without any profiler, {} {}{}{}", subject,
-                                ending_text(run.ending, run.code), output_note(output), hint)};
+                                ending_text(run.ending, run.code),
+                                output_note(output, secrets_of(experiment)), hint)};
 }
 
-InputError preparation_fails(const Supervision& preparation, const std::filesystem::path& folder) {
+InputError preparation_fails(const std::string& command, const Supervision& preparation,
+                             const std::filesystem::path& folder) {
   return InputError{fmt::format("the --prepare command {}{}",
                                 ending_text(preparation.ending, preparation.code),
-                                output_note(folder))};
+                                output_note(folder, secrets_in({command})))};
 }
 
 InputError launcher_starts_no_rank(const Experiment& experiment, const Supervision& launcher,
                                    const std::filesystem::path& folder) {
-  return InputError{fmt::format("the launcher '{}' starts no rank; it {}{}",
-                                experiment.ranks.launcher.front(),
-                                ending_text(launcher.ending, launcher.code), output_note(folder))};
+  return InputError{fmt::format(
+      "the launcher '{}' starts no rank; it {}{}", experiment.ranks.launcher.front(),
+      ending_text(launcher.ending, launcher.code), output_note(folder, secrets_of(experiment)))};
 }
 
 std::optional<int> rank_never_started(const Sample& profiled, const Sample& unprofiled) {
@@ -87,11 +97,11 @@ std::optional<int> rank_never_started(const Sample& profiled, const Sample& unpr
 
 InputError profiler_never_starts(const Experiment& experiment, const Sample& run,
                                  const std::filesystem::path& folder) {
-  return InputError{fmt::format("the profiler '{}' never starts '{}'{}; it {}{}",
-                                experiment.profilers.at(run.arm.profiler.value()).name,
-                                experiment.command.front(),
-                                run.succeeded() ? " as a process of that name" : "",
-                                ending_text(run.ending, run.code), output_note(folder))};
+  return InputError{
+      fmt::format("the profiler '{}' never starts '{}'{}; it {}{}",
+                  experiment.profilers.at(run.arm.profiler.value()).name,
+                  experiment.command.front(), run.succeeded() ? " as a process of that name" : "",
+                  ending_text(run.ending, run.code), output_note(folder, secrets_of(experiment)))};
 }
 
 }  // namespace cuperturb

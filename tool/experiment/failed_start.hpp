@@ -14,7 +14,8 @@ namespace cuperturb {
 InputError program_fails_alone(const Experiment& experiment, const Sample& run,
                                const std::filesystem::path& folder);
 
-InputError preparation_fails(const Supervision& preparation, const std::filesystem::path& folder);
+InputError preparation_fails(const std::string& command, const Supervision& preparation,
+                             const std::filesystem::path& folder);
 
 InputError launcher_starts_no_rank(const Experiment& experiment, const Supervision& launcher,
                                    const std::filesystem::path& folder);

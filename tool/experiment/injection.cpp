@@ -1,5 +1,6 @@
 #include "tool/experiment/injection.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include "cuperturb/environment.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/profilers/prefix.hpp"
@@ -9,12 +10,13 @@ namespace cuperturb {
 namespace {
 
 void add_profiler(Launch& launch, const Profiler& profiler, std::uint64_t launches) {
-  const std::vector<std::string> prefix =
-      prefix_for_run(profiler, launch.environment.at(environment::trace_dir));
-  launch.command.insert(launch.command.begin(), prefix.begin(), prefix.end());
+  launch.command =
+      profiled_command(profiler, launch.command, launch.environment.at(environment::trace_dir));
   for (const std::string& assignment : profiler.variables) {
     const std::size_t equals = assignment.find('=');
-    launch.environment[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+    launch.environment[assignment.substr(0, equals)] =
+        boost::replace_all_copy(assignment.substr(equals + 1), run_placeholder,
+                                launch.environment.at(environment::trace_dir));
   }
   if (const Preset* preset = preset_of(profiler); preset != nullptr && preset->set_variables) {
     preset->set_variables(launch.environment, launches);
@@ -65,6 +67,9 @@ Launch Injector::plain_launch(std::vector<std::string> command,
 void Injector::add_witness(Launch& launch) const {
   std::string& preloads = launch.environment["LD_PRELOAD"];
   preloads = preloads_with(witness_, preloads);
+  // GCC's AddressSanitizer aborts if any library is ahead of it, for fear that it defines malloc.
+  std::string& options = launch.environment["ASAN_OPTIONS"];
+  options = "verify_asan_link_order=0" + (options.empty() ? "" : ":" + options);
 }
 
 void Injector::add_recorder(Launch& launch, const std::string& mode) {

@@ -32,6 +32,10 @@ bool create_folder(const fs::path& folder) {
 
 fs::path new_dated_folder() {
   const std::string dated = "cuperturb-out/" + utc_now("%Y-%m-%dT%H%M%S");
+  create_folder("cuperturb-out");
+  if (const fs::path ignored = "cuperturb-out/.gitignore"; !fs::exists(ignored)) {
+    std::ofstream(ignored) << "*\n";
+  }
   fs::path folder = dated;
   for (int attempt = 2; !create_folder(folder); ++attempt) {
     folder = fmt::format("{}-{}", dated, attempt);
@@ -52,9 +56,17 @@ void require_writable_folder(const fs::path& folder) {
   }
 }
 
+fs::path kept_private(fs::path folder) {
+  // Only its owner can, and some file systems have no permissions.
+  std::error_code ignored;
+  fs::permissions(folder, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                  ignored);
+  return folder;
+}
+
 fs::path claim_output_folder(const std::optional<fs::path>& requested) {
   if (!requested) {
-    return new_dated_folder();
+    return kept_private(new_dated_folder());
   }
   require_writable_folder(*requested);
   if (!fs::is_empty(*requested)) {
@@ -63,7 +75,7 @@ fs::path claim_output_folder(const std::optional<fs::path>& requested) {
                     "folder with -o",
                     requested->string()));
   }
-  return *requested;
+  return kept_private(*requested);
 }
 
 void create_new_folder(const fs::path& folder) {
@@ -71,6 +83,7 @@ void create_new_folder(const fs::path& folder) {
     throw InputError(
         fmt::format("{} already exists; is another cuperturb writing there?", folder.string()));
   }
+  kept_private(folder);
 }
 
 void save_file(const fs::path& file, const std::string& content) {

@@ -10,6 +10,9 @@ namespace cuperturb {
 /// Creates the folder unless it is there. Throws InputError if it cannot be written.
 void require_writable_folder(const std::filesystem::path& folder);
 
+/// A result holds command lines and output, and nsys's report the whole environment.
+std::filesystem::path kept_private(std::filesystem::path folder);
+
 /// Creates the requested folder, or a new one under cuperturb-out, and makes sure that it can be
 /// written. Throws InputError if it cannot, or if the folder holds anything.
 std::filesystem::path claim_output_folder(const std::optional<std::filesystem::path>& requested);

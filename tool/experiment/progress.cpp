@@ -39,6 +39,8 @@ void Progress::announce(std::string activity, Nanoseconds until_next_look,
                         Nanoseconds until_last_round) {
   const Nanoseconds now = clock_now();
   activity_ = std::move(activity);
+  began_ = now;
+  next_reminder_ = 2 * 60 * second;
   next_look_at_ = until_next_look > 0 ? now + until_next_look : 0;
   last_round_at_ = until_last_round > until_next_look ? now + until_last_round : 0;
   refresh();
@@ -46,6 +48,12 @@ void Progress::announce(std::string activity, Nanoseconds until_next_look,
 
 void Progress::refresh() {
   if (!on_terminal_) {
+    // The first run has no timeout, and a log must show where the job stands still.
+    if (began_ != 0 && clock_now() - began_ >= next_reminder_) {
+      fmt::print(stderr, "cuperturb: still at it after {} min: {}\n",
+                 next_reminder_ / (60 * second), printable(activity_));
+      next_reminder_ *= 2;
+    }
     return;
   }
   std::string line;

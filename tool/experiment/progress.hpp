@@ -21,6 +21,8 @@ class Progress {
  private:
   bool on_terminal_;
   std::string activity_;
+  Nanoseconds began_ = 0;
+  Nanoseconds next_reminder_ = 0;
   Nanoseconds next_look_at_ = 0;
   Nanoseconds last_round_at_ = 0;
   std::string shown_;

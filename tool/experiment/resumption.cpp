@@ -6,8 +6,28 @@
 #include <set>
 
 #include "analysis/read/stored/documents.hpp"
+#include "analysis/stats/paired_rounds.hpp"
 
 namespace cuperturb {
+namespace {
+
+void extend_rounds(Experiment& experiment, int rounds) {
+  const int finished = experiment.finished_rounds.value_or(0);
+  if (rounds <= finished) {
+    throw InputError(
+        fmt::format("--runs counts all rounds, and the experiment has {} already", finished));
+  }
+  Parameters& parameters = experiment.parameters;
+  parameters.earlier_looks += static_cast<int>(std::ranges::count_if(
+      planned_looks(experiment), [finished](int look) { return look > 1 && look <= finished; }));
+  parameters.runs = rounds;
+  // The second round makes the runs that --quick left out.
+  parameters.slow_run_seconds.reset();
+  parameters.slow_warmup_counts = false;
+  experiment.left_out.clear();
+}
+
+}  // namespace
 
 Experiment read_unfinished(const std::filesystem::path& folder, const Resumption& resumption) {
   if (std::error_code ignored; std::filesystem::exists(folder / suite_file_name, ignored)) {
@@ -16,9 +36,12 @@ Experiment read_unfinished(const std::filesystem::path& folder, const Resumption
   }
   Experiment experiment = read_experiment(folder);
   const StopReason reason = experiment.stop_reason;
-  if (reason == StopReason::settled || reason == StopReason::all_rounds) {
-    throw InputError(fmt::format(
-        "the experiment in {} has finished; 'cuperturb report' shows its result", folder.string()));
+  if (!resumption.runs && (reason == StopReason::settled || reason == StopReason::all_rounds)) {
+    throw InputError(
+        fmt::format("the experiment in {} has finished; 'cuperturb report' shows its result, and "
+                    "--runs gives it "
+                    "more rounds",
+                    folder.string()));
   }
   if (reason == StopReason::out_of_time && !resumption.max_seconds) {
     throw InputError(fmt::format(
@@ -41,6 +64,9 @@ Experiment read_unfinished(const std::filesystem::path& folder, const Resumption
   experiment.ranks.launcher = resumption.launcher;
   if (resumption.max_seconds) {
     experiment.parameters.max_seconds = resumption.max_seconds;
+  }
+  if (resumption.runs) {
+    extend_rounds(experiment, *resumption.runs);
   }
   experiment.stop_reason = StopReason::unfinished;
   return experiment;

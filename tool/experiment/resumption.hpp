@@ -1,4 +1,4 @@
-// Picking up an experiment that did not finish.
+// Picking up an experiment that did not finish, or that is to get more rounds.
 #pragma once
 
 #include <filesystem>
@@ -12,6 +12,7 @@ namespace cuperturb {
 struct Resumption {
   std::optional<double> max_seconds;
   std::vector<std::string> launcher;
+  std::optional<int> runs;  ///< The new number of rounds in all.
 };
 
 /// Throws InputError unless `folder` holds an experiment with rounds left to run.

@@ -8,10 +8,13 @@
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/study/stored_experiment.hpp"
+#include "tool/experiment/checksums.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/ranks/launched_run.hpp"
+#include "tool/experiment/run_folder.hpp"
 #include "tool/experiment/run_options.hpp"
+#include "tool/machine/installation.hpp"
 #include "tool/machine/setting.hpp"
 #include "tool/profilers/versions.hpp"
 #include "tool/supervise/proc_files.hpp"
@@ -53,7 +56,8 @@ RunLog::RunLog(Experiment experiment, std::filesystem::path folder, SignalWatch&
   experiment_.discarded.clear();
   // Of two experiments that race for one folder, only one gets past this.
   create_new_folder(run_folder(folder_, {}).parent_path());
-  note_first_setting();
+  experiment_.setting = present_setting();
+  experiment_.checksums = checksums_of(experiment_);
   save();
 }
 
@@ -80,6 +84,18 @@ RunLog::RunLog(const std::filesystem::path& folder, const Resumption& resumption
     }
   }
   enter_working_folder(experiment_, folder);
+  if (experiment_.runs.empty()) {
+    // No round was finished, so none can differ.
+    Setting setting = present_setting();
+    std::ranges::copy_if(
+        experiment_.setting, std::inserter(setting, setting.end()), [](auto& entry) {
+          return entry.first.starts_with("gpu") || entry.first.starts_with("driver");
+        });
+    experiment_.setting = std::move(setting);
+    experiment_.checksums = checksums_of(experiment_);
+  } else {
+    require_same_conditions(experiment_, present_setting());
+  }
   save();
 }
 
@@ -142,15 +158,23 @@ void RunLog::note_rank_count(int count) {
 }
 
 const Sample& RunLog::run(const Arm& arm, int round, const std::function<void()>& on_sample) {
+  require_repeatable_input();
   const RunEntry entry = next_entry(arm, round);
   const std::filesystem::path folder = run_folder(folder_, entry);
   create_new_folder(folder);
   Supervision supervision = carry_out(entry, on_sample);
   supervision.gpu = monitor_ ? monitor_->condition() : std::nullopt;
-  save_file(folder / supervision_file_name, supervision_document(supervision));
+  supervision.written = files_written(
+      supervision, arm.profiler ? experiment_.profilers.at(*arm.profiler) : Profiler{});
+  store_run(folder, supervision, experiment_.parameters.metrics);
 
   experiment_.runs.push_back(entry);
   samples_.push_back(measure_stored_run(folder_, experiment_, entry));
+  if (arm.role == Role::profiled && round == 1 && starts_a_profiler_of_its_own()) {
+    experiment_.profilers.at(arm.profiler.value()).window.trigger =
+        ProfilerWindow::Trigger::cupti_client;
+    samples_.back() = measure_stored_run(folder_, experiment_, entry);
+  }
   if (experiment_.launches == 0 && !arm.profiler && samples_.back().succeeded()) {
     const Sample& run = samples_.back();
 
@@ -164,7 +188,28 @@ const Sample& RunLog::run(const Arm& arm, int round, const std::function<void()>
   }
   note_setting_of_last_run(supervision);
   save();
+  require_repeatable_input();
   return samples_.back();
+}
+
+bool RunLog::starts_a_profiler_of_its_own() const {
+  const auto starts_cupti = [rank = first_profiled_rank(experiment_)](const Sample& run) {
+    return (rank < std::ssize(run.ranks) ? run.ranks[rank] : run).signs.starts_cupti;
+  };
+  const Sample& last = samples_.back();
+  const Profiler& profiler = experiment_.profilers.at(last.arm.profiler.value());
+  return profiler.window.trigger == ProfilerWindow::Trigger::none &&
+         profiler.recorder_mode.empty() && starts_cupti(last) &&
+         std::ranges::none_of(
+             samples_, [&](const Sample& run) { return !run.arm.profiler && starts_cupti(run); });
+}
+
+void RunLog::require_repeatable_input() const {
+  const bool is_bundled = std::filesystem::path(experiment_.command.front()).parent_path() ==
+                          installation::workloads().parent_path();
+  if (experiment_.hooks.input.empty() && !is_bundled) {
+    refuse_piped_input();
+  }
 }
 
 void RunLog::demote_last_run() {
@@ -190,7 +235,14 @@ void RunLog::give_up_witness() {
 
 void RunLog::finish_round(int round) {
   experiment_.finished_rounds = round;
+  if (round == 1) {
+    keep_unchanged_checksums(experiment_);
+  }
   save();
+}
+
+void RunLog::discard_round() {
+  discard_unfinished_round(experiment_, folder_);
 }
 
 void RunLog::finish(StopReason reason) {
@@ -217,7 +269,7 @@ std::optional<Nanoseconds> RunLog::timeout(const Arm& arm) const {
   }
   // A stopped program may need all three signals.
   const Hooks& hooks = experiment_.hooks;
-  const bool is_stopped = hooks.stop_after_seconds || !hooks.load.empty();
+  const bool is_stopped = hooks.stops_early() || !hooks.load.empty();
   return timeout_allowance +
          (arm.profiler ? time_to_measure_kernels(experiment_.profilers.at(*arm.profiler),
                                                  experiment_.launches)
@@ -234,13 +286,14 @@ void RunLog::start_watching_gpus() {
   experiment_.setting.merge(gpu_setting(probe, *monitor_));
 }
 
-void RunLog::note_first_setting() {
-  Setting& setting = experiment_.setting = host_setting();
+Setting RunLog::present_setting() {
+  Setting setting = host_setting();
   setting["cuperturb"] = CUPERTURB_VERSION;
   setting.merge(environment_setting(own_environment()));
   for (const Profiler& profiler : experiment_.profilers) {
     setting.merge(ask_version(profiler, signals_));
   }
+  return setting;
 }
 
 void RunLog::note_setting_of_last_run(const Supervision& supervision) {

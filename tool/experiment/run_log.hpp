@@ -31,6 +31,8 @@ class RunLog {
   void note_left_out(Role role) { experiment_.left_out.insert(role); }
   void give_up_witness();
   void finish_round(int round);
+  /// Leaves out the runs since the last finished round. No more may follow.
+  void discard_round();
   void finish(StopReason reason);
 
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
@@ -48,7 +50,10 @@ class RunLog {
                                    const std::function<void()>& on_sample);
   void note_rank_count(int count);
   void start_watching_gpus();
-  void note_first_setting();
+  Setting present_setting();
+  /// Whether the program did in the last run, and never does without the profiler.
+  [[nodiscard]] bool starts_a_profiler_of_its_own() const;
+  void require_repeatable_input() const;
   void note_setting_of_last_run(const Supervision& supervision);
   void save();
 

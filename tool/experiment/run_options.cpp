@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/measure/gpu_work.hpp"
 #include "analysis/measure/program.hpp"
 #include "analysis/read/native/native_trace.hpp"
 #include "analysis/read/stored/documents.hpp"
@@ -46,6 +47,29 @@ Launch shell_launch(const std::string& command, const std::filesystem::path& fol
           .input = "/dev/null"};
 }
 
+/// Gives the present moment once the busiest process has that many settled steps.
+auto step_watch(std::size_t wanted, const std::filesystem::path& folder) {
+  return [wanted, folder, next_look = Nanoseconds{}](const ProcessTree& tree, Nanoseconds) mutable {
+    const Nanoseconds now = clock_now();
+    if (now < next_look || tree.root_exit()) {
+      return OptionalTime{};
+    }
+    const Nanoseconds cpu_before = clock_now(CLOCK_THREAD_CPUTIME_ID);
+    const TraceFolder so_far = read_trace_folder(folder);
+    Program program;
+    for (const ProcessTrace& trace : so_far.traces) {
+      if (trace.source == format::Source::witness) {
+        program.witness_traces.push_back(&trace);
+      }
+    }
+    const std::vector<Steps> loops = gpu_work_of(program).loops;
+    next_look = now + idle_per_unit_of_reading * (clock_now(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
+    // The last step is under way.
+    return !loops.empty() && loops.front().settled().size() > wanted ? OptionalTime(now)
+                                                                     : OptionalTime{};
+  };
+}
+
 WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
                            const std::filesystem::path& folder) {
   const Hooks& hooks = experiment.hooks;
@@ -63,6 +87,10 @@ WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
     const Nanoseconds reached = tree.root_exit() ? tree.root_exit()->time : clock_now();
     return seconds && reached >= end ? OptionalTime(end) : std::nullopt;
   };
+  if (hooks.steps) {
+    plan.end =
+        step_watch(*hooks.steps, experiment.ranks.exist() ? folder / rank_folder_name(0) : folder);
+  }
   plan.overrun = runs_on_for_a_flush(experiment, arm) ? time_for_a_flush : 0;
   return plan;
 }
@@ -74,14 +102,15 @@ std::function<OptionalTime(const ProcessTree&)> program_start_watch(
   if (!has_prefix(experiment, arm)) {
     return [](const ProcessTree& tree) { return tree.started(); };
   }
-  return [&experiment, folder, next_look = Nanoseconds{}](const ProcessTree& tree) mutable {
+  return [command = experiment.command_in(arm), folder,
+          next_look = Nanoseconds{}](const ProcessTree& tree) mutable {
     const Nanoseconds now = clock_now();
     if (now < next_look) {
       return OptionalTime{};
     }
     const Nanoseconds cpu_before = clock_now(CLOCK_THREAD_CPUTIME_ID);
     const Run run = run_so_far(tree.supervision(), folder);
-    const Program program = find_program(run, experiment.command);
+    const Program program = find_program(run, command);
     next_look = now + idle_per_unit_of_reading * (clock_now(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
     if (program.presence != Presence::unseen) {
       return OptionalTime(std::clamp(program.began, tree.started(), clock_now()));
@@ -97,9 +126,10 @@ RunOptions run_options_for(const Experiment& experiment, const Arm& arm,
                      .grace = static_cast<Nanoseconds>(hooks.grace_seconds * second),
                      .ends_leftovers = true};
   if (has_prefix(experiment, arm)) {
-    options.program_processes = [&experiment, folder](const Supervision& supervision) {
+    options.program_processes = [command = experiment.command_in(arm),
+                                 folder](const Supervision& supervision) {
       const Run run = run_so_far(supervision, folder);
-      const Program program = find_program(run, experiment.command);
+      const Program program = find_program(run, command);
       std::set<std::uint32_t> pids;
       for (const SampledProcess* process : program.sampled) {
         pids.insert(process->pid);
@@ -110,7 +140,7 @@ RunOptions run_options_for(const Experiment& experiment, const Arm& arm,
       return pids;
     };
   }
-  if (hooks.stop_after_seconds || !hooks.ready.empty()) {
+  if (hooks.stops_early() || !hooks.ready.empty()) {
     options.window = window_plan_for(experiment, arm, folder);
   }
   return options;
@@ -134,7 +164,7 @@ void prepare_run(const Hooks& hooks, const std::filesystem::path& folder, Signal
     throw Interrupted{};
   }
   if (!done.succeeded()) {
-    throw preparation_fails(done, folder / prepare_folder_name);
+    throw preparation_fails(hooks.prepare, done, folder / prepare_folder_name);
   }
 }
 

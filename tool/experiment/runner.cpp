@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/experiment.hpp"
+#include "tool/experiment/checksums.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/progress.hpp"
 #include "tool/experiment/run_log.hpp"
@@ -27,9 +29,12 @@ class Runner {
   Runner(const std::filesystem::path& folder, const Resumption& resumption)
       : log_(folder, resumption, signals_),
         active_(all_profilers(experiment())),
-        round_(experiment().finished_rounds.value_or(0)) {
+        round_(experiment().finished_rounds.value_or(0)),
+        stored_runs_(log_.samples().size()) {
     std::erase_if(active_, [this](std::size_t profiler) {
-      return round_ > 0 && (!has_run({Role::profiled, profiler}) || is_done_with(profiler));
+      const bool dropped_out =
+          !experiment().parameters.runs && !has_run({Role::profiled, profiler});
+      return round_ > 0 && (dropped_out || is_done_with(profiler));
     });
   }
 
@@ -109,6 +114,9 @@ class Runner {
         working.push_back(*arm.profiler);
       }
     }
+    if (needs_a_bare_run()) {
+      run_one({Role::bare});
+    }
     const bool baseline_is_slow = is_slow({Role::baseline});
     for (const Arm& arm : explaining(working, round_)) {
       if (baseline_is_slow || (arm.profiler && is_slow(arm))) {
@@ -117,6 +125,14 @@ class Runner {
         run_one(arm);
       }
     }
+  }
+
+  /// One pair comes without, but the witness may be why a process failed and no GPU work was seen.
+  [[nodiscard]] bool needs_a_bare_run() const {
+    const Sample* const plain = first_success();
+    return round_ == 1 && experiment().witnessed && !experiment().hooks.steps &&
+           !has_run({Role::bare}) && plain != nullptr && plain->gpu.empty() &&
+           plain->processes.has_a_failure();
   }
 
   [[nodiscard]] std::vector<Arm> explaining(const std::vector<std::size_t>& profilers,
@@ -155,14 +171,26 @@ class Runner {
     const bool is_first = log_.samples().empty();
     const Sample& run = run_one(arm);
     if (run.succeeded()) {
+      require_same_work(run);
       return;
     }
     const InputError failure = program_fails_alone(experiment(), run, log_.last_run_folder());
-    if (!is_first || is_timeout(run.ending) || !witness_is_to_blame(arm)) {
+    if (!is_first || is_timeout(run.ending) || experiment().hooks.steps ||
+        !witness_is_to_blame(arm)) {
       throw InputError(failure);
     }
     log_.give_up_witness();
     run_unprofiled(arm);
+  }
+
+  /// Of the first unprofiled run after resuming.
+  void require_same_work(const Sample& run) {
+    if (does_other_work(run, std::span(log_.samples()).first(std::exchange(stored_runs_, 0)))) {
+      log_.discard_round();
+      throw InputError(
+          "the experiment cannot go on, since the program now does other GPU work than in the "
+          "stored rounds. Put back what has changed, or start a new one");
+    }
   }
 
   /// After a first run that failed: whether the program works bare, and fails again when watched.
@@ -250,6 +278,7 @@ class Runner {
   Progress progress_;
   std::vector<std::size_t> active_;
   int round_ = 0;
+  std::size_t stored_runs_ = 0;
   std::size_t round_began_with_ = 0;
 };
 

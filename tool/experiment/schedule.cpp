@@ -5,6 +5,7 @@
 #include <random>
 
 #include "analysis/model/names.hpp"
+#include "analysis/study/secrets.hpp"
 
 namespace cuperturb {
 namespace {
@@ -21,7 +22,9 @@ std::vector<Arm> timed_arms(const Experiment& experiment, const std::vector<std:
   for (const std::size_t profiler : profilers) {
     arms.push_back({Role::profiled, profiler});
   }
-  if (round <= rounds_with_a_bare_run && parameters.runs != 1 && experiment.witnessed) {
+  // Nothing would count the steps of a bare run.
+  if (round <= rounds_with_a_bare_run && parameters.runs != 1 && experiment.witnessed &&
+      !experiment.hooks.steps) {
     arms.push_back({Role::bare});
   }
   std::seed_seq seed{parameters.seed, parameters.seed >> 32U, static_cast<std::uint64_t>(round)};
@@ -53,7 +56,7 @@ std::string arm_text(const Experiment& experiment, const Arm& arm) {
   if (!arm.profiler) {
     return role_names.of(arm.role);
   }
-  const std::string& profiler = experiment.profilers.at(*arm.profiler).name;
+  const std::string profiler = masked(experiment.profilers.at(*arm.profiler).name);
   return arm.role == Role::canary ? "canary under " + profiler : profiler;
 }
 

@@ -161,13 +161,20 @@ std::string timeline_rows(const TimelineSummary& timeline, const std::string& pa
       figure("copy_compute_overlap_ns", "ns", timeline.copy_compute_overlap_ns),
       figure("overlap_share", "share", timeline.overlap_share),
       figure("communication_ns", "ns", timeline.communication_ns),
-      figure("communication_compute_overlap_ns", "ns", timeline.communication_compute_overlap_ns)};
+      figure("communication_compute_overlap_ns", "ns", timeline.communication_compute_overlap_ns),
+      figure("span_ns", "ns", timeline.span_ns),
+      figure("gpu_busy_ns", "ns", timeline.gpu_busy_ns),
+      figure("longest_idle_ns", "ns", timeline.longest_idle_ns),
+      figure("profiler_overhead_ns", "ns", timeline.profiler_overhead_ns)};
   return rows_of({.type = "timeline", .subject = path}, totals);
 }
 
 std::string trace_rows(const TraceSummary& trace) {
   std::string rows = timeline_rows(trace.timeline, trace.path) +
                      rows_of({.type = "figure", .subject = trace.path}, trace.figures);
+  for (const std::string& option : trace.profiler_options) {
+    rows += row_of({.type = "profiler-option", .subject = trace.path, .summary = option});
+  }
   for (const std::string& remark : trace.remarks) {
     rows += row_of({.type = "remark", .subject = trace.path, .summary = remark});
   }

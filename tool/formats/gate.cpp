@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include <algorithm>
 #include "analysis/model/lists.hpp"
 #include "cuperturb/error.hpp"
 
@@ -59,8 +60,16 @@ ExitStatus Gate::status_for(const Report& report) const {
 }
 
 ExitStatus Gate::status_for(const Finding& finding, bool of_two_traces) const {
-  if (!covers(finding.kind) || finding.accepted) {
+  const bool is_named = named_.contains(finding.kind);
+  // Outside an upgrade nothing has that kind, and a gate that cannot fail would be a trap.
+  const bool is_regression =
+      named_.contains(FindingKind::regression) && finding.kind != FindingKind::speedup;
+  if (!(covers(finding.kind) || is_regression) || finding.accepted ||
+      (finding.is_harmless && !is_named)) {
     return ExitStatus::finished;
+  }
+  if (finding.lacks_gpu_work && is_named) {
+    return ExitStatus::gated_inconclusive;
   }
   if (finding.status == Status::found) {
     return ExitStatus::gated_found;
@@ -71,24 +80,26 @@ ExitStatus Gate::status_for(const Finding& finding, bool of_two_traces) const {
                                                   kind == FindingKind::overlap_loss ||
                                                   kind == FindingKind::blocking_launch
                                             : kind != FindingKind::launch_overhead;
-  const bool is_open =
-      finding.status == Status::inconclusive && (named_.contains(kind) || can_be_settled);
+  const bool is_open = finding.status == Status::inconclusive && (is_named || can_be_settled);
   return is_open ? ExitStatus::gated_inconclusive : ExitStatus::finished;
 }
 
 ExitStatus Gate::status_for(const Change& change) const {
   const auto kind = finding_kind_named(change.kind);
-  if (change.accepted || !kind || !is_set()) {
+  if (change.accepted || change.is_harmless || !kind || !is_set()) {
     return ExitStatus::finished;
   }
-  if (covers(*kind) && change.is_harmful()) {
+  const bool is_covered = covers(*kind) || std::ranges::any_of(change.like, [this](auto& name) {
+                            return covers(finding_kind_named(name).value());
+                          });
+  if (is_covered && change.is_harmful()) {
     return ExitStatus::gated_found;
   }
   // What did not run has not been checked for any other kind either.
   const bool hides_the_rest =
       change.is_harmful() && (kind == FindingKind::workload_failed || kind == FindingKind::missing);
   const bool is_open = change.status == Status::inconclusive && !change.is_noise &&
-                       (covers(*kind) || kind == FindingKind::missing);
+                       (is_covered || kind == FindingKind::missing);
   return hides_the_rest || is_open ? ExitStatus::gated_inconclusive : ExitStatus::finished;
 }
 

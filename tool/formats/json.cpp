@@ -125,7 +125,8 @@ Value value_of(const Finding& finding) {
           {"place", value_of(finding.place)},
           {"rank", or_null(finding.rank)},
           {"ranks", value_of(finding.ranks)},
-          {"accepted", finding.accepted}};
+          {"accepted", finding.accepted},
+          {"harmless", finding.is_harmless}};
 }
 
 Value value_of(const StepSummary& step) {
@@ -194,6 +195,10 @@ Value value_of(const TimelineSummary& timeline) {
           {"streams", or_null(timeline.streams)},
           {"kernel_time_ns", or_null(timeline.kernel_time_ns)},
           {"copy_time_ns", or_null(timeline.copy_time_ns)},
+          {"span_ns", or_null(timeline.span_ns)},
+          {"gpu_busy_ns", or_null(timeline.gpu_busy_ns)},
+          {"longest_idle_ns", or_null(timeline.longest_idle_ns)},
+          {"profiler_overhead_ns", or_null(timeline.profiler_overhead_ns)},
           {"kernel_busy_ns", or_null(timeline.kernel_busy_ns)},
           {"peak_concurrent_kernels", or_null(timeline.peak_concurrent_kernels)},
           {"copy_compute_overlap_ns", or_null(timeline.copy_compute_overlap_ns)},
@@ -210,7 +215,8 @@ Value value_of(const TraceSummary& trace) {
           {"driver", or_null(trace.driver)},
           {"timeline", value_of(trace.timeline)},
           {"figures", value_of(trace.figures)},
-          {"remarks", trace.remarks}};
+          {"remarks", trace.remarks},
+          {"profiler_options", trace.profiler_options}};
 }
 
 Value value_of(const Change& change) {
@@ -231,6 +237,7 @@ Value value_of(const Change& change) {
           {"advice", or_null(change.advice)},
           {"follows", or_null(change.follows)},
           {"noise", change.is_noise},
+          {"harmless", change.is_harmless},
           {"before_samples", change.before_samples},
           {"after_samples", change.after_samples}};
 }

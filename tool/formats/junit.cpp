@@ -151,11 +151,12 @@ std::string result_xml(const Test& test) {
 
 using Counts = std::map<Outcome, std::size_t>;
 
+/// Jenkins' schema allows `skipped` on a suite alone.
 std::string counts_xml(Counts counts) {
-  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")",
+  return fmt::format(R"(tests="{}" failures="{}" errors="{}")",
                      counts[Outcome::pass] + counts[Outcome::failure] + counts[Outcome::error] +
                          counts[Outcome::skipped],
-                     counts[Outcome::failure], counts[Outcome::error], counts[Outcome::skipped]);
+                     counts[Outcome::failure], counts[Outcome::error]);
 }
 
 std::string suite_xml(const TestSuite& suite, const std::vector<std::string>& warnings,
@@ -173,8 +174,8 @@ std::string suite_xml(const TestSuite& suite, const std::vector<std::string>& wa
                        number == 1 ? "" : fmt::format(" [{}]", number), result_xml(test));
   }
   xml += warnings.empty() ? "" : "    <system-err>" + lines_xml(warnings) + "</system-err>\n";
-  return fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", xml_text(suite.name),
-                     counts_xml(counts), xml);
+  return fmt::format("  <testsuite name=\"{}\" {} skipped=\"{}\">\n{}  </testsuite>\n",
+                     xml_text(suite.name), counts_xml(counts), counts[Outcome::skipped], xml);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ namespace {
 
 // From nvml.h, which the CUDA Toolkit does not always include.
 constexpr unsigned driver_version_bytes = 80;
+constexpr int insufficient_size = 7;
 constexpr int multiprocessor_clock = 1;
 constexpr int memory_clock = 2;
 constexpr std::array compute_modes{"default", "exclusive thread", "prohibited",
@@ -78,22 +79,23 @@ std::optional<GpuCondition> GpuMonitor::condition() const {
   std::array<unsigned long, mask_words> near_any{};
   for (void* device : devices_) {
     unsigned long long reasons = 0;
-    if (nvml_.call("nvmlDeviceGetCurrentClocksEventReasons", device, &reasons) != 0) {
-      nvml_.call("nvmlDeviceGetCurrentClocksThrottleReasons", device, &reasons);
+    if (nvml_.call("nvmlDeviceGetCurrentClocksEventReasons", device, &reasons) == 0 ||
+        nvml_.call("nvmlDeviceGetCurrentClocksThrottleReasons", device, &reasons) == 0) {
+      condition.throttled =
+          condition.throttled.value_or(false) ||
+          (reasons & (power_cap | hardware_slowdown | thermal_slowdown | power_brake)) != 0;
     }
-    condition.throttled |=
-        (reasons & (power_cap | hardware_slowdown | thermal_slowdown | power_brake)) != 0;
-
     // With no room for the list, the call gives only its length.
     unsigned processes = 0;
-    nvml_.call("nvmlDeviceGetComputeRunningProcesses_v3", device, &processes,
-               static_cast<void*>(nullptr));
-    condition.other_processes += processes;
-
-    unsigned clock_mhz = 0;
-    nvml_.call("nvmlDeviceGetClockInfo", device, multiprocessor_clock, &clock_mhz);
-    condition.clock_mhz = std::max(condition.clock_mhz, clock_mhz);
-
+    if (const int result = nvml_.call("nvmlDeviceGetComputeRunningProcesses_v3", device, &processes,
+                                      static_cast<void*>(nullptr));
+        result == 0 || result == insufficient_size) {
+      condition.other_processes = condition.other_processes.value_or(0) + processes;
+    }
+    if (unsigned clock_mhz = 0;
+        nvml_.call("nvmlDeviceGetClockInfo", device, multiprocessor_clock, &clock_mhz) == 0) {
+      condition.clock_mhz = std::max(condition.clock_mhz.value_or(0), clock_mhz);
+    }
     std::array<unsigned long, mask_words> near{};
     nvml_.call("nvmlDeviceGetCpuAffinity", device, mask_words, near.data());
     std::transform(near.begin(), near.end(), near_any.begin(), near_any.begin(), std::bit_or());

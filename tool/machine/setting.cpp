@@ -7,68 +7,12 @@
 #include <cstdlib>
 #include <set>
 
+#include "analysis/model/steering_variables.hpp"
+#include "tool/supervise/cpu_quota.hpp"
 #include "tool/supervise/proc_files.hpp"
 
 namespace cuperturb {
 namespace {
-
-// Whole names, since prefixes such as NCCL_ and OMPI_ also cover addresses and keys.
-constexpr std::array variables_with_value{"CUDA_AUTO_BOOST",
-                                          "CUDA_CACHE_DISABLE",
-                                          "CUDA_CACHE_MAXSIZE",
-                                          "CUDA_DEVICE_MAX_CONNECTIONS",
-                                          "CUDA_DEVICE_MAX_COPY_CONNECTIONS",
-                                          "CUDA_DEVICE_ORDER",
-                                          "CUDA_DISABLE_PTX_JIT",
-                                          "CUDA_FORCE_PTX_JIT",
-                                          "CUDA_GRAPHS_USE_NODE_PRIORITY",
-                                          "CUDA_LAUNCH_BLOCKING",
-                                          "CUDA_MODULE_DATA_LOADING",
-                                          "CUDA_MODULE_LOADING",
-                                          "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE",
-                                          "CUDA_PROFILE",
-                                          "CUDA_SCALE_LAUNCH_QUEUES",
-                                          "CUDA_VISIBLE_DEVICES",
-                                          "CUBLAS_WORKSPACE_CONFIG",
-                                          "NVIDIA_TF32_OVERRIDE",
-                                          "PYTORCH_CUDA_ALLOC_CONF",
-                                          "TEARDOWN_CUPTI",
-
-                                          "GOMP_CPU_AFFINITY",
-                                          "KMP_AFFINITY",
-                                          "MKL_NUM_THREADS",
-                                          "OMP_DYNAMIC",
-                                          "OMP_NUM_THREADS",
-                                          "OMP_PLACES",
-                                          "OMP_PROC_BIND",
-                                          "OMP_WAIT_POLICY",
-
-                                          "NCCL_ALGO",
-                                          "NCCL_BUFFSIZE",
-                                          "NCCL_CUMEM_ENABLE",
-                                          "NCCL_DEBUG",
-                                          "NCCL_IB_DISABLE",
-                                          "NCCL_IGNORE_CPU_AFFINITY",
-                                          "NCCL_LAUNCH_MODE",
-                                          "NCCL_MAX_NCHANNELS",
-                                          "NCCL_MIN_NCHANNELS",
-                                          "NCCL_NET_GDR_LEVEL",
-                                          "NCCL_NTHREADS",
-                                          "NCCL_NVLS_ENABLE",
-                                          "NCCL_P2P_DISABLE",
-                                          "NCCL_P2P_LEVEL",
-                                          "NCCL_PROTO",
-                                          "NCCL_SHM_DISABLE",
-
-                                          "I_MPI_PIN",
-                                          "I_MPI_PIN_DOMAIN",
-                                          "MPICH_GPU_SUPPORT_ENABLED",
-                                          "MV2_ENABLE_AFFINITY",
-                                          "MV2_USE_CUDA",
-                                          "OMPI_MCA_btl",
-                                          "OMPI_MCA_hwloc_base_binding_policy",
-                                          "OMPI_MCA_pml",
-                                          "UCX_TLS"};
 
 // These hold paths, which can name users and projects.
 constexpr std::array variables_without_value{"CUDA_INJECTION64_PATH", "CUDA_MPS_PIPE_DIRECTORY",
@@ -101,8 +45,11 @@ std::string governors_of(const std::filesystem::path& cpus) {
   return fmt::format("{}", fmt::join(governors, ", "));
 }
 
-void keep_highest(Setting& setting, const char* name, unsigned long value) {
-  setting[name] = std::to_string(std::max(value, std::strtoul(setting[name].c_str(), nullptr, 10)));
+void keep_highest(Setting& setting, const char* name, std::optional<unsigned long> value) {
+  if (value) {
+    setting[name] =
+        std::to_string(std::max(*value, std::strtoul(setting[name].c_str(), nullptr, 10)));
+  }
 }
 
 }  // namespace
@@ -114,13 +61,17 @@ Setting host_setting(const std::filesystem::path& root) {
   add_if_known(setting, "cpu", cpu_model(read_proc_file(root / "proc/cpuinfo")));
   add_if_known(setting, "cpu.online", first_line_of(system / "cpu/online"));
   add_if_known(setting, "cpu.governor", governors_of(system / "cpu"));
+  if (const auto quota = read_cpu_quota(root)) {
+    setting["cpu.quota"] = fmt::format("{:g}", quota->cpus);
+  }
   add_if_known(setting, "numa.nodes", first_line_of(system / "node/online"));
   return setting;
 }
 
 Setting environment_setting(const Environment& environment) {
   Setting setting;
-  for (const std::string name : variables_with_value) {
+  for (const std::string_view known : steering_variables) {
+    const std::string name(known);
     if (const auto found = environment.find(name); found != environment.end()) {
       setting["env." + name] = found->second.empty() ? "(empty)" : found->second;
     }
@@ -151,8 +102,8 @@ Setting gpu_setting(const DriverProbe& probe, const GpuMonitor& monitor) {
 }
 
 void note_condition(Setting& setting, const GpuCondition& condition) {
-  if (condition.throttled || !setting.contains("state.throttling")) {
-    setting["state.throttling"] = condition.throttled ? "yes" : "no";
+  if (condition.throttled && (*condition.throttled || !setting.contains("state.throttling"))) {
+    setting["state.throttling"] = *condition.throttled ? "yes" : "no";
   }
   keep_highest(setting, "state.other_processes", condition.other_processes);
   // An idle GPU lowers its clock, so the highest reading is the one that the runs had.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/model/experiment.hpp"
 #include "analysis/model/lists.hpp"
 #include "analysis/report/wording.hpp"
 
@@ -18,13 +19,16 @@ Condition leaving_out(const std::vector<std::string>& words) {
 }
 
 Condition adding(const std::string& name, const std::vector<std::string>& words) {
-  return {name, "with " + command_text(words),
-          [words](Setup& setup) { append(setup.profiler, words); }};
+  return {name, "with " + command_text(words), [words](Setup& setup) {
+            setup.profiler.insert(std::ranges::find(setup.profiler, command_placeholder),
+                                  words.begin(), words.end());
+          }};
 }
 
 Condition switching_to(const std::string& name, const std::string& lighter_preset) {
-  return {name, "as " + lighter_preset,
-          [lighter_preset](Setup& setup) { setup.profiler.back() = lighter_preset; }};
+  return {name, "as " + lighter_preset, [lighter_preset](Setup& setup) {
+            std::ranges::find(setup.profiler, command_placeholder)[-1] = lighter_preset;
+          }};
 }
 
 }  // namespace cuperturb

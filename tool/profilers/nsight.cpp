@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "analysis/model/lists.hpp"
+#include "analysis/read/file_content.hpp"
+#include "analysis/read/logs/text.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/profilers/prefix.hpp"
 #include "tool/profilers/usual_folders.hpp"
+#include "tool/supervise/shell_words.hpp"
 
 namespace cuperturb {
 
@@ -20,6 +24,16 @@ void locate_program(ToolCommand& command) {
         "the profiler '{}' is not on the PATH or in its usual install folders; give its full path",
         program));
   }
+}
+
+ToolCommand::Words words_in_file(const std::string& file) {
+  ToolCommand::Words words;
+  for_each_line(decoded_text(read_file(file)), [&words](const TextLine& line) {
+    if (!line.text.starts_with('#')) {
+      append(words, split_shell_words(std::string(line.text)));
+    }
+  });
+  return words;
 }
 
 void send_output_to_run(ToolCommand& command, ToolCommand::Names names, const char* file) {

@@ -6,16 +6,22 @@
 
 namespace cuperturb {
 
-std::vector<std::string> prefix_for_run(const Profiler& profiler, const std::string& run_folder) {
+std::vector<std::string> profiled_command(const Profiler& profiler,
+                                          const std::vector<std::string>& command,
+                                          const std::string& run_folder) {
   const Preset* const preset = preset_of(profiler);
   const std::string folder = preset != nullptr && preset->expands_percent
                                  ? boost::replace_all_copy(run_folder, "%", "%%")
                                  : run_folder;
-  std::vector<std::string> prefix = profiler.prefix;
-  for (std::string& word : prefix) {
-    boost::replace_all(word, run_placeholder, folder);
+  std::vector<std::string> words;
+  for (const std::string& word : profiler.prefix) {
+    words.push_back(boost::replace_all_copy(word, run_placeholder, folder));
   }
-  return prefix;
+  words.insert(words.end(), command.begin(), command.end());
+  for (const std::string& word : profiler.suffix) {
+    words.push_back(boost::replace_all_copy(word, run_placeholder, run_folder));
+  }
+  return words;
 }
 
 }  // namespace cuperturb

@@ -1,4 +1,4 @@
-// The words that go before a program to profile it.
+// The words that go around a program to profile it.
 #pragma once
 
 #include <string>
@@ -8,9 +8,9 @@
 
 namespace cuperturb {
 
-/// In a prefix, stands for the folder of the run.
-inline constexpr const char* run_placeholder = "{run}";
-
-std::vector<std::string> prefix_for_run(const Profiler& profiler, const std::string& run_folder);
+/// All that is run in place of `command`.
+std::vector<std::string> profiled_command(const Profiler& profiler,
+                                          const std::vector<std::string>& command,
+                                          const std::string& run_folder);
 
 }  // namespace cuperturb

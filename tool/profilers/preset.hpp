@@ -32,8 +32,9 @@ struct Preset {
 
   /// A program may be given by its path and with options. It is also looked for in the usual
   /// install folders, listed by `doctor` and asked for its --version. Any other preset is a single
-  /// word.
+  /// word, unless it `takes_options`.
   bool is_program = false;
+  bool takes_options = false;
   /// It reads a percent sign in a file name as a pattern, and two as one.
   bool expands_percent = false;
   /// Where it leaves its version in the folder of a run, if it cannot be asked.

@@ -32,15 +32,21 @@ Profiler profiler_for(const std::vector<std::string>& words) {
   if (words.empty()) {
     return {};
   }
-  const Preset* const preset = find_preset(words);
+  const auto named = behind_wrappers(words);
+  const Preset* const preset = find_preset({named, words.end()});
   if (preset != nullptr && preset->resolve) {
-    return preset->resolve(ToolCommand(words));
+    Profiler profiler = preset->resolve(ToolCommand({named, words.end()}));
+    if (named != words.begin()) {
+      require_executable(words.front(), "profiler");
+      profiler.prefix.insert(profiler.prefix.begin(), words.begin(), named);
+    }
+    return profiler;
   }
   Profiler profiler{.name = {}, .prefix = words};
-  std::string& program = profiler.prefix.front();
   if (preset != nullptr) {
-    program = locate_tool(program).value_or(program);
+    profiler.prefix[named - words.begin()] = locate_tool(*named).value_or(*named);
   }
+  const std::string& program = profiler.prefix.front();
   require_profiler_program(program, words.size() == 1 && base_name(program) == program);
   return profiler;
 }
@@ -79,19 +85,35 @@ const Presets& all_presets() {
 const Preset* find_preset(const std::vector<std::string>& words) {
   for (const Preset& preset : all_presets()) {
     if (preset.is_program ? !words.empty() && base_name(words.front()) == preset.name
-                          : words.size() == 1 && words.front() == preset.name) {
+                          : !words.empty() && words.front() == preset.name &&
+                                (words.size() == 1 || preset.takes_options)) {
       return &preset;
     }
   }
   return nullptr;
 }
 
+std::vector<std::string>::const_iterator behind_wrappers(const std::vector<std::string>& words) {
+  const auto first = std::find_if_not(words.begin(), words.end(), is_assignment);
+  for (auto word = first; word != words.end(); ++word) {
+    const Preset* const preset = find_preset({word, words.end()});
+    // Not the name of a file that another profiler writes.
+    const bool is_program = preset != nullptr && preset->is_program && !is_assignment(*word) &&
+                            (base_name(*word) == *word || find_executable(*word));
+    if (is_program && (word == first || (word[-1] != "-o" && !word[-1].starts_with("--out")))) {
+      return word;
+    }
+  }
+  return first;
+}
+
 const Preset* preset_of(const Profiler& profiler) {
   if (profiler.does_nothing()) {
     return nullptr;
   }
-  const std::vector<std::string> words = split_shell_words(profiler.name);
-  return find_preset({std::find_if_not(words.begin(), words.end(), is_assignment), words.end()});
+  std::vector<std::string> words = split_shell_words(profiler.name);
+  words.erase(std::ranges::find(words, command_placeholder), words.end());
+  return find_preset({behind_wrappers(words), words.cend()});
 }
 
 Profiler resolve_profiler(const std::string& text) {
@@ -99,8 +121,16 @@ Profiler resolve_profiler(const std::string& text) {
   if (words.empty()) {
     throw InputError("the profiler is empty; '-p none' runs without one");
   }
-  const auto program = std::find_if_not(words.begin(), words.end(), is_assignment);
-  Profiler profiler = profiler_for({program, words.end()});
+  const auto command = std::ranges::find(words, command_placeholder);
+  const auto mentions = std::ranges::count_if(
+      words, [](auto& word) { return word.find(command_placeholder) != std::string::npos; });
+  if (mentions > (command != words.end() ? 1 : 0)) {
+    throw InputError(fmt::format("in the profiler '{}', {} must stand once, as a word of its own",
+                                 text, command_placeholder));
+  }
+  const auto program = std::find_if_not(words.begin(), command, is_assignment);
+  Profiler profiler = profiler_for({program, command});
+  profiler.suffix.assign(command + mentions, words.end());
   profiler.name = text;
   profiler.variables.insert(profiler.variables.end(), words.begin(), program);
   return profiler;

@@ -16,6 +16,10 @@ const Presets& all_presets();
 
 /// Null if `words`, which come after any NAME=VALUE, name none.
 const Preset* find_preset(const std::vector<std::string>& words);
+/// The word that names a known program, as in `env A=1 nsys` or `taskset -c 0 ncu`; or else the
+/// first after any NAME=VALUE.
+std::vector<std::string>::const_iterator behind_wrappers(const std::vector<std::string>& words);
+
 /// Null also for one that does nothing, as on a rank that is not profiled.
 const Preset* preset_of(const Profiler& profiler);
 

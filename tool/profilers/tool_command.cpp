@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include <algorithm>
 #include "analysis/model/symbols.hpp"
 #include "cuperturb/error.hpp"
 
@@ -59,6 +60,16 @@ std::optional<double> ToolCommand::number_of(Names names) const {
                                  *names.begin(), *text));
   }
   return number;
+}
+
+void ToolCommand::spell_out(Names names) {
+  for (Words& option : options) {
+    const std::string given = option.front().substr(0, option.front().find('='));
+    const auto is_meant = [&given](std::string_view name) { return name.starts_with(given); };
+    if (given.starts_with("--") && std::ranges::count_if(names, is_meant) == 1) {
+      option.front().replace(0, given.size(), *std::ranges::find_if(names, is_meant));
+    }
+  }
 }
 
 void ToolCommand::remove(Names names) {

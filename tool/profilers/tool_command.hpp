@@ -24,6 +24,10 @@ class ToolCommand {
   [[nodiscard]] std::optional<std::string> value_of(Names names) const;
   /// Throws InputError if it is given and is no number.
   [[nodiscard]] std::optional<double> number_of(Names names) const;
+  /// Both Nsight tools take any beginning of an option that is not ambiguous. `names` are those
+  /// that cuperturb asks for, and any other option that is a beginning of one of them.
+  void spell_out(Names names);
+
   void remove(Names names);
   [[nodiscard]] Words words() const;
 };

@@ -29,7 +29,7 @@ Setting ask_version(const Profiler& profiler, SignalWatch& signals) {
   }
   constexpr Nanoseconds patience = 10 * second;
   const TemporaryFolder folder;
-  supervise({.command = {profiler.prefix.front(), "--version"},
+  supervise({.command = {*behind_wrappers(profiler.prefix), "--version"},
              .environment = own_environment(),
              .output_folder = folder.path()},
             patience, signals);

@@ -5,10 +5,13 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <sys/wait.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <sstream>
 
 namespace cuperturb {
@@ -78,6 +81,27 @@ bool ignores_signal(std::uint32_t pid, int signal) {
   const std::string status = read_proc_file("/proc/" + std::to_string(pid) + "/status");
   const std::string mask(proc_field(status, "SigIgn"));
   return ((std::strtoull(mask.c_str(), nullptr, 16) >> (signal - 1)) & 1U) != 0;
+}
+
+bool is_stopped_by_terminal(std::uint32_t pid) {
+  // The signal is told to the parent, and since Linux 5.17 it is the last field of this file.
+  siginfo_t stop{};
+  waitid(P_PID, pid, &stop, WSTOPPED | WNOHANG | WNOWAIT);
+  const std::string stat = read_proc_file("/proc/" + std::to_string(pid) + "/stat");
+  const long signal = stop.si_pid != 0
+                          ? stop.si_status
+                          : std::strtol(stat.substr(stat.rfind(' ') + 1).c_str(), nullptr, 10);
+  return signal == SIGTTIN || signal == SIGTTOU;
+}
+
+bool counts_events(std::uint32_t pid) {
+  const std::string folder = "/proc/" + std::to_string(pid) + "/fd/";
+  return std::ranges::any_of(numbered_entries(folder), [&folder](std::uint32_t descriptor) {
+    std::error_code gone;
+    const std::string file =
+        std::filesystem::read_symlink(folder + std::to_string(descriptor), gone);
+    return file == "anon_inode:[perf_event]" || file.starts_with("anon_inode:bpf");
+  });
 }
 
 Consumption consumption_of(const std::vector<std::uint32_t>& pids) {

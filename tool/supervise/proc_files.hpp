@@ -28,6 +28,12 @@ std::vector<std::string> arguments_of(std::uint32_t pid);
 
 bool ignores_signal(std::uint32_t pid, int signal);
 
+/// Whether it was stopped for using the terminal from the background.
+bool is_stopped_by_terminal(std::uint32_t pid);
+
+/// Whether it has a perf event or a BPF program open.
+bool counts_events(std::uint32_t pid);
+
 /// What some processes have done so far, together.
 struct Consumption {
   Nanoseconds cpu_time = 0;

@@ -55,6 +55,14 @@ void sample_cpu_wait(SampledThread& thread, const std::string& schedstat) {
   }
 }
 
+/// In steps of a 500th, which keeps the list short in a long run.
+void note_peak_memory(SampledProcess& process, MemorySample now) {
+  std::vector<MemorySample>& peaks = process.peak_memory;
+  if (now.bytes > (peaks.empty() ? 0 : peaks.back().bytes + peaks.back().bytes / 500)) {
+    peaks.push_back(now);
+  }
+}
+
 bool is_alive(std::uint32_t pid) {
   const std::string status = read_proc_file(fmt::format("/proc/{}/status", pid));
   // A main thread that has ended shows as a zombie while the others run.
@@ -168,6 +176,11 @@ bool ProcessSampler::sample_process(SampledProcess& process, Nanoseconds now) {
     running |= !proc_field(status, "State").starts_with('Z');
     const auto kibibytes = static_cast<std::uint64_t>(proc_number(status, "VmHWM").value_or(0));
     peak_memory_bytes_ = std::max(peak_memory_bytes_, kibibytes * 1024);
+    note_peak_memory(process, {now, kibibytes * 1024});
+    process.is_traced |= proc_number(status, "TracerPid") > 0;
+    if (proc_field(status, "State").starts_with('T') && is_stopped_by_terminal(process.pid)) {
+      wants_terminal_ = thread.name;
+    }
   }
   if (running) {
     process.last_seen = now;

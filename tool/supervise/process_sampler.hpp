@@ -23,6 +23,9 @@ class ProcessSampler {
   /// As of the last sample. Processes that have ended but were not yet waited for do not count.
   [[nodiscard]] const std::vector<std::uint32_t>& running() const { return running_; }
   [[nodiscard]] const std::vector<std::uint32_t>& running_apart() const { return running_apart_; }
+  /// The name of one that was then waiting to be given the terminal; else empty.
+  [[nodiscard]] const std::string& wants_terminal() const { return wants_terminal_; }
+
   /// Of a running process, when it was first seen.
   [[nodiscard]] std::uint32_t parent_of(std::uint32_t pid) const;
   /// Whether it is set apart, or older than this sampler.
@@ -45,6 +48,7 @@ class ProcessSampler {
   std::vector<SampledProcess> ended_;
   std::vector<std::uint32_t> running_;
   std::uint64_t peak_memory_bytes_ = 0;
+  std::string wants_terminal_;
 };
 
 }  // namespace cuperturb

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "tool/supervise/cpu_quota.hpp"
 #include "tool/supervise/proc_files.hpp"
 
 namespace cuperturb {
@@ -21,6 +22,8 @@ constexpr Nanoseconds patience_after_asking_to_end = 1 * second;
 // A process that is inside a driver can take long to die, or never do so.
 constexpr Nanoseconds patience_with_the_killed = 30 * second;
 
+constexpr std::size_t few_processes = 64;
+
 Nanoseconds to_nanoseconds(const timeval& time) {
   return time.tv_sec * second + time.tv_usec * microsecond;
 }
@@ -32,6 +35,7 @@ ProcessTree::ProcessTree(const Launch& launch, SignalWatch& signals,
     : signals_(signals), on_sample_(std::move(on_sample)) {
   // Orphans become our children, so that none escapes.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+  seen_.cpu_quota = read_cpu_quota();
   seen_.started = last_sample_ = clock_now();
   root_ = spawn(launch, signals.original_mask());
   seen_.root_pid = static_cast<std::uint32_t>(root_);
@@ -52,6 +56,10 @@ void ProcessTree::sample() {
   const Nanoseconds now = clock_now();
   const Nanoseconds cpu_before = clock_now(CLOCK_THREAD_CPUTIME_ID);
   sampler_.sample();
+  // A profiler opens these as it starts.
+  if (now - seen_.started < second && !root_exit_) {
+    seen_.counts_events |= counts_events(seen_.root_pid);
+  }
   update_guard();
   const Nanoseconds cost = clock_now(CLOCK_THREAD_CPUTIME_ID) - cpu_before;
   const Nanoseconds period =
@@ -94,6 +102,13 @@ Supervision ProcessTree::supervision() const {
   result.all_ended = had_stragglers_ ? clock_now() : root.time;
   result.peak_memory_bytes = sampler_.peak_memory_bytes();
   result.processes = sampler_.processes();
+  if (const auto now = read_cpu_quota(); now && result.cpu_quota) {
+    result.cpu_quota->throttled_periods =
+        now->throttled_periods - result.cpu_quota->throttled_periods;
+    result.cpu_quota->throttled = now->throttled - result.cpu_quota->throttled;
+  } else {
+    result.cpu_quota.reset();
+  }
   return result;
 }
 
@@ -109,7 +124,12 @@ void ProcessTree::reap_children() {
       client_exit_ = exit;
     }
     const bool counts = !sampler_.is_foreign(static_cast<std::uint32_t>(child.si_pid));
-    if (root_exit_) {
+    if (counts) {
+      seen_.exits.push_back(
+          {static_cast<std::uint32_t>(child.si_pid), 0, exit.ending, exit.code, exit.time});
+    }
+    // Not for each of a crowd of orphans, since every sample looks at all of them.
+    if (root_exit_ && (child.si_pid == root_ || sampler_.running().size() <= few_processes)) {
       sample();
     }
     rusage usage{};

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <utility>
 
+#include "analysis/read/program_output.hpp"
 #include "analysis/read/stored/documents.hpp"
 
 namespace cuperturb {
@@ -14,7 +15,7 @@ bool ReadyWatch::finds_match_in(const std::filesystem::path& folder) {
 
 bool ReadyWatch::finds_match_in_file(const std::filesystem::path& file) {
   const auto matches = [this](const std::string& text) {
-    return !text.empty() && pattern_.is_in(without_colours(text));
+    return !text.empty() && pattern_.is_in(plain_line(text));
   };
   auto& [offset, line] = positions_[file];
   const std::streamoff offset_before = offset;
@@ -31,7 +32,11 @@ bool ReadyWatch::finds_match_in_file(const std::filesystem::path& file) {
       return true;
     }
   }
-  return offset != offset_before && matches(line);
+  const bool is_ready = offset != offset_before && matches(line);
+  // A line that never ends would be searched from its start again and again.
+  constexpr std::size_t longest_kept = 4096;
+  line.erase(0, line.size() - std::min(line.size(), longest_kept));
+  return is_ready;
 }
 
 }  // namespace cuperturb

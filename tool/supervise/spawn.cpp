@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include <sys/ioctl.h>
 #include "analysis/read/stored/documents.hpp"
 #include "cuperturb/error.hpp"
 
@@ -31,7 +32,7 @@ class Descriptor {
 };
 
 int open_or_throw(const std::filesystem::path& file, int flags) {
-  constexpr mode_t read_write = 0666;
+  constexpr mode_t read_write = 0600;
   const int descriptor = open(file.c_str(), flags | O_CLOEXEC, read_write);
   if (descriptor < 0) {
     throw InputError(fmt::format("cannot open {}: {}", file.string(), std::strerror(errno)));
@@ -98,6 +99,17 @@ void require_input_file(const std::filesystem::path& file) {
         fmt::format("the input {} is not a file that each run can read anew", file.string()));
   }
   close(open_or_throw(file, O_RDONLY));
+}
+
+void refuse_piped_input() {
+  struct stat input {};
+  int bytes = 0;
+  if (fstat(STDIN_FILENO, &input) == 0 && (S_ISFIFO(input.st_mode) || S_ISSOCK(input.st_mode)) &&
+      ioctl(STDIN_FILENO, FIONREAD, &bytes) == 0 && bytes > 0) {
+    throw InputError(
+        "standard input is a pipe, which only one run could read. Save it in a file, and give that "
+        "with --input FILE or < FILE; or give < /dev/null if the program needs none");
+  }
 }
 
 pid_t spawn(const Launch& launch, const sigset_t& signal_mask) {

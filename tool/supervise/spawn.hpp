@@ -32,6 +32,10 @@ struct Launch {
 /// Throws InputError unless every run could read `file` from its start.
 void require_input_file(const std::filesystem::path& file);
 
+/// Throws InputError if something waits in a pipe on standard input. An open pipe alone is usual
+/// under ssh and in CI, so ask again later.
+void refuse_piped_input();
+
 /// Returns once the command has been executed. Throws InputError if it cannot be.
 pid_t spawn(const Launch& launch, const sigset_t& signal_mask);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include <fmt/format.h>
+#include "cuperturb/error.hpp"
 #include "tool/supervise/proc_files.hpp"
 
 namespace cuperturb {
@@ -57,7 +59,14 @@ class Supervisor {
 
   /// Returns whether `condition` came true.
   bool await(const Condition& condition, Nanoseconds limit) {
-    tree_.watch_until(limit, [&] { return condition() || is_called_off(); });
+    const std::string& stopped = tree_.sampler().wants_terminal();
+    tree_.watch_until(limit, [&] { return condition() || is_called_off() || !stopped.empty(); });
+    if (!stopped.empty()) {
+      throw InputError(fmt::format(
+          "'{}' needs the terminal, as for a password or for stty, and runs are made without one. "
+          "Answer the prompt beforehand (sudo -v, ssh-add), or give its input with --input",
+          stopped));
+    }
     return condition();
   }
 

@@ -98,12 +98,22 @@ Check check_monitor(const DriverProbe& driver) {
     return {"nvml", State::note, "Not available, so a busy or throttled GPU goes unnoticed.",
             "It comes with the NVIDIA driver, as libnvidia-ml.so.1."};
   }
-  const std::string state =
-      fmt::format("Driver {}, {} MHz, {} on the GPU{}.", monitor.driver_version(),
-                  condition->clock_mhz, counted(condition->other_processes, "other program"),
-                  condition->throttled ? ", throttled" : "");
-  if (condition->throttled || condition->other_processes > 0) {
+  const auto& [throttled, others, clock_mhz, near_cpus] = *condition;
+  const std::string driver_version = monitor.driver_version();
+  const std::string state = fmt::format(
+      "Driver {}, {}, {}{}.", driver_version.empty() ? "unknown" : driver_version,
+      clock_mhz ? fmt::format("{} MHz", *clock_mhz) : "clock unknown",
+      others ? counted(*others, "other program") + " on the GPU" : "other programs unknown",
+      !throttled   ? ", throttling unknown"
+      : *throttled ? ", throttled"
+                   : "");
+  if (throttled.value_or(false) || others > 0U) {
     return {"nvml", State::note, state, "Expect noisy timings until the GPU is idle and cool."};
+  }
+  if (!throttled || !others || !clock_mhz) {
+    return {"nvml", State::note, state,
+            "NVML does not answer, as under MIG or without permission, so make sure yourself that "
+            "the GPU is idle and cool."};
   }
   return {"nvml", State::ok, state};
 }

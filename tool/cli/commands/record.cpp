@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/read/stored/documents.hpp"
 #include "analysis/report/phrases.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/study/experiment.hpp"
@@ -12,6 +11,7 @@
 #include "tool/cli/shared_options.hpp"
 #include "tool/experiment/injection.hpp"
 #include "tool/experiment/output_folder.hpp"
+#include "tool/experiment/run_folder.hpp"
 #include "tool/formats/plain_text.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"
@@ -72,7 +72,7 @@ ExitStatus record_command(const Arguments& arguments) {
   const Supervision run = supervise(
       launch, seconds ? std::optional(static_cast<Nanoseconds>(*seconds * second)) : std::nullopt,
       signals);
-  save_file(folder / supervision_file_name, supervision_document(run));
+  store_run(folder, run);
 
   if (!run.succeeded() && run.ending != Ending::interrupted) {
     throw InputError(fmt::format("'{}' {}; what was recorded is in {}", program,

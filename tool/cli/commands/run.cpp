@@ -7,6 +7,7 @@
 #include "analysis/report/wording.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/experiment.hpp"
+#include "analysis/study/secrets.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/experiment_options.hpp"
 #include "tool/cli/hook_options.hpp"
@@ -19,7 +20,9 @@
 #include "tool/formats/plain_text.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"
+#include "tool/profilers/prefix.hpp"
 #include "tool/profilers/registry.hpp"
+#include "tool/supervise/spawn.hpp"
 
 namespace cuperturb {
 namespace {
@@ -31,7 +34,8 @@ Syntax run_syntax() {
       "run",
       "-- COMMAND...",
       "Runs COMMAND with and without each profiler, in shuffled rounds, and says what changed.\n"
-      "A profiler is a command prefix such as 'nsys profile' or 'taskset -c 0', or a preset:\n" +
+      "A profiler is a command prefix such as 'nsys profile' or 'taskset -c 0'; the program's own\n"
+      "switch, as in PROFILE=1 or '{command} --profile'; or a preset:\n" +
           describe_presets(),
       {{"profiler,p", "PROFILER", "a profiler to test; may be repeated (cupti)", true},
        output_option(),
@@ -42,7 +46,7 @@ Syntax run_syntax() {
        seed_option(),
        {"quick", nullptr, "one pair of runs: structural findings only, marked provisional"},
        {"slow-run", "S", "with --quick: make only that pair if a run takes longer (30)"},
-       {"resume", "DIR", "carry on with the unfinished experiment in DIR"},
+       {"resume", "DIR", "carry on with the experiment in DIR; with --runs, a finished one too"},
        {"explain", nullptr, "after a finding, find by experiment which settings cause it"},
        {"dry-run", nullptr, "print the planned runs and stop"},
        threshold_option(),
@@ -91,42 +95,43 @@ Resumption requested_resumption(const CommandLine& line) {
   if (line.text("resume")->empty()) {
     throw InputError("--resume needs the name of a folder");
   }
-  const std::set<std::string> allowed{"resume",  "max-time", "details", "format",
-                                      "fail-on", "explain",  "launcher"};
+  const std::set<std::string> allowed{"resume", "runs",    "max-time", "details",
+                                      "format", "fail-on", "explain",  "launcher"};
   for (const std::string& name : line.names()) {
     if (!allowed.contains(name)) {
       throw InputError(
           fmt::format("--resume keeps the stored parameters, so it takes no --{}", name));
     }
   }
-  return {line.positive_number("max-time"), requested_ranks(line).launcher};
+  return {line.positive_number("max-time"), requested_ranks(line).launcher,
+          requested_parameters(line, std::nullopt).runs};
 }
 
 Plan plan_of(const Experiment& experiment) {
-  Plan plan{{{"baseline", command_text(experiment.command)}},
+  Plan plan{{{"baseline", command_text(masked(experiment.command))}},
             experiment.parameters.warmup,
             experiment.parameters.seed,
             planned_looks(experiment),
             {}};
   for (const Profiler& profiler : experiment.profilers) {
     Arguments words = profiler.variables;
-    words.insert(words.end(), profiler.prefix.begin(), profiler.prefix.end());
-    words.insert(words.end(), experiment.command.begin(), experiment.command.end());
+    append(words, profiled_command(profiler, experiment.command, run_placeholder));
     const std::string& mode = profiler.recorder_mode;
     plan.commands.emplace_back(
-        profiler.name + (profiler.simulation ? " (a simulation)" : ""),
-        command_text(words) + (mode.empty() ? "" : "  # with the recorder in mode " + mode));
+        masked(profiler.name) + (profiler.simulation ? " (a simulation)" : ""),
+        command_text(masked(words)) +
+            (mode.empty() ? "" : "  # with the recorder in mode " + mode));
   }
   if (experiment.ranks.exist()) {
     plan.commands.emplace_back("launcher, with an agent for each rank",
-                               command_text(experiment.ranks.launcher));
+                               command_text(masked(experiment.ranks.launcher)));
   }
   const Hooks& hooks = experiment.hooks;
   if (!hooks.prepare.empty()) {
-    plan.commands.emplace_back("before each run", hooks.prepare);
+    plan.commands.emplace_back("before each run", masked(hooks.prepare));
   }
   if (!hooks.load.empty()) {
-    plan.commands.emplace_back("once it is ready", hooks.load);
+    plan.commands.emplace_back("once it is ready", masked(hooks.load));
   }
   const auto names_of = [&experiment](const std::vector<Arm>& arms) {
     Arguments names;
@@ -175,6 +180,9 @@ ExitStatus run_command(const Arguments& arguments) {
     const Plan plan = plan_of(experiment);
     fmt::print("{}", format == Format::json ? render_json(plan) : render_text(plan));
     return ExitStatus::finished;
+  }
+  if (experiment.hooks.input.empty()) {
+    refuse_piped_input();
   }
   // Before the runs, so that it is seen even if they fail.
   if (const auto warning = container_warning(experiment.command)) {

@@ -63,7 +63,8 @@ Syntax suite_syntax() {
 }
 
 Arguments requested_workloads(const CommandLine& line) {
-  Arguments workloads = line.has("quick") ? quick_workloads() : Arguments{};
+  const bool has_none = std::ranges::count(line.all("workload"), "none") > 0;
+  Arguments workloads = line.has("quick") && !has_none ? quick_workloads() : Arguments{};
   const bool picks = line.has("quick") || line.has("workload");
   for (const std::string& name : picks ? line.all("workload") : Arguments{"all"}) {
     if (name == "all") {

@@ -35,10 +35,13 @@ Conditions cuda_conditions(FindingKind kind) {
 }  // namespace
 
 Conditions conditions_for(const Setup& setup, FindingKind kind) {
-  const std::vector<std::string>& words = setup.profiler;
-  const auto program = std::find_if_not(words.begin(), words.end(), [](const std::string& word) {
-    return is_assignment(word) || word == "env";
-  });
+  const std::vector<std::string> words(setup.profiler.begin(),
+                                       std::ranges::find(setup.profiler, command_placeholder));
+  const auto program =
+      std::max(behind_wrappers(words),
+               std::find_if_not(words.begin(), words.end(), [](const std::string& word) {
+                 return is_assignment(word) || word == "env";
+               }));
   const std::vector<std::string> command(program, words.end());
   Conditions conditions;
   if (const Preset* preset = find_preset(command); preset != nullptr && preset->conditions) {

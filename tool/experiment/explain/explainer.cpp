@@ -52,6 +52,7 @@ std::vector<std::string> starting_options(const Experiment& experiment) {
   add("--prepare", hooks.prepare);
   add("--input", hooks.input);
   add("--stop-after", hooks.stop_after_seconds ? fmt::format("{}", *hooks.stop_after_seconds) : "");
+  add("--steps", hooks.steps ? std::to_string(*hooks.steps) : "");
   add("--ready", hooks.ready);
   add("--load", hooks.load);
   add("--grace",

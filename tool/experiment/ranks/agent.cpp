@@ -9,6 +9,7 @@
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/ranks/launchers.hpp"
 #include "tool/experiment/ranks/mailbox.hpp"
+#include "tool/experiment/run_folder.hpp"
 #include "tool/experiment/run_options.hpp"
 #include "tool/supervise/proc_files.hpp"
 
@@ -36,7 +37,9 @@ class Agent {
     // When a run is called off, a rank can fail for the loss of a peer that heard of it first.
     const auto ending = seen.succeeded() ? std::nullopt : called_off(true);
     seen.ending = ending.value_or(seen.ending);
-    save_file(folder_ / supervision_file_name, supervision_document(seen));
+    const auto profiler = entry_.arm.profiler;
+    seen.written = files_written(seen, profiler ? own_.profilers.at(*profiler) : Profiler{});
+    store_run(folder_, seen, own_.parameters.metrics);
     for (const char* subject : {from_agent::started, from_agent::measuring, from_agent::done}) {
       post(subject);
     }

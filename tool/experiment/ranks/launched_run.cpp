@@ -39,6 +39,7 @@ Launch LaunchedRun::launch() const {
   Launch launch{experiment_.ranks.launcher, own_environment(), folder_};
   append(launch.command, {installation::program(), "agent", folder_, role_names.of(arm_.role),
                           arm_.profiler ? std::to_string(*arm_.profiler) : "none"});
+  note_inherited_ranks(launch.environment);
   // Launchers forward few variables to other nodes.
   for (const auto& [name, value] : launch.environment) {
     if (name.starts_with("CUPERTURB_")) {

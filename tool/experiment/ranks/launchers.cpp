@@ -22,12 +22,16 @@ struct RankVariables {
 constexpr std::array rank_variables{
     RankVariables{"TORCHELASTIC_RUN_ID", "RANK", "WORLD_SIZE"},
     RankVariables{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+    RankVariables{"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
     RankVariables{"PMI_RANK", "PMI_RANK", "PMI_SIZE"},
+    RankVariables{"PALS_RANKID", "PALS_RANKID", ""},
     RankVariables{"SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
     RankVariables{"RANK", "RANK", "WORLD_SIZE"},
     RankVariables{"PMIX_RANK", "PMIX_RANK", ""},
     RankVariables{"SLURM_PROCID", "SLURM_PROCID", "SLURM_NTASKS"},
 };
+
+constexpr const char* inherited_prefix = "CUPERTURB_OUTSIDE_";
 
 bool is_torchrun(const std::string& word) {
   return base_name(word) == "torchrun" || word == "torch.distributed.run";
@@ -60,18 +64,36 @@ std::optional<int> parse_rank(const std::string& text) {
   return is_whole && number >= 0 && number <= most_ranks ? std::optional(number) : std::nullopt;
 }
 
+void note_inherited_ranks(Environment& variables) {
+  std::erase_if(variables, [](auto& entry) { return entry.first.starts_with(inherited_prefix); });
+  for (const RankVariables& names : rank_variables) {
+    for (const std::string name : {names.rank, names.count}) {
+      if (variables.contains(name)) {
+        variables[inherited_prefix + name] = variables[name];
+      }
+    }
+  }
+}
+
 RankIdentity rank_identity(const Environment& variables) {
-  const auto number_in = [&variables](const char* name) {
+  const auto number_in = [&variables](const std::string& name) {
     return variables.contains(name) ? parse_rank(variables.at(name)) : std::nullopt;
   };
-  for (const RankVariables& names : rank_variables) {
-    if (const auto rank = number_in(names.rank); rank && variables.contains(names.sign)) {
-      return {*rank, number_in(names.count)};
+  const auto is_new = [&](const std::string& name) {
+    return number_in(name) != number_in(inherited_prefix + name);
+  };
+  // What cuperturb had already may be an outer job's, and counts only if the launcher set nothing.
+  for (const bool must_be_new : {true, false}) {
+    for (const RankVariables& names : rank_variables) {
+      const auto rank = number_in(names.rank);
+      if (rank && variables.contains(names.sign) && (!must_be_new || is_new(names.rank))) {
+        return {*rank, must_be_new || is_new(names.count) ? number_in(names.count) : std::nullopt};
+      }
     }
   }
   throw InputError(
-      "the launcher gives no rank in OMPI_COMM_WORLD_RANK, PMI_RANK, PMIX_RANK, SLURM_PROCID or "
-      "RANK");
+      "the launcher gives no rank in OMPI_COMM_WORLD_RANK, MV2_COMM_WORLD_RANK, PMI_RANK, "
+      "PMIX_RANK, PALS_RANKID, SLURM_PROCID or RANK");
 }
 
 }  // namespace cuperturb

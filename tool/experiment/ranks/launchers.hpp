@@ -17,6 +17,9 @@ struct RankIdentity {
   std::optional<int> count;
 };
 
+/// Keeps a copy of the ranks that an outer job has set, such as `srun --pty`, for rank_identity().
+void note_inherited_ranks(Environment& variables);
+
 /// From the variables that the launcher has set. Throws InputError if there are none.
 RankIdentity rank_identity(const Environment& variables);
 

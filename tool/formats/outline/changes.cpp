@@ -17,7 +17,8 @@ constexpr std::size_t most_roots = 10;
 
 bool is_noteworthy(const Change& change) {
   return change.status == Status::found ||
-         (change.status == Status::inconclusive && !change.is_noise);
+         (change.status == Status::inconclusive &&
+          (!change.is_noise || change.direction != Direction::same));
 }
 
 template <typename Predicate>
@@ -31,6 +32,12 @@ Changes changes_where(const Changes& changes, Predicate predicate) {
 std::string result_of(const Change& change) {
   if (change.status == Status::ruled_out) {
     return "same";
+  }
+  if (change.is_harmless) {
+    return "harmless";
+  }
+  if (change.status == Status::inconclusive && change.direction != Direction::same) {
+    return change.accepted ? "accepted" : "maybe " + std::string(name_of(change.direction));
   }
   if (change.status != Status::found) {
     return change.is_noise ? "too noisy" : std::string(name_of(change.status));
@@ -61,7 +68,8 @@ std::string tally_of(const Changes& changes) {
 }
 
 std::string answer_from(const Changes& changes, const char* if_quiet) {
-  const Changes noteworthy = changes_where(changes, is_noteworthy);
+  const Changes noteworthy = changes_where(
+      changes, [](const Change& change) { return is_noteworthy(change) && !change.is_harmless; });
   // What fails on both sides, or is missing, shows no change and rules none out.
   const Changes shown = changes_where(noteworthy, [](const Change& change) {
     return change.status == Status::found && change.direction != Direction::same &&
@@ -69,12 +77,20 @@ std::string answer_from(const Changes& changes, const char* if_quiet) {
   });
   if (!shown.empty()) {
     const bool is_all_better = std::all_of(noteworthy.begin(), noteworthy.end(), [](auto* change) {
-      return change->status == Status::found && !change->is_harmful();
+      return change->direction == Direction::better || change->direction == Direction::fixed;
     });
     return is_all_better ? "Yes, for the better." : "Yes.";
   }
+  if (std::ranges::any_of(noteworthy, [](auto* each) {
+        return each->status == Status::inconclusive && each->direction != Direction::same;
+      })) {
+    return "It did, but that may be drift.";
+  }
   if (!noteworthy.empty()) {
     return "That is inconclusive.";
+  }
+  if (std::ranges::any_of(changes, &Change::is_harmless)) {
+    return "Only in set-up calls that cost it nothing.";
   }
   return if_quiet;
 }
@@ -116,9 +132,10 @@ std::string circumstances_of(const Change& change) {
 Passage change_passage(const Change* change) {
   const std::string circumstances = circumstances_of(*change);
   std::string text = (circumstances.empty() ? "" : circumstances + ": ") + change->summary;
-  if (change->allowance && (change->is_harmful() || change->status != Status::found)) {
+  if (change->allowance && !change->is_harmless && change->direction != Direction::better &&
+      (change->is_harmful() || change->status != Status::found)) {
     const std::string& source = change->allowance_source;
-    text += fmt::format(" Drift allowed: {}{}.", share_text(*change->allowance),
+    text += fmt::format(" Allowance for drift: {}{}.", share_text(*change->allowance),
                         source.empty() ? "" : " (" + source + ")");
   }
   if (change->accepted) {

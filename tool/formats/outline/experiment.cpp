@@ -15,6 +15,7 @@ namespace {
 /// What was found: changes to what the program does first, then its speed and the reasons for that.
 std::vector<std::string> deeds_of(Findings findings, const std::optional<StepSummary>& step) {
   std::vector<const Finding*> found = with_status(findings, Status::found);
+  std::erase_if(found, [](const Finding* finding) { return finding->is_harmless; });
   const auto speed =
       std::ranges::find_if(found, [](auto* finding) { return is_about_speed(finding->kind); });
   const bool by_step =
@@ -45,18 +46,27 @@ std::string profiler_headline(const std::string& name, Findings findings,
                               const std::optional<StepSummary>& step) {
   const bool keeps_streams = rules_out(findings, FindingKind::serialization);
   const std::string unproven = unproven_change(findings);
+  const std::string also =
+      unproven.empty() ? "" : fmt::format(" Also {}, which is not proven.", unproven);
   if (const auto deeds = deeds_of(findings, step); !deeds.empty()) {
     const bool has_speed =
         std::ranges::any_of(with_status(findings, Status::found), is_about_speed, &Finding::kind);
-    return fmt::format(
-        "{} {}{}.{}", name, keeps_streams ? "does not serialize your streams, but it " : "",
-        listed(deeds),
-        unproven.empty() || has_speed ? ""
-                                      : fmt::format(" Also {}, which is not proven.", unproven));
+    return fmt::format("{} {}{}.{}", name,
+                       keeps_streams ? "does not serialize your streams, but it " : "",
+                       listed(deeds), has_speed ? "" : also);
   }
   const std::string rest = open_checks_text(findings);
+  if (const auto open = with_status(findings, Status::inconclusive);
+      !open.empty() && with_status(findings, Status::ruled_out).empty()) {
+    return fmt::format("Nothing could be ruled out under {}. {}{}", name, open.front()->summary,
+                       also);
+  }
   if (!unproven.empty()) {
     return fmt::format("Under {} {}, but these runs do not prove it{}", name, unproven, rest);
+  }
+  if (std::ranges::any_of(findings, &Finding::lacks_gpu_work)) {
+    return fmt::format("The program submits no GPU work. No change was found under {}{}", name,
+                       rest);
   }
   return keeps_streams
              ? fmt::format("{} does not serialize your streams, and no other change was found{}",
@@ -128,7 +138,11 @@ Prose step_passages(const std::optional<StepSummary>& step, Findings findings) {
 Section profiler_section(const Report& report, const ProfilerSummary& profiler, Findings findings) {
   return {
       .topic = Topic::profiler,
-      .title = profiler_headline(profiler_title(report, profiler.name), findings, profiler.step),
+      .title =
+          (report.experiment.value().is_of_unprofiled_rank
+               ? fmt::format("Rank {} was not profiled. ", report.experiment->shown_rank.value())
+               : "") +
+          profiler_headline(profiler_title(report, profiler.name), findings, profiler.step),
       .blocks = {evidence_table((profiler.step ? step_rows : whole_run_rows)(profiler, findings),
                                 two_arms),
                  step_passages(profiler.step, findings),

@@ -58,7 +58,7 @@ bool rules_out(Findings findings, FindingKind kind) {
 
 Status verdict_of(Findings findings) {
   for (const Status status : {Status::found, Status::inconclusive, Status::ruled_out}) {
-    if (!with_status(findings, status).empty()) {
+    if (!std::ranges::all_of(with_status(findings, status), &Finding::is_harmless)) {
       return status;
     }
   }

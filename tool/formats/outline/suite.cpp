@@ -126,8 +126,16 @@ std::string suite_headline(const Report& report) {
     workloads.insert(finding->workload);
   }
   if (profilers.empty()) {
-    return with_status(report.findings, Status::ruled_out).empty()
-               ? "Nothing could be checked; see the warnings."
+    std::set<std::string> checked;
+    for (const Finding* finding : with_status(report.findings, Status::ruled_out)) {
+      checked.insert(finding->workload);
+    }
+    const std::size_t all = report.suite->workloads.size();
+    return checked.empty() ? "Nothing could be checked; see the warnings."
+           : checked.size() < all
+               ? fmt::format("Only {} of {} could be checked, and no change was found there{}",
+                             checked.size(), counted(all, "workload"),
+                             open_checks_text(report.findings))
                : "No change was found under any profiler" + open_checks_text(report.findings);
   }
   return fmt::format("{} {} how {} of {} {}.", listed(profilers),

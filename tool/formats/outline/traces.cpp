@@ -21,6 +21,11 @@ std::vector<Row> total_rows(const TimelineSummary& timeline) {
                            bool applies = true) {
     rows.push_back({label, !applies ? "" : value ? value_text(value, unit) : unknown_cell});
   };
+  add("first to last GPU work", timeline.span_ns, "ns");
+  add("time with any work running", timeline.gpu_busy_ns, "ns");
+  add("longest idle gap", timeline.longest_idle_ns, "ns");
+  add("the profiler's recorded overhead", timeline.profiler_overhead_ns, "ns",
+      timeline.profiler_overhead_ns.has_value());
   add("kernels", timeline.kernels, "count");
   add("copies", timeline.copies, "count");
   add("devices", timeline.devices, "count");
@@ -133,6 +138,36 @@ std::string overlap_sentence(const TimelineSummary& timeline) {
                        : fmt::format("In this trace {}.", fmt::join(facts, ", and "));
 }
 
+/// How idle the GPU is, why, and how much of that may be the profiler.
+std::string trace_headline(const TraceSummary& trace, const std::vector<Cause>& causes) {
+  const TimelineSummary& timeline = trace.timeline;
+  std::string text = overlap_sentence(timeline);
+  const auto figure = [&trace](const char* metric) {
+    const auto known = std::ranges::find(trace.figures, metric, &Evidence::metric);
+    return known == trace.figures.end() ? std::nullopt : known->profiled;
+  };
+  if (const auto span = static_cast<double>(timeline.span_ns.value_or(0)); span > 0) {
+    const auto busy_in_step = figure(gpu_busy_metric);
+    text = fmt::format(
+        "The {} idle for {} of {} {}{}.", timeline.devices > 1 ? "GPUs are" : "GPU is",
+        share_text(1 - static_cast<double>(timeline.gpu_busy_ns.value_or(0)) / span),
+        timeline.devices > 1 ? "their summed" : "this trace's", duration_text(span),
+        busy_in_step ? fmt::format(", and for {} of a step", share_text(1 - *busy_in_step)) : "");
+  }
+  if (!causes.empty()) {
+    text += fmt::format(" What costs most is {}.", name_of(causes.front().kind));
+  }
+  if (timeline.profiler_overhead_ns > 0) {
+    text += fmt::format(" The profiler records {} as its own overhead, its start and end included.",
+                        duration_text(static_cast<double>(*timeline.profiler_overhead_ns)));
+  }
+  if (!trace.profiler_options.empty()) {
+    text += fmt::format(" The profiler ran with {}, which may slow the program.",
+                        listed(trace.profiler_options));
+  }
+  return text;
+}
+
 std::string comparison_headline(const Report& report) {
   if (report.is_of_other_work) {
     return "The traces are not of the same work, so no difference is blamed on anything.";
@@ -165,11 +200,10 @@ Sections one_trace_sections(const Report& report) {
           ? TraceSummary{report.path, "cuperturb", "",
                          "",          "",          report.timeline.value_or(TimelineSummary{})}
           : report.traces.front();
-  Section first{Topic::trace, overlap_sentence(trace.timeline), totals({&trace, 1}, {"", ""}),
-                Status::not_applicable};
-  if (!report.causes.empty()) {
-    first.title += fmt::format(" What costs most is {}.", name_of(report.causes.front().kind));
-    first.verdict = Status::found;
+  Section first{Topic::trace, trace_headline(trace, report.causes), totals({&trace, 1}, {"", ""}),
+                report.causes.empty() ? Status::not_applicable : Status::found};
+  if (trace.timeline.span_ns > 0) {
+    first.blocks.emplace_back(Prose{{"Overlap", overlap_sentence(trace.timeline)}});
   }
   first.blocks.emplace_back(remarks_of(trace));
   Sections sections{

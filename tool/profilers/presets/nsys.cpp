@@ -1,6 +1,11 @@
 // Nsight Systems.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <map>
+#include "analysis/read/logs/text.hpp"
+#include "analysis/read/regex.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/profilers/nsight.hpp"
 #include "tool/profilers/preset.hpp"
@@ -11,7 +16,7 @@ namespace {
 /// With these a run would pass for profiled when it is not, or its end for a crash.
 void refuse_unknown_windows(const ToolCommand& command) {
   const std::string capture = command.value_of({"--capture-range", "-c"}).value_or("none");
-  const std::string kill = command.value_of({"--kill"}).value_or("none");
+  const std::string kill = lower_case(command.value_of({"--kill"}).value_or("none"));
   if (capture == "hotkey" ||
       command.value_of({"--start-later", "-Y"}).value_or("false") != "false") {
     throw InputError(
@@ -29,16 +34,55 @@ void refuse_unknown_windows(const ToolCommand& command) {
   }
 }
 
+/// From RANGE@DOMAIN, where a backslash makes an @ a part of the name.
+std::string name_of_range(const std::string& capture) {
+  static const Regex name(R"(^(\\@|[^@])*)");
+  return boost::replace_all_copy(std::string(name.search(capture).at(0)), "\\@", "@");
+}
+
+void spell_out_nsys(ToolCommand& command) {
+  command.spell_out({"--capture-range", "--capture-range-end", "--command-file", "--cpuctxsw",
+                     "--cudabacktrace", "--delay", "--duration", "--kill", "--nvtx-capture",
+                     "--output", "--sample", "--start-later", "--trace"});
+}
+
+/// Those of the command line override the file's, and nsys refuses one that is given twice.
+void take_in_command_file(ToolCommand& command) {
+  const auto file = command.value_of({"--command-file"});
+  if (!file) {
+    return;
+  }
+  command.remove({"--command-file"});
+  ToolCommand stored(words_in_file(*file));
+  spell_out_nsys(stored);
+  static const std::map<std::string, std::string> long_names{
+      {"-b", "--backtrace"}, {"-c", "--capture-range"},   {"-d", "--duration"},
+      {"-e", "--env-var"},   {"-f", "--force-overwrite"}, {"-n", "--inherit-environment"},
+      {"-o", "--output"},    {"-p", "--nvtx-capture"},    {"-s", "--sample"},
+      {"-t", "--trace"},     {"-w", "--show-output"},     {"-x", "--stop-on-exit"},
+      {"-y", "--delay"},     {"-Y", "--start-later"}};
+  const auto name_of_option = [](const ToolCommand::Words& option) {
+    const auto known = long_names.find(option.front().substr(0, 2));
+    return known != long_names.end() ? known->second
+                                     : option.front().substr(0, option.front().find('='));
+  };
+  for (const ToolCommand::Words& option : stored.options) {
+    if (std::ranges::count(command.options, name_of_option(option), name_of_option) == 0) {
+      command.options.push_back(option);
+    }
+  }
+}
+
 ProfilerWindow nsys_window(const ToolCommand& command) {
   using Trigger = ProfilerWindow::Trigger;
   refuse_unknown_windows(command);
-  const bool kills = command.value_of({"--kill"}) != "none";
+  const bool kills = lower_case(command.value_of({"--kill"}).value_or("")) != "none";
   const std::string capture = command.value_of({"--capture-range", "-c"}).value_or("none");
   if (capture == "cudaProfilerApi" || capture == "nvtx") {
     const std::string end = command.value_of({"--capture-range-end"}).value_or("stop-shutdown");
     const std::string range = command.value_of({"--nvtx-capture", "-p"}).value_or("");
     return {.trigger = capture == "nvtx" ? Trigger::range : Trigger::profiler_api,
-            .range = range.substr(0, range.rfind('@')),
+            .range = name_of_range(range),
             .closes = end != "none",
             .repeats = end.starts_with("repeat"),
             .ends_program = kills && end.find("shutdown") != std::string::npos};
@@ -62,6 +106,8 @@ Profiler nsys_profiler(ToolCommand command) {
   if (command.head[1] != "profile") {
     return {.name = {}, .prefix = command.words()};
   }
+  spell_out_nsys(command);
+  take_in_command_file(command);
   send_output_to_run(command, {"--output", "-o"}, "nsys");
   return {.name = {}, .prefix = command.words(), .window = nsys_window(command)};
 }

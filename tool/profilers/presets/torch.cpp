@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <fmt/format.h>
+#include "analysis/model/lists.hpp"
+#include "analysis/read/regex.hpp"
 #include "cuperturb/environment.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/machine/installation.hpp"
@@ -13,7 +16,32 @@
 namespace cuperturb {
 namespace {
 
-Profiler torch_profiler(const ToolCommand&) {
+std::vector<std::string> options_in(const ToolCommand& command) {
+  std::vector<std::string> words = command.words();
+  words.erase(words.begin());
+  return words;
+}
+
+/// A mistake would otherwise show only in the profiled run, minutes later.
+std::vector<std::string> variables_for(const std::vector<std::string>& options) {
+  static const Regex known(
+      "^((record_shapes|profile_memory|with_stack|with_flops|with_modules)=(True|False)|"
+      "activities=(CPU|CUDA)(,(CPU|CUDA))?)$");
+  for (const std::string& option : options) {
+    if (!known.is_in(option)) {
+      throw InputError(fmt::format(
+          "the torch preset does not know '{}'. It takes activities=CPU,CUDA or one of those, and "
+          "True or False for record_shapes, profile_memory, with_stack, with_flops and "
+          "with_modules, as in with_stack=True",
+          option));
+    }
+  }
+  return options.empty()
+             ? options
+             : std::vector{fmt::format("CUPERTURB_TORCH_OPTIONS={}", fmt::join(options, " "))};
+}
+
+Profiler torch_profiler(const ToolCommand& command) {
   const std::filesystem::path hook = installation::torch_hook();
   if (!std::filesystem::exists(hook)) {
     throw InputError(hook.string() +
@@ -23,7 +51,9 @@ Profiler torch_profiler(const ToolCommand&) {
     throw InputError(
         fmt::format("PYTHONPATH cannot hold {}, which has a colon; move cuperturb", hook.string()));
   }
-  return {.name = {}, .window = {.trigger = ProfilerWindow::Trigger::announced}};
+  return {.name = {},
+          .variables = variables_for(options_in(command)),
+          .window = {.trigger = ProfilerWindow::Trigger::announced}};
 }
 
 void turn_torch_hook_on(Environment& variables, std::uint64_t launches) {
@@ -39,19 +69,27 @@ void turn_torch_hook_on(Environment& variables, std::uint64_t launches) {
 
 Conditions torch_conditions(const Preset::Case& given) {
   static constexpr const char* teardown = "TEARDOWN_CUPTI=1";
-  if (given.finding != FindingKind::residual ||
-      std::count(given.variables.begin(), given.variables.end(), teardown) > 0) {
-    return {};
+  const std::vector<std::string> options = options_in(given.command);
+  Conditions conditions = transformed(options, [](auto& option) { return leaving_out({option}); });
+  if (given.finding == FindingKind::residual) {
+    if (std::ranges::count(given.variables, teardown) == 0) {
+      conditions.push_back(
+          {"CUPTI staying attached", fmt::format("with {}", teardown),
+           [](Setup& setup) { setup.profiler.insert(setup.profiler.begin(), teardown); }});
+    }
+  } else if (std::ranges::none_of(options,
+                                  [](auto& each) { return each.starts_with("activities="); })) {
+    conditions.push_back(adding("recording operators", {"activities=CUDA"}));
   }
-  return {{"CUPTI staying attached", fmt::format("with {}", teardown),
-           [](Setup& setup) { setup.profiler.insert(setup.profiler.end() - 1, teardown); }}};
+  return conditions;
 }
 
 }  // namespace
 
 Presets torch_presets() {
   return {{.name = "torch",
-           .help = "torch.profiler, for the middle fifth of a script's launches",
+           .help = "torch.profiler, for the middle fifth of the launches: 'torch with_stack=True'",
+           .takes_options = true,
            .version_file = "profiler-version",
            .resolve = torch_profiler,
            .set_variables = turn_torch_hook_on,

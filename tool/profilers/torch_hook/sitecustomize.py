@@ -81,14 +81,24 @@ class Window:
         # PyTorch has one profiling session, so a second would take the script's events from it.
         if torch.autograd._profiler_enabled():
             raise RuntimeError("the script is running a profiler of its own")
-        profilers = torch.profiler
-        profiler = profilers.profile(activities=profilers.supported_activities())
+        profiler = torch.profiler.profile(**_options_for(torch.profiler))
         profiler.start()
         self._profiler = profiler
         atexit.register(self._close)
         with open(_in_run_folder("profiler-version"), "w", encoding="utf-8") as file:
             file.write(str(torch.__version__))
         _announce("opening", began)
+        self._give_way(torch.autograd.profiler.profile)
+
+    def _give_way(self, session: Any) -> None:
+        """Closes the window before the script's own profiler starts and loses its events."""
+        prepare = session._prepare_trace
+
+        def close_first(*arguments: Any, **options: Any) -> Any:
+            self._close()
+            return prepare(*arguments, **options)
+
+        session._prepare_trace = close_first
 
     def _close(self) -> None:
         began = time.monotonic_ns()
@@ -97,6 +107,17 @@ class Window:
             profiler.stop()
             profiler.export_chrome_trace(_in_run_folder(f"torch-{os.getpid()}.json"))
             _announce("closing", began)
+
+
+def _options_for(profilers: Any) -> dict[str, Any]:
+    options: dict[str, Any] = {"activities": profilers.supported_activities()}
+    for option in os.environ.get("CUPERTURB_TORCH_OPTIONS", "").split():
+        name, value = option.split("=")
+        if name == "activities":
+            options[name] = [getattr(profilers.ProfilerActivity, each) for each in value.split(",")]
+        else:
+            options[name] = value == "True"
+    return options
 
 
 def _is_capturing() -> bool:

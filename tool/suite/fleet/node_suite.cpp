@@ -8,6 +8,7 @@
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/report/wording.hpp"
+#include "analysis/study/secrets.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/formats/plain_text.hpp"
 #include "tool/suite/fleet/node_name.hpp"
@@ -117,7 +118,7 @@ class NodeSuite {
     for (const SuiteEntry& entry : plan_.suite.entries) {
       append(planned, entry.workloads);
     }
-    if (finished.profilers != plan_.suite.profilers ||
+    if (masked(finished).profilers != masked(plan_.suite).profilers ||
         !std::ranges::equal(finished.workloads, planned, {}, &WorkloadResult::name)) {
       refuse("a result of other workloads or profilers");
     }
@@ -160,6 +161,7 @@ class NodeSuite {
       say("starting again, since the driver, the GPU, the environment or the options have changed");
     }
     require_writable_folder(traces_);
+    kept_private(traces_);
     save_file(traces_ / measured_gpu_file_name, state_.gpu_uuid);
     Suite whole = plan_.suite;
     std::vector<SmallResult> parts;
@@ -198,7 +200,7 @@ class NodeSuite {
 
   [[nodiscard]] SuiteOutcome conclude(SmallResult result) const {
     forget_node_name(result);
-    save_file(result_file(), small_result_document(result));
+    save_file(result_file(), small_result_document(masked(result)));
     if (result.failure.empty()) {
       remove_saved_parts(task_.folder);
       const auto failed = std::ranges::count_if(result.workloads, has_failed);

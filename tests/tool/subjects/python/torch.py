@@ -28,9 +28,16 @@ def step():
     driver.cuCtxSynchronize()
 
 
+class Session:
+    """What every profiler of PyTorch begins with."""
+
+    def _prepare_trace(self):
+        assert not state.enabled, "the session that is running would lose its events"
+
+
 class Profile:
-    def __init__(self, activities):
-        self.activities = activities
+    def __init__(self, **options):
+        self.options = options
 
     def start(self):
         assert threading.current_thread() is threading.main_thread()
@@ -41,8 +48,12 @@ class Profile:
         state.attached = os.environ.get("TEARDOWN_CUPTI") != "1"
 
     def export_chrome_trace(self, path):
-        Path(path).write_text("{}")
+        Path(path).write_text(repr(self.options))
 
 
-profiler = SimpleNamespace(profile=Profile, supported_activities=set)
-autograd = SimpleNamespace(_profiler_enabled=lambda: state.enabled)
+profiler = SimpleNamespace(
+    profile=Profile, supported_activities=set, ProfilerActivity=SimpleNamespace(CUDA="gpu")
+)
+autograd = SimpleNamespace(
+    _profiler_enabled=lambda: state.enabled, profiler=SimpleNamespace(profile=Session)
+)
