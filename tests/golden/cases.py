@@ -46,6 +46,7 @@ COMMANDS = [
     "compare streams-9800gx2 streams-gtx280",
     # Visits: other days, workloads and GPUs, planted changes, and several BEFORE results.
     "compare visit2 visit3",
+    "compare visit-driver-595 visit-driver-580",
     "compare h100-visit1 h100-visit3",
     "compare h100-visit2 h100-visit3",
     "compare visit3 h100-visit3",
