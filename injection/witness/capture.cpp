@@ -33,7 +33,7 @@ bool is_capturing(Word stream) {
 }
 
 Word kernel_nodes_in(Word graph) {  // NOLINT(misc-no-recursion)
-  enum class NodeType { kernel = 0, graph = 4, unknown = -1 };
+  enum class NodeType { kernel = 0, child_graph = 4, unknown = -1 };
   Word count = 0;
   graph_get_nodes(graph, Word{0}, &count);
   auto* const nodes = count == 0 ? nullptr : static_cast<Word*>(std::calloc(count, sizeof(Word)));
@@ -43,7 +43,7 @@ Word kernel_nodes_in(Word graph) {  // NOLINT(misc-no-recursion)
       NodeType type = NodeType::unknown;
       node_get_type(node, &type);
       if (Word child = 0;
-          type == NodeType::graph && node_get_graph(node, &child) == Result::success) {
+          type == NodeType::child_graph && node_get_graph(node, &child) == Result::success) {
         kernels += kernel_nodes_in(child);
       }
       kernels += type == NodeType::kernel ? 1 : 0;

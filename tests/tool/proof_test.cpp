@@ -12,7 +12,7 @@ BOOST_AUTO_TEST_CASE(a_worker_that_dies_is_a_crash_although_its_parent_succeeds)
                                       {"kill -KILL $$", "is killed by signal 9"},
                                       {"exit 1", "exits with status 1"}}) {
     const std::string worker = script("worker", std::string("[ -z \"$TOOL_ON\" ] || ") + failure);
-    const std::string pool = script("pool", worker + "; " + worker + "; exit 0");
+    const std::string pool = script("pool", "for _ in 1 2; do " + worker + "; done; exit 0");
     const Answer answer = ask({"run", "--runs", "2", "-p", "TOOL_ON=1", pool});
     BOOST_TEST(answer.kinds_with("found") == "crash");
     BOOST_TEST(answer.kinds_with("ruled-out") == "");
@@ -141,7 +141,7 @@ BOOST_AUTO_TEST_CASE(an_outer_jobs_rank_does_not_hide_the_launchers_own) {
   variables = {{"SLURM_PROCID", "0"}, {"SLURM_STEP_NUM_TASKS", "1"}, {"SLURM_NTASKS", "1"}};
   for (const std::string name : {"RANK", "PALS_RANKID", "MV2_COMM_WORLD_RANK"}) {
     const std::string launcher =
-        script("launcher", name + "=0 \"$@\" & " + name + "=1 \"$@\"; wait");
+        script("launcher", "for rank in 0 1; do " + name + "=$rank \"$@\" & done; wait");
     BOOST_TEST(
         ask({"run", "--quick", "--launcher", launcher, "-p", "none", "true"})["experiment"].at(
             "ranks") == 2,
@@ -151,7 +151,7 @@ BOOST_AUTO_TEST_CASE(an_outer_jobs_rank_does_not_hide_the_launchers_own) {
 
 BOOST_AUTO_TEST_CASE(memory_that_a_profiler_keeps_in_the_program_is_found) {
   const Answer answer =
-      ask({"run", "--runs", "2", "-p", "LD_PRELOAD=" HOARDING_TOOL, "sleep", "0.3"});
+      ask({"run", "--runs", "2", "-p", std::string("LD_PRELOAD=") + HOARDING_TOOL, "sleep", "0.3"});
   BOOST_TEST_REQUIRE(answer.status("memory-growth") == "found");
   BOOST_TEST(answer.evidence("memory-growth", "host memory").at("profiled") > 300 << 20);
 }

@@ -92,7 +92,7 @@ BOOST_AUTO_TEST_CASE(options_reach_the_profiler_and_a_wrong_one_is_refused_at_on
 BOOST_AUTO_TEST_CASE(a_scripts_own_switch_has_its_window_and_its_residual) {
   const Answer answer =
       ask({"run", "--runs", "3", "-o", "out", "-p", "{command} --profile {run}/own.json", PYTHON,
-           PYTHON_SUBJECTS "/own_profiler.py"});
+           std::string(PYTHON_SUBJECTS) + "/own_profiler.py"});
   const Json& step = answer["experiment"].at("profilers").at(0).at("step");
   BOOST_TEST(step.at("window_inferred") == false);
   BOOST_TEST(std::abs(step.at("count").get<int>() - 29) <= 1);

@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(real_visits_pass_beside_two_others) {
 
 BOOST_AUTO_TEST_CASE(a_one_off_call_is_listed_and_gates_nothing) {
   const SmallResult after = visit_with("concurrent-kernels", Measure::setup_call, 3);
-  const Report report = compared(visit("visit1"), after);
+  const Report report = compared(visit("visit2"), after);
   BOOST_TEST(gate_status(report) == 0);
   BOOST_TEST(report.upgrade->changes.front().is_harmless);
   BOOST_TEST(name_of(report.upgrade->changes.front().direction) == "worse");

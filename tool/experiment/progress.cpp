@@ -40,7 +40,7 @@ void Progress::announce(std::string activity, Nanoseconds until_next_look,
   const Nanoseconds now = clock_now();
   activity_ = std::move(activity);
   began_ = now;
-  next_reminder_ = 2 * 60 * second;
+  next_reminder_ = 120 * second;
   next_look_at_ = until_next_look > 0 ? now + until_next_look : 0;
   last_round_at_ = until_last_round > until_next_look ? now + until_last_round : 0;
   refresh();

@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "analysis/model/lists.hpp"
 #include "tool/profilers/registry.hpp"
 
 namespace cuperturb {
@@ -13,14 +14,14 @@ std::vector<std::string> profiled_command(const Profiler& profiler,
   const std::string folder = preset != nullptr && preset->expands_percent
                                  ? boost::replace_all_copy(run_folder, "%", "%%")
                                  : run_folder;
-  std::vector<std::string> words;
-  for (const std::string& word : profiler.prefix) {
-    words.push_back(boost::replace_all_copy(word, run_placeholder, folder));
-  }
-  words.insert(words.end(), command.begin(), command.end());
-  for (const std::string& word : profiler.suffix) {
-    words.push_back(boost::replace_all_copy(word, run_placeholder, run_folder));
-  }
+  const auto filled_in = [](const std::vector<std::string>& words, const std::string& path) {
+    return transformed(words, [&path](const std::string& word) {
+      return boost::replace_all_copy(word, run_placeholder, path);
+    });
+  };
+  std::vector<std::string> words = filled_in(profiler.prefix, folder);
+  append(words, command);
+  append(words, filled_in(profiler.suffix, run_folder));
   return words;
 }
 
