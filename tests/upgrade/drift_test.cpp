@@ -62,16 +62,16 @@ BOOST_AUTO_TEST_CASE(a_one_off_call_is_listed_and_gates_nothing) {
   BOOST_TEST(gate_status(report) == 0);
   BOOST_TEST(report.upgrade->changes.front().is_harmless);
   BOOST_TEST(name_of(report.upgrade->changes.front().direction) == "worse");
-  BOOST_TEST(gate_status(compared(visit("visit1"), visit_with("concurrent-kernels",
+  BOOST_TEST(gate_status(compared(visit("visit2"), visit_with("concurrent-kernels",
                                                               Measure::setup_call, 1000))) == 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_gate_on_a_kind_of_finding_covers_the_programs_own) {
   const Report report =
-      compared(visit("visit1"), visit_with("launch-storm", Measure::program_time, 3));
+      compared(visit("visit2"), visit_with("launch-storm", Measure::program_time, 3));
   BOOST_TEST(gate_status(report, "slowdown") == 1);
   BOOST_TEST(gate_status(report, "kernel-time") == 0);
-  BOOST_TEST(gate_status(compared(visit("visit1"), visit_with("warp-read", Measure::kernel, 3)),
+  BOOST_TEST(gate_status(compared(visit("visit2"), visit_with("warp-read", Measure::kernel, 3)),
                          "kernel-time") == 1);
 }
 
