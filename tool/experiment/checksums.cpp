@@ -58,7 +58,9 @@ Setting checksums_of(const Experiment& experiment) {
   static const Regex part(R"([^\s;&|<>()'"]+)");
   for (const std::string& word : experiment.command) {
     for (const Match& each : part.all_in(word)) {
-      words.emplace_back(each[0]);
+      if (each[0] != word) {
+        words.emplace_back(each[0]);
+      }
     }
     words.push_back(boost::replace_all_copy(word, ".", "/") + ".py");
   }

@@ -39,8 +39,7 @@ Experiment read_unfinished(const std::filesystem::path& folder, const Resumption
   if (!resumption.runs && (reason == StopReason::settled || reason == StopReason::all_rounds)) {
     throw InputError(
         fmt::format("the experiment in {} has finished; 'cuperturb report' shows its result, and "
-                    "--runs gives it "
-                    "more rounds",
+                    "--runs gives it more rounds",
                     folder.string()));
   }
   if (reason == StopReason::out_of_time && !resumption.max_seconds) {

@@ -47,14 +47,26 @@ Launch shell_launch(const std::string& command, const std::filesystem::path& fol
           .input = "/dev/null"};
 }
 
-/// Gives the present moment once the busiest process has that many settled steps.
-auto step_watch(std::size_t wanted, const std::filesystem::path& folder) {
-  return [wanted, folder, next_look = Nanoseconds{}](const ProcessTree& tree, Nanoseconds) mutable {
+/// For a watch that reads the traces: it is put off, and says nothing, until that is cheap again.
+auto sparingly(const auto& watch) {
+  return [watch, next_look = Nanoseconds{}](const auto&... arguments) mutable {
     const Nanoseconds now = clock_now();
-    if (now < next_look || tree.root_exit()) {
+    if (now < next_look) {
       return OptionalTime{};
     }
     const Nanoseconds cpu_before = clock_now(CLOCK_THREAD_CPUTIME_ID);
+    const OptionalTime moment = watch(now, arguments...);
+    next_look = now + idle_per_unit_of_reading * (clock_now(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
+    return moment;
+  };
+}
+
+/// Gives the present moment once the busiest process has that many settled steps.
+auto step_watch(std::size_t wanted, const std::filesystem::path& folder) {
+  return sparingly([wanted, folder](Nanoseconds now, const ProcessTree& tree, Nanoseconds) {
+    if (tree.root_exit()) {
+      return OptionalTime{};
+    }
     const TraceFolder so_far = read_trace_folder(folder);
     Program program;
     for (const ProcessTrace& trace : so_far.traces) {
@@ -63,11 +75,10 @@ auto step_watch(std::size_t wanted, const std::filesystem::path& folder) {
       }
     }
     const std::vector<Steps> loops = gpu_work_of(program).loops;
-    next_look = now + idle_per_unit_of_reading * (clock_now(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
     // The last step is under way.
     return !loops.empty() && loops.front().settled().size() > wanted ? OptionalTime(now)
                                                                      : OptionalTime{};
-  };
+  });
 }
 
 WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
@@ -102,21 +113,15 @@ std::function<OptionalTime(const ProcessTree&)> program_start_watch(
   if (!has_prefix(experiment, arm)) {
     return [](const ProcessTree& tree) { return tree.started(); };
   }
-  return [command = experiment.command_in(arm), folder,
-          next_look = Nanoseconds{}](const ProcessTree& tree) mutable {
-    const Nanoseconds now = clock_now();
-    if (now < next_look) {
-      return OptionalTime{};
-    }
-    const Nanoseconds cpu_before = clock_now(CLOCK_THREAD_CPUTIME_ID);
+  return sparingly([command = experiment.command_in(arm), folder](Nanoseconds now,
+                                                                  const ProcessTree& tree) {
     const Run run = run_so_far(tree.supervision(), folder);
     const Program program = find_program(run, command);
-    next_look = now + idle_per_unit_of_reading * (clock_now(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
     if (program.presence != Presence::unseen) {
       return OptionalTime(std::clamp(program.began, tree.started(), clock_now()));
     }
     return now - tree.started() > patience_with_an_unseen_program ? tree.started() : OptionalTime{};
-  };
+  });
 }
 
 RunOptions run_options_for(const Experiment& experiment, const Arm& arm,
