@@ -9,13 +9,9 @@ namespace cuperturb {
 namespace {
 
 /// The time that a profiler takes to open and close its window is shown apart, like its start-up.
-double pause_in(const Sample& run, Window span) {
-  return run.collection ? static_cast<double>(run.collection->pause_in(span)) : 0;
-}
-
 double work_time(const Sample& run) {
   const Window work{run.gpu.first_submit, run.gpu.last_wait};
-  return static_cast<double>(work.length()) - pause_in(run, work);
+  return static_cast<double>(work.length()) - run.pause_in(work);
 }
 
 /// Opening and closing a window take unknown time, so both runs lose the submits around them.
@@ -42,11 +38,13 @@ std::vector<Paired> times_by_progress(const Arms& arms) {
     if (!effort || !shows_its_pace(*pair.baseline) || !shows_its_pace(*pair.profiled)) {
       continue;
     }
-    const Nanoseconds began = pair.profiled->gpu.first_submit;
-    const Window compared{began, began + static_cast<Nanoseconds>(effort->profiled.time)};
-    add_time_of_work(
-        times, pair,
-        {effort->baseline.time, effort->profiled.time - pause_in(*pair.profiled, compared)});
+    const auto without_pauses = [](const Sample& run, double time) {
+      const Nanoseconds began = run.gpu.first_submit;
+      return time - run.pause_in({began, began + static_cast<Nanoseconds>(time)});
+    };
+    add_time_of_work(times, pair,
+                     {without_pauses(*pair.baseline, effort->baseline.time),
+                      without_pauses(*pair.profiled, effort->profiled.time)});
   }
   return times;
 }
@@ -201,8 +199,8 @@ std::vector<Paired> Comparison::settled_times() const {
       // One of the two may have settled a step or two sooner.
       const std::size_t sooner =
           std::max(loop.baseline->warm_up, loop.profiled->warm_up) - own.warm_up;
-      return static_cast<double>(start.length() + end.length()) - pause_in(run, start) -
-             pause_in(run, end) + static_cast<double>(sooner) * own.median_ns;
+      return static_cast<double>(start.length() + end.length()) - run.pause_in(start) -
+             run.pause_in(end) + static_cast<double>(sooner) * own.median_ns;
     };
     times[round].baseline -= time_outside(*arms.pairs[round].baseline, *loop.baseline);
     times[round].profiled -= time_outside(*arms.pairs[round].profiled, *loop.profiled);

@@ -11,6 +11,33 @@ bool stalls(const BurstRound& round) {
   return round.profiled.span > thresholds.stall_factor * round.baseline.span;
 }
 
+/// Growth that slower launches explain, with no longer wait at the end, is the host's.
+double growth_beyond_launches(const BurstRound& round) {
+  const double slower_launches = std::max(0.0, round.profiled.launching - round.baseline.launching);
+  return std::max(round.profiled.waiting - round.baseline.waiting,
+                  round.growth() - (1 + thresholds.launch_cost_error) * slower_launches);
+}
+
+/// Without a reference it is not known what overlap there was. But none is lost where nothing
+/// stands in its way, and either the host explains the growth or the profiler's own trace shows
+/// that work starts as soon as it is submitted.
+Verdict judge_without_reference(const Comparison& comparison, const OverlapKind& kind) {
+  const auto at_most = [&](const MatchedBurst& burst, const BurstRound& round) {
+    double lost = round.growth();
+    if (kind.obstacle(comparison, burst) == Obstacle::absent) {
+      const auto& own = round.profiled_gpu;
+      lost = std::min({lost, growth_beyond_launches(round),
+                       own && own->held_back_known ? own->held_back : lost});
+    }
+    return std::max(0.0, lost);
+  };
+  const bool is_cleared =
+      !comparison.is_of_traces() && comparison.canary.plain.clears_profiler() &&
+      decide_on_loss(comparison, all_bursts(comparison.match), at_most, Quantity::overlap)
+              .increase == Status::ruled_out;
+  return is_cleared ? ruled_out(Reason::nothing_held_back) : without_reference(comparison);
+}
+
 class LossEstimator {
  public:
   LossEstimator(const Comparison& comparison, const OverlapKind& kind, const MatchedBurst& burst)
@@ -47,12 +74,7 @@ class LossEstimator {
     if (obstacle_ == Obstacle::unknown) {
       return {0, at_most};
     }
-    // Growth that slower launches explain, with no longer wait at the end, is the host's.
-    const double slower_launches =
-        std::max(0.0, round.profiled.launching - round.baseline.launching);
-    return {0, std::min(at_most,
-                        std::max(round.profiled.waiting - round.baseline.waiting,
-                                 growth - (1 + thresholds.launch_cost_error) * slower_launches))};
+    return {0, std::min(at_most, growth_beyond_launches(round))};
   }
 
   /// Work that was submitted and not started has been held back; work that a slow host had not yet
@@ -148,7 +170,7 @@ OverlapVerdict judge_loss(const Comparison& comparison, const OverlapKind& kind)
     return {verdict, losing};
   }
   if (!reference_covers(comparison, all_bursts(comparison.match))) {
-    return {without_reference(comparison), {}};
+    return {judge_without_reference(comparison, kind), {}};
   }
   if (bursts.empty()) {
     return {not_applicable(kind.nothing_to_lose), {}};

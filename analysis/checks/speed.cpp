@@ -1,6 +1,7 @@
 #include "analysis/checks/speed.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/lost_overlap.hpp"
@@ -77,7 +78,11 @@ void add_steps(std::vector<SpeedMeasure>& measures, const Comparison& comparison
   if (!comparison.is_of_traces() && !comparison.arms.pairs.front().baseline->load_ns) {
     measures.push_back(measure_of(comparison, Reason::time_after_warm_up,
                                   comparison.settled_times(), "after warm-up", "ns", "witness"));
-    measures.back().decides = measures.back().decision.rounds > 0;
+    // One pair gives it no interval, so it only has to agree with the step.
+    const Decision& all = measures.back().decision;
+    measures.back().decides =
+        all.rounds > 1 ||
+        (all.rounds == 1 && std::abs(std::log(*all.ratio)) > std::log1p(comparison.threshold()));
   }
 }
 
@@ -152,10 +157,10 @@ Verdict verdict_on_speed(const Comparison& comparison, const std::vector<SpeedMe
                      each.decision.ratio > 1 + thresholds.large_effect);
   });
   const Speed opposite = direction == Speed::slower ? Speed::faster : Speed::slower;
-  // One pair cannot prove that nothing else changed, but it may show which way the program did.
+  // Few pairs cannot prove that nothing else changed, but they may show which way the program did.
   if (status_in(*open, direction) != Status::inconclusive ||
-      (open->decision.rounds == 1 && !comparison.steps.loops.empty() &&
-       found_with(opposite) != measures.end())) {
+      ((open->decision.rounds == 1 || measures.front().decision.by_prior) &&
+       !comparison.steps.loops.empty() && found_with(opposite) != measures.end())) {
     return ruled_out({!comparison.is_of_traces()   ? Reason::described
                       : direction == Speed::slower ? Reason::same_work_no_slower
                                                    : Reason::same_work_no_faster,

@@ -3,7 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/model/thresholds.hpp"
+
 namespace cuperturb {
+
+Verdict too_noisy(Message subject, const Decision& decision) {
+  Verdict verdict =
+      lacking_rounds({decision.doubt, std::move(subject), decision.change(), decision.rounds});
+  verdict.may_matter = decision.low > 1 || decision.high.value_or(decision.change().value) >
+                                               1 + thresholds.large_effect;
+  return verdict;
+}
 
 Evidence evidence_from(const Decision& decision, std::string metric, std::string unit,
                        std::string source) {
@@ -109,9 +119,13 @@ bool reference_covers(const Comparison& comparison, const Bursts& bursts) {
 }
 
 Verdict without_reference(const Comparison& comparison) {
-  const Decision growth = decide_on_loss(comparison, all_bursts(comparison.match), growth_of);
-  return growth.increase == Status::ruled_out ? ruled_out(Reason::no_burst_grows)
-                                              : lacking_evidence(Reason::no_reference);
+  const auto stays = [&comparison](const BurstMatch& match) {
+    return decide_on_loss(comparison, all_bursts(match), growth_of).increase == Status::ruled_out;
+  };
+  return stays(comparison.match) ||
+                 (comparison.step_units.covers_program && stays(comparison.step_units))
+             ? ruled_out(Reason::no_burst_grows)
+             : lacking_evidence(Reason::no_reference);
 }
 
 const MatchedBurst& most_grown(const Bursts& bursts) {
@@ -132,6 +146,11 @@ void locate(Verdict& verdict, const Comparison& comparison, const Bursts& bursts
       (burst.reference_example != nullptr ? burst.reference_example : burst.example)->place;
   verdict.place.call.clear();
   verdict.program_cost = program_cost(comparison, loss);
+  // Bursts repeat in warm-up too, which the program's time leaves out.
+  if (const auto whole = comparison.decide(comparison.settled_times()).ratio;
+      whole > 1 && verdict.program_cost && !burst.is_a_step && !comparison.steps.loops.empty()) {
+    verdict.program_cost = std::min(*verdict.program_cost, *whole - 1);
+  }
 }
 
 std::optional<double> program_cost(const Comparison& comparison, const Decision& loss) {

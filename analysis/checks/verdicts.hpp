@@ -30,9 +30,7 @@ inline Verdict lacking_rounds(Message reason) {
   return {.reason = std::move(reason), .needs_more_rounds = true};
 }
 /// The same because the interval of `subject` is too wide.
-inline Verdict too_noisy(Message subject, const Decision& decision) {
-  return lacking_rounds({decision.doubt, std::move(subject), decision.change(), decision.rounds});
-}
+Verdict too_noisy(Message subject, const Decision& decision);
 /// Inconclusive after all, with the evidence kept.
 inline Verdict withheld(const Verdict& verdict, Message reason) {
   return {.reason = std::move(reason), .evidence = verdict.evidence};

@@ -131,6 +131,8 @@ std::optional<GpuTimes> gpu_times_of(const Burst& burst, bool timeline_has_gaps)
       .host_copy_time = time_in(operations, is_host_copy),
       .memset_time =
           time_in(operations, [](auto& work) { return work.kind == OperationKind::memset; }),
+      .closed_graph_time =
+          time_in(operations, [](auto& work) { return work.kind == OperationKind::graph; }),
       .hidden_copy_time =
           static_cast<double>(occupancy.copy_time - occupancy.copy_busy + occupancy.both_busy),
       .held_back = static_cast<double>(time_held_back(burst)),

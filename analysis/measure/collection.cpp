@@ -128,6 +128,7 @@ std::optional<Collection> by_cupti_client(const ProcessTrace& process) {
       const Window closing = gap_around(process.timeline, session.end);
       collection = between_pauses(opening.begin > 0 ? opening : Window{},
                                   closing.end < never ? closing : Window{never, never});
+      collection->tracing_began = session.begin;
     }
   }
   return collection;

@@ -26,7 +26,7 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
   const bool is_traced = process.recorder != nullptr;
   const bool with_gaps =
       is_traced && (has_gaps(*process.recorder) || trace.gpu()->untimed_operations > 0);
-  if (is_traced) {
+  if (is_traced && process.recorder->source == format::Source::recorder) {
     count_launches(work, trace);
   }
   const Places places(trace);
@@ -48,7 +48,7 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
     }
     const auto times = is_traced ? gpu_times_of(burst, with_gaps) : std::nullopt;
     BurstGroup& group = collector.add_burst(burst, times, places);
-    if (collector.add_settled(group, burst, settled_at) && times) {
+    if (collector.add_settled(group, burst, settled_at) && times && times->closed_graph_time == 0) {
       add_costs(group.costs, pricer.price_of(burst).costs);
     }
     last_of_each[&group] = std::move(burst);
@@ -64,6 +64,13 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
     work.settled_at = settled_at;
   }
   totals.get();
+}
+
+Trace linked(const Timeline& witnessed, const ProcessTrace& traced, bool is_cut) {
+  return traced.source == format::Source::profiler
+             ? Trace(witnessed, traced.timeline,
+                     transformed(witnessed.calls, &HostCall::correlation))
+             : link_by_order(witnessed, traced.timeline, is_cut || traced.cut_short());
 }
 
 }  // namespace
@@ -82,10 +89,8 @@ std::vector<WitnessedProcess> witnessed_processes(const Program& program, bool i
   for (const ProcessTrace* witness : program.witness_traces) {
     if (const Timeline& host = witness->timeline; !host.calls.empty()) {
       const ProcessTrace* const recorder = recorder_beside(*witness, program);
-      processes.push_back({witness, recorder,
-                           recorder == nullptr ? Trace(host)
-                                               : link_by_order(host, recorder->timeline,
-                                                               is_cut || recorder->cut_short())});
+      processes.push_back(
+          {witness, recorder, recorder == nullptr ? Trace(host) : linked(host, *recorder, is_cut)});
     }
   }
   return processes;

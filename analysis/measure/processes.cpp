@@ -172,18 +172,21 @@ Signs signs_of(const Run& run, const Program& program) {
   signs.counts_events = outside.counts_events;
   for (const ProcessTrace* trace : program.witness_traces) {
     for (const Notice& notice : trace->notices) {
-      if (notice.code == format::NoticeCode::tool_loaded) {
+      const bool came_with_recorder = outside.traced && notice.time >= outside.traced->begin;
+      if (notice.code == format::NoticeCode::tool_loaded && !came_with_recorder) {
         signs.tool_libraries.insert(notice.text);
       } else if (notice.code == format::NoticeCode::preloaded) {
         signs.preloads.insert(notice.text);
       }
     }
     signs.starts_cupti |= !trace->cupti_sessions.empty();
+    const TimeSet probing(trace->timeline.canary_pauses);
     signs.cupti_at_work |=
         std::ranges::any_of(trace->threads,
                             [](auto& thread) { return thread.module.starts_with("libcupti"); }) ||
-        std::ranges::any_of(trace->timeline.calls,
-                            [](auto& call) { return call.has(format::call_by_tool); });
+        std::ranges::any_of(trace->timeline.calls, [&probing](const HostCall& call) {
+          return call.has(format::call_by_tool) && probing.within({call.begin, call.end + 1}) == 0;
+        });
   }
   return signs;
 }

@@ -80,4 +80,7 @@ std::vector<Sample> measure_parts(const Run& run, const Experiment& experiment,
 /// run ended are facts of the whole process, and stay.
 Run slice_of(Run run, Window window);
 
+/// The slice in which a recorder that was attached late saw every submit. There must be one.
+Run traced_end_of(Run run);
+
 }  // namespace cuperturb

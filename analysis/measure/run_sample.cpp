@@ -70,7 +70,8 @@ void add_times(Sample& sample, const Supervision& supervision, const Program& pr
   sample.before_program_ns = static_cast<double>(
       (by_work ? sample.gpu.first_submit : program.began) - supervision.started);
   sample.after_program_ns =
-      static_cast<double>(supervision.all_ended - (by_work ? sample.gpu.last_wait : program.ended));
+      static_cast<double>(supervision.all_ended - (by_work ? sample.gpu.last_wait : program.ended) -
+                          supervision.traced.value_or(Window{}).length());
   Nanoseconds ended = sample.ending != Ending::stopped ? supervision.root_ended
                       : supervision.measured           ? supervision.measured->end
                                                        : program.ended;
@@ -94,8 +95,10 @@ std::vector<CanaryProbe> probes_that_count(std::vector<CanaryProbe> probes, Wind
 void add_witness_trace(Sample& sample, const ProcessTrace& trace) {
   sample.uses_cuda |= !trace.timeline.calls.empty();
   sample.witness_complete &= !has_gaps(trace);
-  if (sample.collection) {
-    append(sample.canary_probes, probes_that_count(trace.canary_probes, sample.collection->during));
+  if (const auto& collection = sample.collection) {
+    const Window during{collection->tracing_began.value_or(collection->during.begin),
+                        collection->during.end};
+    append(sample.canary_probes, probes_that_count(trace.canary_probes, during));
   }
 }
 
@@ -133,10 +136,16 @@ void add_gpu_work(Sample& sample, const Program& program, const Coverage& covera
   sample.is_partial = sample.ending == Ending::stopped || has_window;
   sample.gpu = gpu_work_of(program, sample.is_partial ? std::optional(during) : std::nullopt,
                            has_window ? sample.collection : std::nullopt);
+  if (const ProcessTrace* busiest = busiest_process(program)) {
+    sample.canary_pauses = TimeSet(busiest->timeline.canary_pauses);
+  }
 }
 
 void add_warnings(Sample& sample, const Run& run, const Program& program) {
   sample.warnings = quotations(run.unreadable);
+  for (const std::string& reason : run.supervision.unkept_profiles) {
+    sample.warnings.emplace_back(Reason::profile_not_kept, reason);
+  }
   if (run.supervision.leftovers_ended > 0) {
     sample.warnings.emplace_back(Reason::leftovers_ended);
   }
@@ -183,8 +192,9 @@ Sample measure_counted_part(const Run& run, const std::vector<std::string>& comm
     sample.is_root |= trace->pid == run.supervision.root_pid;
   }
   for (const ProcessTrace* trace : program.recorder_traces) {
-    sample.recorder_attached |=
-        trace->find_notice(format::NoticeCode::attached) != nullptr && !gave_up(*trace);
+    sample.recorder_attached |= trace->source == format::Source::recorder &&
+                                trace->find_notice(format::NoticeCode::attached) != nullptr &&
+                                !gave_up(*trace);
     const Timeline& timeline = trace->timeline;
     for (const Device& device : timeline.devices) {
       if (!timeline.operations.empty() && device.id == timeline.operations.front().device) {
@@ -217,6 +227,9 @@ void share_out_failure(std::vector<Sample>& parts, std::size_t finished) {
 }  // namespace
 
 Run slice_of(Run run, Window window) {
+  if (const auto& traced = run.supervision.traced; traced && window.end <= traced->begin) {
+    std::erase_if(run.traces, [](auto& trace) { return trace.source == format::Source::recorder; });
+  }
   for (ProcessTrace& trace : run.traces) {
     Timeline& timeline = trace.timeline;
     for (std::vector<HostCall>* calls : {&timeline.calls, &timeline.waits}) {
@@ -248,6 +261,22 @@ Run slice_of(Run run, Window window) {
   return run;
 }
 
+Run traced_end_of(Run run) {
+  const Window traced = run.supervision.traced.value();
+  std::map<std::uint32_t, Nanoseconds> attached;
+  for (const ProcessTrace& trace : run.traces) {
+    if (trace.source == format::Source::recorder) {
+      attached[trace.pid] = trace.opened;
+    }
+  }
+  for (ProcessTrace& trace : run.traces) {
+    const Nanoseconds from = attached.contains(trace.pid) ? attached[trace.pid] : traced.end;
+    std::erase_if(trace.timeline.calls, [from](const HostCall& call) { return call.begin < from; });
+  }
+  run.supervision.measured = traced;
+  return slice_of(std::move(run), traced);
+}
+
 std::vector<Sample> measure_parts(const Run& run, const Experiment& experiment,
                                   const ProfilerWindow& profiler_window,
                                   const std::map<std::string, Window>& windows) {
@@ -277,8 +306,15 @@ Sample measure_run(const Run& run, const std::vector<std::string>& command,
                    const ProfilerWindow& window) {
   const auto& measured = run.supervision.measured;
   const Coverage coverage = coverage_of(run, command, window);
-  return measured ? measure_counted_part(slice_of(run, *measured), command, coverage)
-                  : measure_counted_part(run, command, coverage);
+  Sample sample = measured ? measure_counted_part(slice_of(run, *measured), command, coverage)
+                           : measure_counted_part(run, command, coverage);
+  if (run.supervision.traced) {
+    Sample& end =
+        sample.traced_end.emplace_back(measure_counted_part(traced_end_of(run), command, coverage));
+    end.arm.role = Role::reference;
+    end.is_traced_end = true;
+  }
+  return sample;
 }
 
 }  // namespace cuperturb

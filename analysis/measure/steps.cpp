@@ -79,11 +79,9 @@ StepRange steps_within(const std::vector<Window>& windows, Window time) {
           count_of([time](Window step) { return step.end <= time.end; })};
 }
 
-/// Sets the ranges of `steps`. Unless a window is known, whose edges lie in no range, returns the
-/// few steps with a long pause that is none of the GPU's doing.
-std::set<std::size_t> divide_steps(Steps& steps, const std::vector<Window>& windows,
-                                   const std::optional<Collection>& collection,
-                                   const StepTimer& timer) {
+/// Sets the ranges of `steps`. The edges of a known window lie in none.
+void divide_steps(Steps& steps, const std::vector<Window>& windows,
+                  const std::optional<Collection>& collection) {
   std::vector<double> times;
   times.reserve(steps.settled().size());
   for (std::size_t step = steps.warm_up; step < steps.count; ++step) {
@@ -101,23 +99,46 @@ std::set<std::size_t> divide_steps(Steps& steps, const std::vector<Window>& wind
     steps.in_window = steps_within(windows, collection->during).within(steps.settled());
     steps.after =
         steps_within(windows, {collection->resumed, collection->reopened}).within(steps.settled());
-    return {};
   }
+}
+
+/// The few steps with a long pause that is none of the GPU's doing, nor the canary's.
+std::set<std::size_t> steps_with_pauses(const Steps& steps, const std::vector<Window>& windows,
+                                        const std::set<std::size_t>& probed,
+                                        const StepTimer& timer) {
+  const auto length_of = [](Window step) { return static_cast<double>(step.length()); };
   std::set<std::size_t> pauses;
   for (const StepRange stretch : steps.stretches) {
-    const auto first = times.begin() + static_cast<std::ptrdiff_t>(stretch.from - steps.warm_up);
     const double longest =
         std::max(thresholds.pause_factor *
-                     median<double>({first, first + static_cast<std::ptrdiff_t>(stretch.size())}),
+                     median_of(std::span(windows).subspan(stretch.from, stretch.size()), length_of),
                  thresholds.shortest_pause);
     for (std::size_t step = stretch.from; step < stretch.to; ++step) {
-      if (times[step - steps.warm_up] > longest &&
+      if (length_of(windows[step]) > longest && !probed.contains(step) &&
           timer.host_times_in(windows[step]).submitting() > longest) {
         pauses.insert(step);
       }
     }
   }
   return std::ssize(pauses) <= most_pauses ? pauses : std::set<std::size_t>{};
+}
+
+/// The steps that a probe falls into, and the next, which meets cold caches. A window's first step
+/// stays: it may be its only one, and has just waited for the profiler anyway.
+std::set<std::size_t> steps_around_probes(const Steps& steps, const std::vector<Window>& windows,
+                                          const Timeline& host) {
+  std::set<std::size_t> disturbed;
+  for (const Window probe : host.canary_pauses) {
+    const std::size_t step = steps_within(windows, {0, probe.begin}).to;
+    if (step < windows.size() && windows[step].shared_with(probe) > 0 &&
+        static_cast<double>(probe.length()) > thresholds.telling_probe * steps.median_ns) {
+      disturbed.insert(step);
+      if (!steps.in_window || steps.in_window->from != step + 1) {
+        disturbed.insert(step + 1);
+      }
+    }
+  }
+  return disturbed;
 }
 
 void add_blocks(Steps& steps, const std::vector<Window>& windows,
@@ -198,10 +219,21 @@ std::vector<Steps> measure_steps(const Trace& trace, const Places& places, bool 
         .submits = median_of(loop.steps, [](const Step& step) { return step.past - step.first; }),
         .settled_at = windows[warm_up].begin,
         .ended_at = windows.back().end});
-    add_blocks(steps, windows, divide_steps(steps, windows, collection, timer), timer);
+    divide_steps(steps, windows, collection);
+    std::set<std::size_t> left_out = steps_around_probes(steps, windows, trace.host());
+    if (!collection) {
+      left_out.merge(steps_with_pauses(steps, windows, left_out, timer));
+    }
+    add_blocks(steps, windows, left_out, timer);
+    if (steps.blocks.empty()) {
+      loops.pop_back();
+      continue;
+    }
     steps.content =
         content_from(loop.steps[steps.count / 2].first, loop.steps.back().past, submits, trace);
-    const Window typical = steps.typical_in(steps.settled());
+    // Only there can a profiler's own trace show the GPU.
+    const bool has_window = steps.in_window && !steps.blocks_in(*steps.in_window).empty();
+    const Window typical = steps.typical_in(has_window ? *steps.in_window : steps.settled());
     const Burst step = timer.as_a_burst({&typical, 1});
     if (!step.submits.empty()) {
       steps.place = places.of(step);

@@ -16,7 +16,7 @@ bool has_gaps(const ProcessTrace& trace) {
 
 std::vector<Message> trace_warnings(const ProcessTrace& trace, bool was_stopped) {
   const bool is_recorder = trace.source == format::Source::recorder;
-  const std::string library = is_recorder ? "recorder" : "witness";
+  const std::string library = trace.source == format::Source::witness ? "witness" : "recorder";
   const Message process = trace.executable.empty()
                               ? Message{Reason::some_process}
                               : Message{Reason::quoted, base_name(trace.executable)};

@@ -97,7 +97,8 @@ struct GpuTimes {
   double copy_time = 0;
   double host_copy_time = 0;  ///< Of copies that may involve host memory.
   double memset_time = 0;
-  double hidden_copy_time = 0;  ///< Spent beside a kernel or another copy.
+  double closed_graph_time = 0;  ///< Of graphs that were traced as a whole, without their nodes.
+  double hidden_copy_time = 0;   ///< Spent beside a kernel or another copy.
   /// How much sooner the burst would end if work waited only for the host and its own stream.
   /// A slow host leaves this unchanged; a GPU that takes streams in turn raises it.
   double held_back = 0;
@@ -112,10 +113,9 @@ struct GpuTimes {
   [[nodiscard]] double hidden_kernel_time() const { return kernel_time - kernel_busy; }
   /// The time with a kernel or a copy running.
   [[nodiscard]] double busy() const { return kernel_busy + copy_time - hidden_copy_time; }
-  /// With memsets, which seldom run beside anything, as a share of `span`.
-  [[nodiscard]] double busy_share(double span) const {
-    return std::min(1.0, (busy() + memset_time) / span);
-  }
+  /// With memsets and whole graphs, which are taken to run beside nothing.
+  [[nodiscard]] double at_work() const { return busy() + memset_time + closed_graph_time; }
+  [[nodiscard]] double busy_share(double span) const { return std::min(1.0, at_work() / span); }
   void add(const GpuTimes& other, double weight = 1);
 };
 

@@ -64,8 +64,10 @@ struct Parameters {
   std::vector<Metric> metrics;
   /// If set, reference and canary runs are left out where a run takes longer.
   std::optional<double> slow_run_seconds{};
-  /// A slow warm-up then also stands for the baseline of the first round.
+  /// A slow warm-up then stands for the baseline of the first round, as a job's always does.
   bool slow_warmup_counts = false;
+  bool spares_starts = false;  ///< See Experiment::is_job.
+  bool until_sure = false;     ///< Even a job gets rounds until small changes are settled.
   /// How often it was judged before it got more rounds. Each look is a chance of a false finding.
   int earlier_looks = 0;
 };
@@ -149,6 +151,9 @@ struct Experiment {
   Setting setting{};
   /// Checksums of the program, its files and its variables, which a resumed experiment must share.
   std::optional<Setting> checksums{};
+  /// The first run had steps and took seconds. The timed runs of a job carry the canary, and any
+  /// other start is made only to settle an open question.
+  bool is_job = false;
 
   /// As the program gets it in that arm.
   [[nodiscard]] std::vector<std::string> command_in(const Arm& arm) const {

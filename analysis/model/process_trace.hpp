@@ -38,6 +38,7 @@ struct CanaryProbe {
 struct Notice {
   format::NoticeCode code = format::NoticeCode::remark;
   std::string text;
+  Nanoseconds time = 0;
 };
 
 struct ProcessTrace {

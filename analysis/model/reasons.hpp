@@ -19,7 +19,7 @@ enum class Reason {
   no_round, no_profiled_success, workload_has_no_result, rank_left_no_result, witness_absent,
   witness_incomplete, witness_bypassed, witness_missed_launches, recorder_absent, window_missed,
   program_cut_off, window_holds_no_burst, no_common_burst, work_partly_differs, no_reference,
-  no_reference_for_busy, no_gpu_work, no_burst_grows, rank_not_profiled,
+  no_reference_for_busy, no_reference_for_kernels, nothing_held_back, no_gpu_work, no_burst_grows, rank_not_profiled,
   // What clearing a profiler needs
   baseline_loses_process, differs_with_witness, prints_nan, in_a_container, traces_lost, no_sign_of_profiler,
   no_report, range_unmatched, session_not_started, work_never_awaited, less_work_done,
@@ -59,7 +59,7 @@ enum class Reason {
   window_edges_unknown, too_short_to_time, metric_unmatched,
   // Advice that follows from the evidence
   stop_tracing_events, suspect_events, unblock_after, resume_for_rounds, raise_max_time,
-  leave_out_quick, raise_runs, raise_max_runs, raise_slow_run,
+  leave_out_quick, raise_runs, raise_max_runs, raise_slow_run, add_rounds, add_reference,
   labelled, in_arm,
   // The witness's and the recorder's traces
   some_process, trace_cut_short, trace_damaged, trace_lost_records, trace_untimed_work,
@@ -70,7 +70,7 @@ enum class Reason {
   never_run, ran_without_witness, starts_a_container, run_unreadable, run_not_used,
   failed_in_other_part, leftovers_ended, gpu_throttled, gpu_shared, metric_never_matched,
   evidence_missing, output_was_cut, witness_costs, runs_left_out, cold_baseline,
-  checks_need_them, no_causes_sought,
+  checks_need_them, no_causes_sought, job_without_timeline, profile_not_kept,
   // What shows that a profiler was at work
   recorder_attached, window_opened, libraries_loaded, steps_slowed, program_changed, wrote_file,
   cupti_at_work, tracer_attached, events_counted, only_settings,

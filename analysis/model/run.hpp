@@ -44,6 +44,8 @@ struct Collection {
   std::optional<Window> opened_within{};
   std::optional<Window> closed_within{};
   Nanoseconds reopened = Window::all_time().end;  ///< What follows that is no aftermath.
+  /// When a CUPTI client began to trace, which is within `opening`.
+  std::optional<Nanoseconds> tracing_began{};
 
   /// The part of `span` for which opening and closing held the program up.
   [[nodiscard]] Nanoseconds pause_in(Window span) const {

@@ -118,6 +118,7 @@ struct Sample {
   ThreadMasks masks;
   CpuSupply cpus;
   std::vector<CanaryProbe> canary_probes;
+  TimeSet canary_pauses;                       ///< Of the busiest process.
   std::vector<std::optional<double>> metrics;  ///< In the order of Parameters::metrics.
   std::vector<std::vector<double>>
       printed;  ///< The same with every match, or an even part of them.
@@ -131,6 +132,9 @@ struct Sample {
   std::optional<GpuCondition> gpu_condition;
   std::vector<Message> warnings;
 
+  /// If the recorder was attached after the timed steps: what followed, as a reference run.
+  std::vector<Sample> traced_end;
+  bool is_traced_end = false;
   /// The same for each of Experiment::parts, as if the process had run that part alone.
   std::vector<Sample> parts;
   /// Under a launcher, the same for each rank.
@@ -138,6 +142,16 @@ struct Sample {
   std::optional<int> failed_rank;  ///< The first that failed by itself.
   bool is_missing = false;         ///< This rank left no result.
 
+  /// The part of `span` in which a probe, or a profiler that opened or closed, held the program up.
+  [[nodiscard]] double pause_in(Window span) const {
+    Nanoseconds pause = canary_pauses.within(span);
+    if (collection) {
+      const Window opening{std::max(span.begin, collection->opening.begin),
+                           std::min(span.end, collection->opening.end)};
+      pause += collection->pause_in(span) - canary_pauses.within(opening);
+    }
+    return static_cast<double>(pause);
+  }
   [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
   [[nodiscard]] std::pair<Ending, int> outcome() const { return {ending, code}; }
 };

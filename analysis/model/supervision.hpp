@@ -110,6 +110,8 @@ struct Supervision {
   std::optional<GpuCondition> gpu;
   /// The part of the run that counts, where that is not all: from ready, or until asked to stop.
   std::optional<Window> measured{};
+  /// After that: from when the recorder was asked to attach, until it had all that counts.
+  std::optional<Window> traced{};
   /// Processes that outlived a run that went well, and were then ended.
   std::uint64_t leftovers_ended = 0;
   std::vector<ProcessExit> exits{};  ///< Of the first process, and of orphans.
@@ -119,6 +121,8 @@ struct Supervision {
   /// The names of other files that changed: in the run's folder, in the working folder, and where
   /// the profiler's words point.
   std::vector<std::string> written{};
+  /// Why nothing is kept of a trace that the profiler wrote, for each such trace.
+  std::vector<std::string> unkept_profiles{};
 
   [[nodiscard]] bool succeeded() const { return is_success(ending, code); }
 };

@@ -66,6 +66,10 @@ class PerName {
 /// Whether a kernel of this name talks to other GPUs, so that its length includes waiting for them.
 [[nodiscard]] bool is_communication(std::string_view symbol);
 
+inline bool is_canary_kernel(std::string_view symbol) {
+  return symbol.starts_with(format::canary_kernel_prefix);
+}
+
 struct Operation {
   Nanoseconds start = 0;
   Nanoseconds end = 0;
@@ -94,7 +98,7 @@ struct HostCall {
   std::uint64_t subject = 0;
   std::uint64_t amount = 0;
   std::uint32_t thread = 0;
-  std::uint32_t correlation = 0;
+  std::uint32_t correlation = 0;  ///< The witness's submits are numbered from 1.
   NameId api = 0;
   NameId kernel = 0;
   CallKind kind = CallKind::other;
@@ -147,6 +151,7 @@ struct Timeline {
   std::vector<NamedSpan> ranges;
   std::vector<NamedSpan> overheads;
   std::vector<HostProbe> host_probes;
+  std::vector<Window> canary_pauses;  ///< When its probes held the program up.
   std::vector<Device> devices;
   std::unordered_map<std::uint32_t, StreamKind> stream_kinds;
   /// Operations left out of `operations` because their times were missing or impossible.

@@ -28,6 +28,8 @@ struct Verdict {
   Message advice{};  ///< Only where it is not the usual one for the kind or the reason.
   bool needs_more_rounds = false;
   bool is_harmless = false;
+  /// What more rounds would settle is a change that is probably real, or may be large.
+  bool may_matter = false;
   FindingKind kind = FindingKind::slowdown;
   std::vector<Evidence> evidence{};
   std::optional<double> program_cost{};

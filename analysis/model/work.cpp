@@ -18,12 +18,21 @@ void GpuTimes::add(const GpuTimes& other, double weight) {
        {&GpuTimes::kernels, &GpuTimes::kernel_time, &GpuTimes::kernel_busy, &GpuTimes::copy_time,
         &GpuTimes::host_copy_time, &GpuTimes::memset_time, &GpuTimes::hidden_copy_time,
         &GpuTimes::held_back, &GpuTimes::in_stream_overlap, &GpuTimes::communication,
-        &GpuTimes::hidden_communication}) {
+        &GpuTimes::hidden_communication, &GpuTimes::closed_graph_time}) {
     this->*part += weight * other.*part;
   }
   held_back_known &= other.held_back_known;
   has_graph_nodes |= other.has_graph_nodes;
   has_parallel_paths |= other.has_parallel_paths;
+}
+
+bool GpuWork::has_timeline() const {
+  if (loops.empty()) {
+    return whole.gpu.kernels > 0;
+  }
+  const Steps& loop = loops.front();
+  const auto step = loop.sums_in(loop.in_window.value_or(loop.settled())).mean_gpu();
+  return step && step->closed_graph_time == 0;
 }
 
 Window GpuWork::settled() const {

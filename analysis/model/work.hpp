@@ -102,6 +102,8 @@ struct GpuWork {
   Nanoseconds last_wait = 0;
 
   [[nodiscard]] bool empty() const { return submitted.empty(); }
+  /// Whether its main loop, or else a burst, is seen on the GPU kernel by kernel.
+  [[nodiscard]] bool has_timeline() const;
   /// From the end of warm-up to the last wait, or to the end of a loop that nothing follows.
   [[nodiscard]] Window settled() const;
   [[nodiscard]] double settled_time() const { return static_cast<double>(settled().length()); }

@@ -74,6 +74,11 @@ const std::vector<Phrase> of_verdicts{
     {no_reference, "no reference timeline shows what the GPU does without the profiler",
      "See any warnings, and run 'cuperturb doctor'."},
     {no_reference_for_busy, "no reference timeline shows how busy the GPU is", try_doctor},
+    {no_reference_for_kernels, "nothing shows how long the kernels take without the profiler",
+     try_doctor},
+    {nothing_held_back,
+     "The canary passes, and what time is added goes to the host, not to work that waits its "
+     "turn."},
     {no_gpu_work, "The program submits no GPU work."},
     {no_burst_grows, "No burst of GPU work takes longer."},
     {rank_not_profiled, "this rank was not profiled", "Report on a rank that --ranks names."},
@@ -283,6 +288,10 @@ const std::vector<Phrase> of_verdicts{
      "Run more rounds: leave out --quick, or add them with --resume DIR --runs 5."},
     {raise_runs, "Run more rounds (--runs)."},
     {raise_max_runs, "Run more rounds (--max-runs), quieten the machine or raise --threshold."},
+    {add_rounds, "Add rounds with 'cuperturb run --resume DIR --runs 5'."},
+    {add_reference,
+     "'cuperturb run --resume DIR --runs 2' adds a reference run; under --steps the plain run "
+     "ends in one."},
     {raise_slow_run, "Raise --slow-run, or leave out --quick."},
 };
 

@@ -60,6 +60,9 @@ const std::vector<Phrase> of_warnings{
     {runs_left_out, "A run took over {:g} s, so --quick left out these runs: {}.{}{}{} {}"},
     {cold_baseline, " The baseline ran first, and may have met cold caches."},
     {checks_need_them, " These checks need them, and are inconclusive: {}."},
+    {job_without_timeline,
+     "No run shows each kernel on the GPU, so causes there were not looked for. {}"},
+    {profile_not_kept, "the profiler's own trace is not used: {}"},
     {no_causes_sought, " Causes on the GPU were not looked for."},
 
     // What shows that a profiler was at work

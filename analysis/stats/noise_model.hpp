@@ -19,6 +19,7 @@ struct StepNoise {
   double host_faster = 0;
   Steadiness steadiness = Steadiness::unknown;
   double unknown_processes = 2;  ///< How often the spread between processes counts.
+  double host_share = 1;         ///< Of a step, in which the GPU does not hold the host up.
 };
 
 /// One quantity in the two runs of a round.
@@ -99,9 +100,14 @@ double error_of_series(std::span<const Total> series);
 /// The hosts' part is known only if both runs have probes in `range`.
 StepNoise noise_between(const Steps& baseline, const Steps& profiled, StepRange range);
 
+/// The same where the steps of `control`, which no profiler disturbs, show how far the two
+/// processes differ anyway.
+StepNoise noise_beside_control(StepNoise noise, const Steps& baseline, const Steps& profiled,
+                               StepRange range, StepRange control);
+
 /// Judges pairs that all have their StepNoise, with the prior spread between processes in place of
-/// the rounds' own. It finds only large effects, and rules out only their opposites. `strictness`
-/// is in standard errors.
+/// the rounds' own. It finds only large effects. It rules out their opposites, and what lies beyond
+/// its interval. `strictness` is in standard errors.
 Decision decide_by_prior(std::span<const Paired> pairs, double threshold, double strictness);
 
 }  // namespace cuperturb

@@ -51,13 +51,20 @@ std::vector<Paired> without_odd_round(std::vector<Paired> pairs) {
   return pairs;
 }
 
+bool all_have_steps(const std::vector<Paired>& pairs) {
+  return std::ranges::all_of(pairs, [](auto& pair) { return pair.noise.has_value(); });
+}
+
+double strictness_of(const DecisionRule& rule) {
+  return boost::math::quantile(
+      boost::math::complement(boost::math::normal(), false_finding_rate / (2 * rule.comparisons)));
+}
+
 /// What few rounds, or rounds of which one is odd, leave open although the effect is large.
 std::optional<Decision> decide_on_large_effect(const std::vector<Paired>& pairs,
                                                const DecisionRule& rule) {
-  const bool has_steps =
-      std::ranges::all_of(pairs, [](auto& pair) { return pair.noise.has_value(); });
-  const double strictness = boost::math::quantile(
-      boost::math::complement(boost::math::normal(), false_finding_rate / (2 * rule.comparisons)));
+  const bool has_steps = all_have_steps(pairs);
+  const double strictness = strictness_of(rule);
   if (has_steps) {
     if (const Decision all = decide_by_prior(pairs, rule.threshold, strictness);
         finds(all) || pairs.size() == 1) {
@@ -147,6 +154,15 @@ Decision PairedRounds::decide(std::span<const Paired> pairs, Quantity quantity) 
                        ? Reason::host_changed
                        : Reason::one_pair_of_steps;
     return *large;
+  }
+  // So few rounds say less of their own spread than the prior does.
+  if (decision.rounds < rounds_for_a_test && all_have_steps(valid)) {
+    const Decision by_prior = decide_by_prior(valid, rule_.threshold, strictness_of(rule_));
+    if (by_prior.high.value() / by_prior.low.value() <
+            decision.high.value() / decision.low.value() &&
+        decision.increase != Status::ruled_out) {
+      return by_prior;
+    }
   }
   return decision;
 }

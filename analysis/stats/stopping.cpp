@@ -1,12 +1,13 @@
 // When an experiment examines its data, and when a profiler needs no more rounds.
 #include <algorithm>
+#include <numeric>
 
 #include "analysis/stats/paired_rounds.hpp"
 
 namespace cuperturb {
 namespace {
 
-// Each hang costs a whole timeout, so it is repeated as little as possible.
+// Each hang costs a whole timeout, so it is repeated as little as possible. So is a job's crash.
 constexpr int rounds_to_confirm_a_hang = 2;
 constexpr int rounds_to_confirm_a_crash = 3;
 
@@ -23,6 +24,20 @@ bool was_found(std::span<const Verdict> verdicts, FindingKind kind) {
 // Launch cost is too noisy to be worth waiting for.
 bool prolongs_experiment(const Verdict& verdict) {
   return verdict.needs_more_rounds && verdict.kind != FindingKind::launch_overhead;
+}
+
+bool gets_few_rounds(const Experiment& experiment) {
+  return experiment.is_job && !experiment.parameters.until_sure;
+}
+
+/// Once a step is known to be slower, how its parts share the blame is not worth a start.
+bool is_worth_a_round(const Verdict& verdict, std::span<const Verdict> verdicts) {
+  const FindingKind kind = verdict.kind;
+  const bool is_of_speed = kind == FindingKind::slowdown || kind == FindingKind::residual;
+  const bool is_grave =
+      kind == FindingKind::hang || kind == FindingKind::crash || kind == FindingKind::work_change;
+  return verdict.needs_more_rounds && (is_grave || (is_of_speed && verdict.may_matter)) &&
+         !was_found(verdicts, FindingKind::slowdown);
 }
 
 int profiled_arms(const Experiment& experiment) {
@@ -48,6 +63,14 @@ std::vector<int> planned_looks(const Experiment& experiment) {
   }
   std::vector<int> looks;
   const int first = first_look(experiment);
+  if (gets_few_rounds(experiment)) {
+    looks.resize(first);
+    std::iota(looks.begin(), looks.end(), 1);
+    return looks;
+  }
+  if (experiment.is_job && parameters.max_runs > 1) {
+    looks.push_back(1);
+  }
   if (first < parameters.max_runs) {
     looks.push_back(first);
   }
@@ -82,12 +105,15 @@ bool is_settled(std::span<const Verdict> verdicts, int round, const Experiment& 
   if (experiment.parameters.runs) {
     return false;
   }
-  if (round >= rounds_to_confirm_a_crash && was_found(verdicts, FindingKind::crash)) {
-    return true;
+  if (was_found(verdicts, FindingKind::hang) || was_found(verdicts, FindingKind::crash)) {
+    return round >= (experiment.is_job ? rounds_to_confirm_a_hang : rounds_to_confirm_a_crash);
   }
   const std::vector<int> looks = planned_looks(experiment);
   return std::binary_search(looks.begin(), looks.end(), round) &&
-         std::none_of(verdicts.begin(), verdicts.end(), prolongs_experiment);
+         std::ranges::none_of(verdicts, [&](const Verdict& verdict) {
+           return gets_few_rounds(experiment) ? is_worth_a_round(verdict, verdicts)
+                                              : prolongs_experiment(verdict);
+         });
 }
 
 }  // namespace cuperturb

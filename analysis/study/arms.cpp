@@ -41,6 +41,11 @@ std::vector<RunPair> pair_with_baseline(std::span<const Sample> runs, const Arm&
 Unprofiled unprofiled_runs(std::span<const Sample> runs) {
   Unprofiled found{runs_of(runs, {Role::baseline}), runs_of(runs, {Role::reference})};
   std::erase_if(found.baselines, [](const Sample* run) { return !run->succeeded(); });
+  for (const Sample* run : found.baselines) {
+    if (!run->traced_end.empty() && run->traced_end.front().gpu.has_timeline()) {
+      found.references.push_back(&run->traced_end.front());
+    }
+  }
   std::erase_if(found.references,
                 [](const Sample* run) { return !run->succeeded() || !run->recorder_attached; });
   return found;

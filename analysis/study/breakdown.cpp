@@ -66,7 +66,8 @@ void add_gpu_time(BreakdownRow& row, const Arms& arms, const Subject& subject) {
   if (evidence.baseline > 0 && evidence.profiled) {
     evidence.ratio = *evidence.profiled / *evidence.baseline;
   }
-  if (evidence.baseline) {
+  if (evidence.baseline || (evidence.profiled && arms.references.empty())) {
+    evidence.rounds = std::max(evidence.rounds, 1);
     row.measurements.push_back(std::move(evidence));
   }
 }
@@ -116,8 +117,10 @@ std::vector<BreakdownRow> breakdown_of(const Comparison& comparison) {
   if (arms.pairs.empty()) {
     return {};
   }
-  const GpuWork& fullest =
-      (arms.references.empty() ? arms.pairs.front().baseline : arms.references.front())->gpu;
+  const auto [baseline, profiled] = arms.pairs.front();
+  const GpuWork& fullest = !arms.references.empty()       ? arms.references.front()->gpu
+                           : profiled->gpu.has_timeline() ? profiled->gpu
+                                                          : baseline->gpu;
   return rows_for(fullest, [&](BreakdownRow& row, const Subject& subject) {
     row.profiler = comparison.profiler->name;
     const auto bursts = comparison.paired(

@@ -21,6 +21,14 @@ double untraced_span(const BurstKey& key, const GpuWork& traced, const Runs& bas
   });
 }
 
+/// A timeline of a window, or of a run's end, stands for all the settled submits of the baselines.
+double scale_to(const Runs& baselines, const Sample& traced) {
+  const double own = traced.gpu.whole.settled.count;
+  return traced.is_partial && own > 0
+             ? median_of(baselines, [](auto* run) { return run->gpu.whole.settled.count; }) / own
+             : 1;
+}
+
 Costs untraced_costs(const GpuWork& traced, const Runs& baselines) {
   Costs costs;
   std::map<CauseKind, double> sums;
@@ -41,9 +49,16 @@ Costs untraced_costs(const GpuWork& traced, const Runs& baselines) {
 }
 
 Costs costs_in_all(const Unprofiled& runs) {
-  Costs common = untraced_costs(runs.references.front()->gpu, runs.baselines);
+  const auto costs_in = [&runs](const Sample& traced) {
+    Costs costs = untraced_costs(traced.gpu, runs.baselines);
+    for (auto& [kind, cost] : costs) {
+      cost.ns *= scale_to(runs.baselines, traced);
+    }
+    return costs;
+  };
+  Costs common = costs_in(*runs.references.front());
   for (std::size_t index = 1; index < runs.references.size(); ++index) {
-    Costs others = untraced_costs(runs.references[index]->gpu, runs.baselines);
+    Costs others = costs_in(*runs.references[index]);
     for (auto& [kind, cost] : common) {
       cost.ns = std::min(cost.ns, others[kind].ns);
     }
@@ -57,7 +72,8 @@ double time_without_gpu(const Unprofiled& runs, double working_ns) {
     return runs.baselines.front()->gpu.empty() ? working_ns : 0;
   }
   const GpuTimes& busy = runs.references.front()->gpu.whole.gpu;
-  return working_ns - busy.kernel_busy - busy.copy_time;
+  return working_ns -
+         scale_to(runs.baselines, *runs.references.front()) * (busy.kernel_busy + busy.copy_time);
 }
 
 /// Settles whether late threads are owed to their CPUs, and returns what is wrong with those.

@@ -11,6 +11,7 @@
 #include "analysis/model/symbols.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/breakdown.hpp"
+#include "analysis/study/open_questions.hpp"
 #include "analysis/study/secrets.hpp"
 
 namespace cuperturb {
@@ -25,9 +26,7 @@ std::vector<Evidence> phase_times_of(const Comparison& comparison) {
   };
   if (!comparison.steps.loops.empty()) {
     const auto times = comparison.paired([](const Sample& run) {
-      const Window warm_up{run.gpu.first_submit, run.gpu.settled().begin};
-      return static_cast<double>(warm_up.length() -
-                                 run.collection.value_or(Collection{}).pause_in(warm_up));
+      return run.gpu.warm_up_time() - run.pause_in({run.gpu.first_submit, run.gpu.settled().begin});
     });
     add_measurement(rows, comparison, times, warm_up_metric);
   }
@@ -97,10 +96,27 @@ Reason way_to_more_rounds(const Experiment& experiment) {
   const StopReason stop = experiment.stop_reason;
   return stop == StopReason::interrupted || stop == StopReason::unfinished
              ? Reason::resume_for_rounds
-         : stop == StopReason::out_of_time        ? Reason::raise_max_time
-         : experiment.parameters.slow_run_seconds ? Reason::leave_out_quick
-         : experiment.parameters.runs             ? Reason::raise_runs
-                                                  : Reason::raise_max_runs;
+         : stop == StopReason::out_of_time                        ? Reason::raise_max_time
+         : experiment.is_job && !experiment.parameters.until_sure ? Reason::add_rounds
+         : experiment.parameters.slow_run_seconds                 ? Reason::leave_out_quick
+         : experiment.parameters.runs                             ? Reason::raise_runs
+                                                                  : Reason::raise_max_runs;
+}
+
+/// For a job that was spared its reference run.
+void offer_reference(Study& study, bool lacks_any_timeline) {
+  for (Judgement& judgement : study.judgements) {
+    for (Verdict& verdict : judgement.verdicts) {
+      const Reason reason = verdict.reason.reason;
+      if (reason == Reason::no_reference || reason == Reason::no_reference_for_busy ||
+          reason == Reason::no_reference_for_kernels) {
+        verdict.advice = Reason::add_reference;
+      }
+    }
+  }
+  if (lacks_any_timeline) {
+    study.warnings.emplace_back(Reason::job_without_timeline, Reason::add_reference);
+  }
 }
 
 void name_workload(Study& study, const std::string& workload) {
@@ -138,6 +154,7 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
                        const std::string& workload) {
   Study study{.warnings = experiment_warnings(experiment, runs)};
   ExperimentSummary& summary = study.figures.experiment.emplace(summary_of(experiment, runs));
+  Unprofiled unprofiled = unprofiled_runs(runs);
   for (std::size_t index = 0; index < experiment.profilers.size(); ++index) {
     const Profiler& profiler = experiment.profilers[index];
     const Comparison comparison = compare_arms(experiment, runs, index);
@@ -150,10 +167,18 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
                                  measurements_of(comparison), phase_times_of(comparison),
                                  step_summary_of(comparison, study.judgements.back().verdicts)});
     append(study.figures.breakdown, breakdown_of(comparison));
+    if (experiment.is_job && unprofiled.references.empty() && !comparison.arms.pairs.empty() &&
+        comparison.arms.pairs.front().profiled->gpu.has_timeline() &&
+        is_true_to_gpu_work(study.judgements.back().verdicts)) {
+      // It disturbs no more than the recorder would.
+      unprofiled.references = {comparison.arms.pairs.front().profiled};
+    }
   }
   summary.provisional = summary.rounds == 1;
 
-  const Unprofiled unprofiled = unprofiled_runs(runs);
+  if (experiment.is_job && std::ranges::count(runs, Arm{Role::reference}, &Sample::arm) == 0) {
+    offer_reference(study, unprofiled.references.empty());
+  }
   study.causes = causes_in(unprofiled);
   if (!unprofiled.references.empty()) {
     study.figures.kernel_questions =

@@ -98,7 +98,8 @@ struct RunSource {
 
   [[nodiscard]] std::filesystem::path folder_of(const Sample& run) const {
     const auto entry = std::ranges::find_if(experiment.runs, [&run](const RunEntry& known) {
-      return known.arm == run.arm && known.round == run.round;
+      return run.is_traced_end ? known.arm == Arm{Role::baseline}
+                               : known.arm == run.arm && known.round == run.round;
     });
     return rank ? run_folder(folder, *entry) / rank_folder_name(*rank) : run_folder(folder, *entry);
   }
@@ -106,6 +107,9 @@ struct RunSource {
   /// As much of the run as the verdicts rest on.
   [[nodiscard]] Run counted_part_of(const Sample& sample) const {
     Run run = read_run(folder_of(sample));
+    if (sample.is_traced_end) {
+      return traced_end_of(std::move(run));
+    }
     const std::optional<Window> window =
         part.empty() ? run.supervision.measured
                      : read_named_windows(folder_of(sample) / parts_file_name)[part];

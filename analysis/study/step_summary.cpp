@@ -5,6 +5,7 @@
 #include "analysis/checks/speed.hpp"
 #include "analysis/model/lists.hpp"
 #include "analysis/study/breakdown.hpp"
+#include "analysis/study/open_questions.hpp"
 
 namespace cuperturb {
 
@@ -50,23 +51,20 @@ std::optional<StepSummary> step_summary_of(const Comparison& comparison,
   summary.steadiness =
       time.by_prior ? step.rounds.front().noise.value().steadiness : Steadiness::rounds;
 
-  const auto reference = step.mean_reference();
-  if (reference) {
-    summary.baseline_gpu_busy = reference->busy_share(summary.baseline_ns);
+  // Where only one arm has a timeline, the GPU is taken to work as long in the other.
+  const bool has_reference = !step.references.empty();
+  const bool is_alike = has_reference ? !changes_gpu_work(verdicts) : is_true_to_gpu_work(verdicts);
+  const auto at_work = step.gpu_at_work();
+  const double own = median_of(
+      step.rounds, [](const BurstRound& round) { return round.profiled_at_work.value_or(0); });
+  if (at_work && (has_reference || is_alike)) {
+    summary.baseline_gpu_busy = std::min(1.0, *at_work / summary.baseline_ns);
   }
-  // Without its own timeline, the profiled GPU is taken to work as long as the reference's.
-  const bool changes_gpu = std::ranges::any_of(verdicts, [](const Verdict& verdict) {
-    return verdict.status == Status::found &&
-           (verdict.kind == FindingKind::serialization ||
-            verdict.kind == FindingKind::overlap_loss || verdict.kind == FindingKind::kernel_time ||
-            verdict.kind == FindingKind::work_change);
-  });
-  if (step.has_own_timeline()) {
-    summary.profiled_gpu_busy = median_of(step.rounds, [&summary](const BurstRound& round) {
-      return round.profiled_gpu->busy_share(summary.profiled_ns);
-    });
-  } else if (reference && !changes_gpu) {
-    summary.profiled_gpu_busy = reference->busy_share(summary.profiled_ns);
+  // A whole graph counts with the gaps between its nodes, which a reference's figure leaves out.
+  if (step.has_own_timeline() || (own > 0 && !has_reference)) {
+    summary.profiled_gpu_busy = std::min(1.0, own / summary.profiled_ns);
+  } else if (at_work && is_alike) {
+    summary.profiled_gpu_busy = std::min(1.0, *at_work / summary.profiled_ns);
   }
   return summary;
 }

@@ -13,11 +13,18 @@ inline constexpr const char* recorder_mode = "CUPERTURB_RECORDER_MODE";
 /// The libcupti to load when the program has not loaded one itself.
 inline constexpr const char* cupti_path = "CUPERTURB_CUPTI_PATH";
 
-/// Set to 1, the witness runs the canary. That disturbs the program: never time such a run.
+/// Set to 1, the witness runs the canary. Each probe holds the program up.
 inline constexpr const char* canary = "CUPERTURB_CANARY";
 
 /// Set to 1 as well, the canary goes on probing to the end, for a profiler that starts late.
 inline constexpr const char* canary_throughout = "CUPERTURB_CANARY_THROUGHOUT";
+
+/// Set to 1 as well, it stays on duty to the end, and probes when a profiler opens its window.
+inline constexpr const char* canary_at_windows = "CUPERTURB_CANARY_AT_WINDOWS";
+
+/// The recorder's path. While the canary is on duty, the witness loads it into the running program
+/// once format::attach_file_name has appeared in the folder of traces.
+inline constexpr const char* late_recorder = "CUPERTURB_LATE_RECORDER";
 
 /// Set to 1, the witness counts launches, so that cuperturb_await_launches() can wait for them.
 inline constexpr const char* count_launches = "CUPERTURB_COUNT_LAUNCHES";

@@ -127,20 +127,31 @@ struct Finding {
 
 /// What further experiments showed that a finding depends on.
 struct Explanation {
+  /// Profiled over baseline, of a step or else of the program's time.
+  struct Cost {
+    double ratio = 1;
+    std::optional<double> low{};
+    std::optional<double> high{};
+  };
+
   struct Trial {
     std::string change;  ///< Against the last trial that still had the finding.
     Status status = Status::inconclusive;
-    std::string folder;  ///< Its experiment, within the first one's folder.
+    std::string folder;   ///< Its experiment, within the first one's folder.
+    std::string hides{};  ///< What the profile no longer shows; empty if nothing, or unknown.
+    std::optional<Cost> cost{};
   };
 
   std::string profiler;
   FindingKind kind = FindingKind::slowdown;
   std::vector<std::string> conditions{};  ///< Without any one of them the finding is gone.
   std::vector<std::string> undecided{};   ///< Those whose trial was inconclusive or failed.
-  /// A full experiment ran it and cleared it of the finding. Empty if none was.
+  /// An experiment ran it and cleared it of the finding. Empty if none was.
   std::string clean_command{};
   std::vector<std::string> remaining{};  ///< The kinds that were still found under it.
   std::vector<Trial> trials{};
+  std::optional<Cost> cost{};   ///< Of the profiler as it was given.
+  bool is_provisional = false;  ///< Each trial was one start of a job.
 };
 
 /// Why work runs in turn, or the GPU idles, whatever the profiler does.

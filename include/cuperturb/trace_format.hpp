@@ -17,15 +17,25 @@ namespace cuperturb::format {
 inline constexpr std::array<char, 8> file_magic{'C', 'U', 'P', 'T', 'R', 'A', 'C', 'E'};
 inline constexpr std::uint32_t chunk_magic = 0x4B4E4843;  // "CHNK"
 inline constexpr std::uint16_t major_version = 1;
-inline constexpr std::uint16_t minor_version = 5;
+inline constexpr std::uint16_t minor_version = 6;
 inline constexpr std::size_t word_bytes = 8;
 /// Chunks start on multiples of this, so a reader can find the next one after a damaged one.
 inline constexpr std::size_t chunk_alignment = 4096;
 inline constexpr const char* file_extension = ".cptrace";
 /// Beside the traces. Each line is "MONOTONIC_NS PID WAITING_PID WAIT_STATUS".
 inline constexpr const char* exits_file_name = "exits";
+/// Beside them too, and empty. It asks the witness to attach the recorder.
+inline constexpr const char* attach_file_name = "attach";
+/// The names of the canary's kernels begin so.
+inline constexpr const char* canary_kernel_prefix = "cuperturb_canary_";
 
-enum class Source : std::uint16_t { witness = 1, recorder = 2 };
+enum class Source : std::uint16_t {
+  witness = 1,
+  recorder = 2,
+  /// What an experiment keeps of another profiler's trace. An operation's `correlation` is the
+  /// number of its call among the witness's submits, counted from 1 in the order of time.
+  profiler = 3,
+};
 
 /// One moment on both clocks. Records hold the writer's own "ticks"; readers map them to
 /// CLOCK_MONOTONIC through every pair in the file. With fewer than two, a tick is a nanosecond.
@@ -128,7 +138,7 @@ struct ClockRecord {
 
 enum class NoticeCode : std::uint32_t {
   remark = 0,       ///< Worth telling; nothing is missing.
-  attached = 1,     ///< The recorder works. The text is its mode.
+  attached = 1,     ///< The recorder works. The text is its mode, or a profiler's format.
   stood_aside = 2,  ///< Another CUPTI client owns the process.
   failed = 3,       ///< Collection stopped or never began.
   /// The witness saw a tool arrive in the process. The text is its library's file name.

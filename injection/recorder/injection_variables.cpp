@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "cuperturb/environment.hpp"
 #include "injection/recorder/shared_library.hpp"
 
 namespace cuperturb::recorder {
@@ -19,7 +20,8 @@ bool is_unset(const char* variable) {
 
 void claim_injection_variables() {
   const std::string& path = recorder_path();
-  if (other_injected_tool()) {
+  // In a running program, other threads may be reading the environment.
+  if (other_injected_tool() || !is_unset(environment::late_recorder)) {
     return;
   }
   for (const char* variable : {driver_variable, nvtx_variable}) {

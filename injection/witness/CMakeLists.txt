@@ -13,6 +13,7 @@ add_library(cuperturb_witness SHARED
   getenv.cpp
   host_probe.cpp
   kernel_names.cpp
+  late_recorder.cpp
   launch_count.cpp
   lifecycle.cpp
   modules.cpp

@@ -1,7 +1,6 @@
 #include "injection/witness/canary.hpp"
 
 #include <pthread.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -14,6 +13,7 @@
 #include "injection/common/trace_writer.hpp"
 #include "injection/witness/canary_probe.hpp"
 #include "injection/witness/capture.hpp"
+#include "injection/witness/gate.hpp"
 #include "injection/witness/pending_work.hpp"
 
 namespace cuperturb::witness {
@@ -23,47 +23,18 @@ using format::CallKind;
 
 constexpr unsigned early_probes = 6;
 constexpr std::uint64_t between_late_probes_ns = 100'000'000;
-/// A held thread may own a lock that the probe needs, such as the loader's.
-constexpr std::uint64_t longest_hold_ns = 5'000'000'000;
 
-/// Keeps the program's calls and a probe apart. Each side announces itself before it looks for
-/// the other, so at least one of them sees the other.
-class Gate {
- public:
-  void enter() {
-    constexpr useconds_t pause_us = 200;
-    const std::uint64_t give_up_ns = injection::monotonic_ns() + longest_hold_ns;
-    ++inside_;
-    while (closed_ && !breached_) {
-      usleep(pause_us);
-      if (injection::monotonic_ns() > give_up_ns) {
-        breached_ = true;
-      }
-    }
-  }
-  void leave() { --inside_; }
+/// Only the first window with work in it is judged.
+constexpr unsigned probed_windows = 3;
 
-  bool try_close() {
-    if (closed_.exchange(true)) {
-      return false;
-    }
-    breached_ = false;
-    const bool is_empty = inside_ == 0;
-    closed_ = is_empty;
-    return is_empty;
-  }
-  void open() { closed_ = false; }
-  [[nodiscard]] bool was_breached() const { return breached_; }
-
- private:
-  std::atomic<int> inside_{0};
-  std::atomic<bool> closed_{false};
-  std::atomic<bool> breached_{false};
-};
+/// Asking the driver before every submit would slow the window down, so only its first one asks.
+enum class WindowProbe { just_opened, awaits_a_wait, not_due };
 
 struct CanaryState {
-  Gate gate;
   bool probes_throughout = false;
+  bool probes_at_windows = false;
+  std::atomic<unsigned> windows{0};
+  std::atomic<WindowProbe> window{WindowProbe::not_due};
   std::atomic<unsigned> probes_made{0};
   std::atomic<std::uint64_t> late_probe_due_ns{0};
 
@@ -107,34 +78,50 @@ bool is_set(const char* variable) {
 
 /// Under the lock.
 bool is_probe_due() {
-  return (canary.probes_made < early_probes && canary.waits >= canary.wait_of_next_probe) ||
+  return canary.window != WindowProbe::not_due ||
+         (canary.probes_made < early_probes && canary.waits >= canary.wait_of_next_probe) ||
          (canary.probes_throughout && canary.waits != 0 &&
           injection::monotonic_ns() >= canary.late_probe_due_ns);
 }
 
 /// Under the lock. If it says yes, the gate is closed and the caller must probe.
 bool claim_due_probe() {
-  if (!is_probe_due() || !canary.gate.try_close()) {
+  if (!is_probe_due() || !program_gate.try_close()) {
     return false;
   }
   if (is_any_capture_open() || !canary.pending.has_all_ended()) {
-    canary.gate.open();
+    program_gate.open();
     return false;
   }
   canary.wait_of_next_probe = 2 * canary.waits;
+  canary.window = WindowProbe::not_due;
   return true;
 }
 
 void run_claimed_probe() {
   for (format::CanaryRecord record : probe_concurrency()) {
-    if (canary.gate.was_breached() && record.outcome == format::CanaryOutcome::serialized) {
+    if (program_gate.was_breached() && record.outcome == format::CanaryOutcome::serialized) {
       record.outcome = format::CanaryOutcome::error;
     }
     injection::append(record);
   }
   canary.late_probe_due_ns = injection::monotonic_ns() + between_late_probes_ns;
-  canary_detail::is_enabled = ++canary.probes_made < early_probes || canary.probes_throughout;
-  canary.gate.open();
+  canary_detail::is_enabled =
+      ++canary.probes_made < early_probes || canary.probes_throughout || canary.probes_at_windows;
+  program_gate.open();
+}
+
+/// Opening takes a profiler so long that the GPU is idle, and a probe then costs no step.
+void probe_before_first_submit() {
+  bool probes = false;
+  with_canary_lock([&] {
+    WindowProbe expected = WindowProbe::just_opened;
+    probes = canary.window.compare_exchange_strong(expected, WindowProbe::awaits_a_wait) &&
+             claim_due_probe();
+  });
+  if (probes) {
+    run_claimed_probe();
+  }
 }
 
 }  // namespace
@@ -142,15 +129,26 @@ void run_claimed_probe() {
 void start_canary() {
   if (is_set(environment::canary)) {
     std::construct_at(&canary);
+    std::construct_at(&program_gate);
+    canary.probes_at_windows = is_set(environment::canary_at_windows);
     canary.probes_throughout = is_set(environment::canary_throughout);
     canary_detail::is_enabled = true;
   }
 }
 
+void note_profilers_window(bool is_open) {
+  const bool probes = is_open && (canary.probes_at_windows || canary.probes_throughout) &&
+                      ++canary.windows <= probed_windows;
+  canary.window = probes ? WindowProbe::just_opened : WindowProbe::not_due;
+}
+
 void canary_before_call(const format::CallRecord& call, Effect effect) {
   const injection::HostStateGuard guard;
+  if (canary.window == WindowProbe::just_opened && is_submission(call)) {
+    probe_before_first_submit();
+  }
   if (!is_wait(call)) {
-    canary.gate.enter();
+    program_gate.enter();
   }
   if (effect == Effect::destroys_stream) {
     with_canary_lock([&] { canary.pending.stream_goes(call.stream); });
@@ -168,11 +166,11 @@ void canary_after_call(const format::CallRecord& call) {
       canary.submitted_since_wait = true;
     });
   }
-  if (call.call == CallKind::profiler_start) {
-    canary.late_probe_due_ns = 0;
+  if (call.call == CallKind::profiler_start || call.call == CallKind::profiler_stop) {
+    note_profilers_window(call.call == CallKind::profiler_start);
   }
   if (!is_wait(call)) {
-    canary.gate.leave();
+    program_gate.leave();
   }
   bool probes = false;
   if (took_effect && waits_for_work(call)) {

@@ -7,6 +7,7 @@
 #include <utility>
 #include "injection/common/host_state.hpp"
 #include "injection/common/trace_writer.hpp"
+#include "injection/witness/canary.hpp"
 #include "injection/witness/lifecycle.hpp"
 #include "injection/witness/modules.hpp"
 #include "injection/witness/ticks.hpp"
@@ -58,8 +59,9 @@ int call_and_note(const CuptiFunction& function, void* target, const CuptiArgume
     are_records_taken = true;
   } else if (std::ranges::count(kernel_kinds, kind) > 0) {
     const injection::HostStateGuard guard;
-    injection::append(
-        format::CuptiClientRecord{{}, function.action == ClientAction::enables ? 1U : 0U, ticks()});
+    const bool is_on = function.action == ClientAction::enables;
+    injection::append(format::CuptiClientRecord{{}, is_on ? 1U : 0U, ticks()});
+    note_profilers_window(is_on);
   }
   return result;
 }

@@ -15,6 +15,7 @@
 #include "injection/witness/getenv.hpp"
 #include "injection/witness/host_probe.hpp"
 #include "injection/witness/kernel_names.hpp"
+#include "injection/witness/late_recorder.hpp"
 #include "injection/witness/launch_count.hpp"
 #include "injection/witness/polling.hpp"
 #include "injection/witness/symbols.hpp"
@@ -37,6 +38,7 @@ void begin_trace() {
   if (injection::open_trace(format::Source::witness, ticks)) {
     record_thread_start(0, {}, 0);
     start_canary();
+    start_late_recorder(is_forked_child);
   }
 }
 

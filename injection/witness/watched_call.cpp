@@ -10,6 +10,7 @@
 #include "injection/witness/capture.hpp"
 #include "injection/witness/host_probe.hpp"
 #include "injection/witness/kernel_names.hpp"
+#include "injection/witness/late_recorder.hpp"
 #include "injection/witness/launch_count.hpp"
 #include "injection/witness/lifecycle.hpp"
 #include "injection/witness/polling.hpp"
@@ -189,6 +190,7 @@ Result watch_call(const Entry& entry, DriverFunction target, const Arguments& ar
   count_launch(call.record);
   if (canary_attends) {
     canary_after_call(call.record);
+    attach_recorder_if_asked(call.record.call);
   }
   if (by_program) {
     probe_host_if_due(call.record.call, ticks());

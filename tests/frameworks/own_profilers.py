@@ -5,11 +5,14 @@ import statistics
 import tempfile
 import time
 
+import own_clock
+
 parser = argparse.ArgumentParser()
 parser.add_argument("profiler", choices=["torch", "jax", "proton"])
 parser.add_argument("--steps", type=int, default=600)
 parser.add_argument("--window", type=int, nargs=2, default=[200, 300], metavar=("FIRST", "END"))
 parser.add_argument("--profile", action="store_true")
+parser.add_argument("--trace", help="where torch.profiler saves its trace")
 options = parser.parse_args()
 LAYERS = 20
 WARM_UP = 20
@@ -29,7 +32,9 @@ def in_torch(folder):
         from triton import profiler as proton
 
         return step, lambda: proton.start(f"{folder}/profile"), proton.finalize
-    session = torch.profiler.profile()
+    session = torch.profiler.profile(
+        on_trace_ready=lambda done: done.export_chrome_trace(options.trace or f"{folder}/trace.json")
+    )
     return step, session.start, session.stop
 
 
@@ -58,5 +63,6 @@ with tempfile.TemporaryDirectory() as output:
         began = time.perf_counter()
         step()
         times.append(time.perf_counter() - began)
+        own_clock.tick()
 parts = {"before": times[WARM_UP:first], "in": times[first:end], "after": times[end:]}
 print(*(f"{name} {1e3 * statistics.mean(part):.3f} ms" for name, part in parts.items() if part))

@@ -2,6 +2,7 @@
 
 import time
 
+import own_clock
 import torch
 from transformers import LlamaConfig, LlamaForCausalLM
 
@@ -15,6 +16,11 @@ with torch.device("cuda"):
     model = LlamaForCausalLM(config).to(torch.bfloat16).eval()
 
 
+def note_token(_, scores):
+    own_clock.tick()
+    return scores
+
+
 def generate(prompt_length):
     prompt = torch.randint(3, config.vocab_size, (2, prompt_length), device="cuda")
     model.generate(
@@ -24,6 +30,7 @@ def generate(prompt_length):
         max_new_tokens=TOKENS,
         do_sample=True,
         pad_token_id=0,
+        logits_processor=[note_token],
     )
     torch.cuda.synchronize()
 

@@ -3,6 +3,7 @@
 import argparse
 import time
 
+import own_clock
 import torch
 
 parser = argparse.ArgumentParser()
@@ -69,8 +70,10 @@ for number in range(1, options.steps + 1):
     loss = step()
     if not options.no_wait or number in (WARM_UP, options.steps):
         loss.item()
+    own_clock.tick()
     if number == WARM_UP:
         start = time.perf_counter()
     elif number > WARM_UP and options.evaluate and number % options.evaluate == 0:
         start += evaluate()
 print(f"{1e3 * (time.perf_counter() - start) / (options.steps - WARM_UP):.3f} ms a step")
+print(f"result: {loss.item():.4f}")

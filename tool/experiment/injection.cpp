@@ -1,7 +1,10 @@
 #include "tool/experiment/injection.hpp"
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+
 #include "cuperturb/environment.hpp"
+#include "tool/experiment/schedule.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/profilers/prefix.hpp"
 #include "tool/profilers/registry.hpp"
@@ -33,7 +36,33 @@ bool opens_late(const ProfilerWindow& window) {
                                    : window.trigger != none && window.trigger != launches;
 }
 
+/// A profiler that is not known by name may be the program's own.
+bool may_open_in_sight(const Profiler& profiler) {
+  using enum ProfilerWindow::Trigger;
+  const auto trigger = profiler.window.trigger;
+  return trigger == announced || trigger == profiler_api || trigger == cupti_client ||
+         (trigger == none && preset_of(profiler) == nullptr && !profiler.does_nothing());
+}
+
+/// A canary on duty makes each call a little slower, so it stays in all timed arms or in none.
+void add_passing_canary(Launch& launch, const Experiment& experiment, const Arm& arm) {
+  launch.environment[environment::canary] = "1";
+  if (experiment.hooks.stops_early() ||
+      std::ranges::any_of(experiment.profilers, may_open_in_sight)) {
+    launch.environment[environment::canary_at_windows] = "1";
+  }
+  if (ends_in_a_reference(experiment, arm)) {
+    launch.environment[environment::late_recorder] = installation::recorder();
+    launch.environment[environment::recorder_mode] = environment::mode::kernels;
+  }
+}
+
 }  // namespace
+
+bool ends_in_a_reference(const Experiment& experiment, const Arm& arm) {
+  return !arm.profiler && probes_in_passing(experiment, arm) && experiment.hooks.stops_early() &&
+         experiment.hooks.load.empty() && std::filesystem::exists(installation::recorder());
+}
 
 std::string preloads_with(const std::string& witness, const std::string& others) {
   const std::size_t first_end = others.find_first_of(" :", others.find_first_not_of(" :"));
@@ -58,8 +87,10 @@ Injector::Injector() : witness_(installation::witness()) {
 Launch Injector::plain_launch(std::vector<std::string> command,
                               const std::filesystem::path& trace_folder) {
   Launch launch{std::move(command), own_environment()};
-  launch.environment.erase(environment::canary);
-  launch.environment.erase(environment::canary_throughout);
+  for (const char* variable : {environment::canary, environment::canary_throughout,
+                               environment::canary_at_windows, environment::late_recorder}) {
+    launch.environment.erase(variable);
+  }
   launch.environment[environment::trace_dir] = std::filesystem::absolute(trace_folder);
   return launch;
 }
@@ -94,6 +125,9 @@ Launch Injector::launch_for(const Experiment& experiment, const Arm& arm,
   }
   if (arm.role == Role::reference) {
     add_recorder(launch, environment::mode::kernels);
+  }
+  if (probes_in_passing(experiment, arm)) {
+    add_passing_canary(launch, experiment, arm);
   }
   if (arm.role == Role::canary) {
     launch.environment[environment::canary] = "1";

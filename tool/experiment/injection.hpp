@@ -15,6 +15,10 @@ namespace cuperturb {
 /// that comes after it, so only a sanitizer's runtime, which insists, stays ahead.
 std::string preloads_with(const std::string& witness, const std::string& others);
 
+/// Whether the next run of `arm` can get the recorder once its timed part is over. Only a program
+/// that is stopped is known to have steps to spare.
+[[nodiscard]] bool ends_in_a_reference(const Experiment& experiment, const Arm& arm);
+
 class Injector {
  public:
   /// Throws InputError if the witness is not installed.

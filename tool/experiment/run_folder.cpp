@@ -2,8 +2,6 @@
 
 #include <zlib.h>
 #include <fstream>
-#include <map>
-#include <set>
 #include "analysis/model/lists.hpp"
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/native/native_trace.hpp"
@@ -11,7 +9,8 @@
 #include "analysis/read/stored/documents.hpp"
 #include "cuperturb/error.hpp"
 #include "tool/experiment/output_folder.hpp"
-#include "tool/supervise/proc_files.hpp"
+#include "tool/experiment/own_trace.hpp"
+#include "tool/experiment/written_files.hpp"
 
 namespace cuperturb {
 namespace {
@@ -90,37 +89,12 @@ void pack_quiet_traces(const fs::path& folder, std::uint32_t root_pid) {
 
 }  // namespace
 
-std::vector<std::string> files_written(const Supervision& run, const Profiler& profiler) {
-  constexpr std::size_t most_entries = 10'000;
-  constexpr std::size_t most_names = 100;
-  const auto began =
-      fs::file_time_type::clock::now() - std::chrono::nanoseconds(clock_now() - run.started);
-  // With the beginning of the names: many tools add an ending of their own.
-  std::set<std::pair<fs::path, std::string>> places{{".", ""}};
-  for (const auto* words : {&profiler.prefix, &profiler.suffix, &profiler.variables}) {
-    for (const std::string& word : *words) {
-      const fs::path path = word.substr(word.rfind('=') + 1);
-      const std::string name = path.filename();
-      places.insert({{path, ""}, {path.parent_path(), name.substr(0, name.find('%'))}});
-    }
-  }
-  std::set<std::string> names;
-  for (const auto& [folder, stem] : places) {
-    std::error_code error;
-    std::size_t seen = 0;
-    for (fs::directory_iterator entry(folder, error), end;
-         entry != end && ++seen < most_entries && names.size() < most_names;
-         entry.increment(error)) {
-      std::error_code gone;
-      const std::string name = entry->path().filename();
-      if (name.starts_with(stem) && entry->last_write_time(gone) > began &&
-          (entry->is_directory(gone) || entry->is_regular_file(gone)) &&
-          !fs::is_empty(*entry, gone)) {
-        names.insert(name);
-      }
-    }
-  }
-  return {names.begin(), names.end()};
+void store_run_of(const Experiment& experiment, const Arm& arm, const fs::path& folder,
+                  Supervision run) {
+  run.written =
+      files_written(run, arm.profiler ? experiment.profilers.at(*arm.profiler) : Profiler{});
+  run.unkept_profiles = keep_own_traces(experiment, arm, run, folder);
+  store_run(folder, std::move(run), experiment.parameters.metrics);
 }
 
 void store_run(const fs::path& folder, Supervision run, std::span<const Metric> metrics) {

@@ -3,16 +3,15 @@
 
 #include <filesystem>
 #include <span>
-#include <string>
-#include <vector>
+
 #include "analysis/model/experiment.hpp"
 #include "analysis/model/supervision.hpp"
 
 namespace cuperturb {
 
-/// The names of the files that changed during the run, in the working folder and wherever the
-/// words of `profiler` point.
-std::vector<std::string> files_written(const Supervision& run, const Profiler& profiler);
+/// Notes what the run of `arm` wrote, keeps its profiler's trace, and stores it.
+void store_run_of(const Experiment& experiment, const Arm& arm, const std::filesystem::path& folder,
+                  Supervision run);
 
 /// Cuts long output, but for what `metrics` need of it. Packs the traces of processes with nothing
 /// to tell into one file, and saves `run` with the list of those that are left.

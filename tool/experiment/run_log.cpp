@@ -56,6 +56,11 @@ RunLog::RunLog(Experiment experiment, std::filesystem::path folder, SignalWatch&
   experiment_.discarded.clear();
   // Of two experiments that race for one folder, only one gets past this.
   create_new_folder(run_folder(folder_, {}).parent_path());
+  for (const RunEntry& entry : experiment_.runs) {
+    const std::filesystem::path lent = run_folder("../..", entry);
+    std::filesystem::create_directory_symlink(lent, run_folder(folder_, entry));
+    samples_.push_back(measure_stored_run(folder_, experiment_, entry));
+  }
   experiment_.setting = present_setting();
   experiment_.checksums = checksums_of(experiment_);
   save();
@@ -164,9 +169,7 @@ const Sample& RunLog::run(const Arm& arm, int round, const std::function<void()>
   create_new_folder(folder);
   Supervision supervision = carry_out(entry, on_sample);
   supervision.gpu = monitor_ ? monitor_->condition() : std::nullopt;
-  supervision.written = files_written(
-      supervision, arm.profiler ? experiment_.profilers.at(*arm.profiler) : Profiler{});
-  store_run(folder, supervision, experiment_.parameters.metrics);
+  store_run_of(experiment_, arm, folder, supervision);
 
   experiment_.runs.push_back(entry);
   samples_.push_back(measure_stored_run(folder_, experiment_, entry));
@@ -223,7 +226,12 @@ void RunLog::promote_last_run() {
   std::filesystem::rename(old_folder, last_run_folder());
   samples_.back().arm = {Role::baseline};
   samples_.back().round = 1;
-  note_left_out(Role::warmup);
+  save();
+}
+
+void RunLog::note_job() {
+  experiment_.is_job = true;
+  // Agents read it from the file.
   save();
 }
 

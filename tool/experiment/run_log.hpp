@@ -17,6 +17,7 @@ namespace cuperturb {
 /// Carries out single runs, and keeps the experiment's folder up to date after each.
 class RunLog {
  public:
+  /// The runs that `experiment` has already are those of the one that `folder` lies in.
   RunLog(Experiment experiment, std::filesystem::path folder, SignalWatch& signals);
   /// Takes up the experiment in `folder`. Throws InputError, with the experiment unchanged.
   RunLog(const std::filesystem::path& folder, const Resumption& resumption, SignalWatch& signals);
@@ -29,6 +30,7 @@ class RunLog {
   /// Makes the last run, a warm-up, the baseline of the first round.
   void promote_last_run();
   void note_left_out(Role role) { experiment_.left_out.insert(role); }
+  void note_job();
   void give_up_witness();
   void finish_round(int round);
   /// Leaves out the runs since the last finished round. No more may follow.

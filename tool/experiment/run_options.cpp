@@ -4,10 +4,13 @@
 
 #include "analysis/measure/gpu_work.hpp"
 #include "analysis/measure/program.hpp"
+#include "analysis/model/thresholds.hpp"
 #include "analysis/read/native/native_trace.hpp"
 #include "analysis/read/stored/documents.hpp"
 #include "tool/experiment/failed_start.hpp"
+#include "tool/experiment/injection.hpp"
 #include "tool/experiment/output_folder.hpp"
+#include "tool/experiment/schedule.hpp"
 #include "tool/supervise/proc_files.hpp"
 #include "tool/supervise/ready_watch.hpp"
 
@@ -16,8 +19,6 @@ namespace {
 
 using OptionalTime = std::optional<Nanoseconds>;
 
-// The recorder flushes five times a second, and a signal may end it without a last flush.
-constexpr Nanoseconds time_for_a_flush = 500 * millisecond;
 // A program that neither the witness nor the supervisor can make out must still be stopped.
 constexpr Nanoseconds patience_with_an_unseen_program = 60 * second;
 // Reading traces takes at most this fraction of one CPU.
@@ -61,20 +62,39 @@ auto sparingly(const auto& watch) {
   };
 }
 
+std::vector<Steps> loops_so_far(const std::filesystem::path& folder) {
+  const TraceFolder so_far = read_trace_folder(folder);
+  Program program;
+  for (const ProcessTrace& trace : so_far.traces) {
+    if (trace.source == format::Source::witness) {
+      program.witness_traces.push_back(&trace);
+    }
+  }
+  return gpu_work_of(program).loops;
+}
+
+/// Asks the witness of a job to attach the recorder, and gives the time that it is to have.
+Nanoseconds trace_the_end(const ProcessTree& tree, const std::filesystem::path& folder) {
+  constexpr Nanoseconds time_to_attach = 1500 * millisecond;
+  // Twice what a loop needs to be found, since the recorder slows them down.
+  const double traced_steps = 2 * thresholds.fewest_steps;
+  const std::vector<Steps> loops = clock_now() - tree.started() > longest_quick_run
+                                       ? loops_so_far(folder)
+                                       : std::vector<Steps>{};
+  if (loops.empty()) {
+    return 0;
+  }
+  save_file(folder / format::attach_file_name, "");
+  return time_to_attach + static_cast<Nanoseconds>(traced_steps * loops.front().median_ns);
+}
+
 /// Gives the present moment once the busiest process has that many settled steps.
 auto step_watch(std::size_t wanted, const std::filesystem::path& folder) {
   return sparingly([wanted, folder](Nanoseconds now, const ProcessTree& tree, Nanoseconds) {
     if (tree.root_exit()) {
       return OptionalTime{};
     }
-    const TraceFolder so_far = read_trace_folder(folder);
-    Program program;
-    for (const ProcessTrace& trace : so_far.traces) {
-      if (trace.source == format::Source::witness) {
-        program.witness_traces.push_back(&trace);
-      }
-    }
-    const std::vector<Steps> loops = gpu_work_of(program).loops;
+    const std::vector<Steps> loops = loops_so_far(folder);
     // The last step is under way.
     return !loops.empty() && loops.front().settled().size() > wanted ? OptionalTime(now)
                                                                      : OptionalTime{};
@@ -103,6 +123,9 @@ WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
         step_watch(*hooks.steps, experiment.ranks.exist() ? folder / rank_folder_name(0) : folder);
   }
   plan.overrun = runs_on_for_a_flush(experiment, arm) ? time_for_a_flush : 0;
+  if (ends_in_a_reference(experiment, arm)) {
+    plan.trace_the_end = [folder](const ProcessTree& tree) { return trace_the_end(tree, folder); };
+  }
   return plan;
 }
 

@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/experiment.hpp"
+#include "analysis/study/open_questions.hpp"
 #include "tool/experiment/checksums.hpp"
 #include "tool/experiment/failed_start.hpp"
 #include "tool/experiment/progress.hpp"
@@ -59,11 +60,11 @@ class Runner {
     if (active_.empty()) {
       return StopReason::settled;
     }
-    if (first_round <= last_round()) {
+    if (first_round <= last_round() && !experiment().is_job) {
       warm_up();
     }
     for (round_ = first_round; round_ <= last_round(); ++round_) {
-      if (round_ > 1 && would_overrun()) {
+      if (round_ > 1 && would_overrun(expected_time(round_))) {
         return StopReason::out_of_time;
       }
       run_round();
@@ -82,9 +83,22 @@ class Runner {
     for (int run = 0; run < parameters.warmup; ++run) {
       run_unprofiled({Role::warmup});
     }
-    if (parameters.slow_warmup_counts && parameters.warmup > 0 && is_slow({Role::warmup})) {
-      log_.promote_last_run();
+    if (parameters.slow_warmup_counts && parameters.warmup > 0) {
+      if (!experiment().is_job && is_slow({Role::warmup})) {
+        log_.note_left_out(Role::warmup);
+      }
+      if (experiment().is_job || is_slow({Role::warmup})) {
+        log_.promote_last_run();
+      }
     }
+  }
+
+  /// By its first unprofiled run.
+  [[nodiscard]] bool is_a_job(const Sample& run) const {
+    const auto has_steps = [](const Sample& each) { return !each.gpu.loops.empty(); };
+    return experiment().parameters.spares_starts && &run == first_success() &&
+           expected_time(run.arm) > longest_quick_run &&
+           (has_steps(run) || std::ranges::any_of(run.ranks, has_steps));
   }
 
   /// In the present round.
@@ -103,7 +117,8 @@ class Runner {
     round_began_with_ = log_.samples().size();
     std::vector<std::size_t> working;
     for (const Arm& arm : timed_arms(experiment(), active_, round_)) {
-      if (has_run(arm)) {
+      // Without a warm-up, only the round's first run has shown that the program is a job.
+      if (has_run(arm) || (arm.role == Role::bare && experiment().is_job)) {
         continue;
       }
       if (arm.role == Role::baseline) {
@@ -117,34 +132,51 @@ class Runner {
     if (needs_a_bare_run()) {
       run_one({Role::bare});
     }
-    const bool baseline_is_slow = is_slow({Role::baseline});
     for (const Arm& arm : explaining(working, round_)) {
-      if (baseline_is_slow || (arm.profiler && is_slow(arm))) {
-        log_.note_left_out(arm.role);
-      } else {
-        run_one(arm);
+      run_unless_slow(arm);
+    }
+    for (std::size_t index = 0; index < working.size() && experiment().is_job; ++index) {
+      settle_open_questions(working[index]);
+    }
+  }
+
+  bool run_unless_slow(const Arm& arm) {
+    if (is_slow({Role::baseline}) || (arm.profiler && is_slow(arm))) {
+      log_.note_left_out(arm.role);
+      return false;
+    }
+    run_one(arm);
+    return true;
+  }
+
+  void settle_open_questions(std::size_t profiler) {
+    while (const auto arm = most_useful_start(experiment(), log_.samples(), profiler)) {
+      if (would_overrun(expected_time(*arm)) || !can_make(*arm) || !run_unless_slow(*arm)) {
+        return;
       }
     }
+  }
+
+  static bool can_make(const Arm& arm) {
+    return arm.role != Role::reference || std::filesystem::exists(installation::recorder());
   }
 
   /// One pair comes without, but the witness may be why a process failed and no GPU work was seen.
   [[nodiscard]] bool needs_a_bare_run() const {
     const Sample* const plain = first_success();
-    return round_ == 1 && experiment().witnessed && !experiment().hooks.steps &&
-           !has_run({Role::bare}) && plain != nullptr && plain->gpu.empty() &&
-           plain->processes.has_a_failure();
+    return round_ == 1 && can_run_bare(experiment()) && !has_run({Role::bare}) &&
+           plain != nullptr && plain->gpu.empty() && plain->processes.has_a_failure();
   }
 
   [[nodiscard]] std::vector<Arm> explaining(const std::vector<std::size_t>& profilers,
                                             int round) const {
     const Sample* unprofiled = first_success();
-    if (profilers.empty() || unprofiled == nullptr || !unprofiled->uses_cuda) {
+    if (profilers.empty() || unprofiled == nullptr || !unprofiled->uses_cuda ||
+        experiment().is_job) {
       return {};
     }
     std::vector<Arm> arms = explaining_arms(profilers, round);
-    if (!std::filesystem::exists(installation::recorder())) {
-      std::erase(arms, Arm{Role::reference});
-    }
+    std::erase_if(arms, std::not_fn(can_make));
     return arms;
   }
 
@@ -153,13 +185,32 @@ class Runner {
   /// Not kept, because it depends on the number of ranks, which the first run tells.
   [[nodiscard]] int next_look() const {
     const std::vector<int> looks = planned_looks(experiment());
-    return *std::lower_bound(looks.begin(), looks.end(), round_);
+    return *std::lower_bound(looks.begin(), looks.end() - 1, round_);
+  }
+
+  [[nodiscard]] std::string activity_of(const Arm& arm) const {
+    const std::string name = arm_text(experiment(), arm);
+    if (round_ == 0) {
+      return probes_in_passing(experiment(), arm) ? "start 1: baseline, or warm-up if it is quick"
+                                                  : "warming up";
+    }
+    if (!experiment().is_job) {
+      return fmt::format("round {}: {}", round_, name);
+    }
+    const std::size_t start = log_.samples().size() + 1;
+    const bool is_planned = (arm.role == Role::baseline || arm.role == Role::profiled) &&
+                            round_ <= experiment().parameters.runs.value_or(1);
+    const auto planned = std::ranges::count_if(timed_arms(experiment(), active_, round_),
+                                               [this](auto& each) { return !has_run(each); });
+    const auto later =
+        (experiment().parameters.runs.value_or(1) - round_) * (std::ssize(active_) + 1);
+    return is_planned ? fmt::format("start {} of {}: {}", start, start - 1 + planned + later, name)
+                      : fmt::format("start {}, for an open question: {}", start, name);
   }
 
   const Sample& run_one(const Arm& arm) {
-    const std::string where = round_ == 0 ? "warming up" : fmt::format("round {}", round_);
-    progress_.announce(label_ + (round_ == 0 ? where : where + ": " + arm_text(experiment(), arm)),
-                       time_through(next_look()), time_through(last_round()));
+    progress_.announce(label_ + activity_of(arm), time_through(next_look()),
+                       time_through(last_round()));
     const Sample& run = log_.run(arm, round_, [this] { progress_.refresh(); });
     if (signals_.interrupted()) {
       throw Interrupted{};
@@ -169,13 +220,20 @@ class Runner {
 
   void run_unprofiled(const Arm& arm) {
     const bool is_first = log_.samples().empty();
-    const Sample& run = run_one(arm);
+    const Sample* const made = &run_one(arm);
+    // The second attempt goes without the canary.
+    const bool blames_canary =
+        is_first && !made->succeeded() && !is_timeout(made->ending) && !made->canary_probes.empty();
+    const Sample& run = blames_canary ? run_one(arm) : *made;
     if (run.succeeded()) {
       require_same_work(run);
+      if (is_a_job(run)) {
+        log_.note_job();
+      }
       return;
     }
     const InputError failure = program_fails_alone(experiment(), run, log_.last_run_folder());
-    if (!is_first || is_timeout(run.ending) || experiment().hooks.steps ||
+    if (!is_first || is_timeout(run.ending) || !can_run_bare(experiment()) ||
         !witness_is_to_blame(arm)) {
       throw InputError(failure);
     }
@@ -267,9 +325,9 @@ class Runner {
                  : time;
   }
 
-  [[nodiscard]] bool would_overrun() const {
+  [[nodiscard]] bool would_overrun(Nanoseconds more) const {
     const auto limit = experiment().parameters.max_seconds;
-    return limit && static_cast<double>(log_.elapsed() + expected_time(round_)) > *limit * second;
+    return limit && static_cast<double>(log_.elapsed() + more) > *limit * second;
   }
 
   SignalWatch signals_;

@@ -22,9 +22,8 @@ std::vector<Arm> timed_arms(const Experiment& experiment, const std::vector<std:
   for (const std::size_t profiler : profilers) {
     arms.push_back({Role::profiled, profiler});
   }
-  // Nothing would count the steps of a bare run.
-  if (round <= rounds_with_a_bare_run && parameters.runs != 1 && experiment.witnessed &&
-      !experiment.hooks.steps) {
+  if (round <= rounds_with_a_bare_run && parameters.runs != 1 && !experiment.is_job &&
+      can_run_bare(experiment)) {
     arms.push_back({Role::bare});
   }
   std::seed_seq seed{parameters.seed, parameters.seed >> 32U, static_cast<std::uint64_t>(round)};
@@ -44,6 +43,24 @@ std::vector<Arm> explaining_arms(const std::vector<std::size_t>& profilers, int 
     arms.push_back({Role::canary, profiler});
   }
   return arms;
+}
+
+bool can_run_bare(const Experiment& experiment) {
+  return experiment.witnessed && !experiment.hooks.steps;
+}
+
+bool probes_in_passing(const Experiment& experiment, const Arm& arm) {
+  if (arm.role == Role::warmup) {
+    return experiment.runs.empty() && experiment.parameters.slow_warmup_counts;
+  }
+  // ncu counts the canary's launches too, so probes would use its window up.
+  const bool counts_launches =
+      arm.profiler &&
+      experiment.profilers.at(*arm.profiler).window.trigger == ProfilerWindow::Trigger::launches;
+  // Later rounds go without, which shows that a failure is not the canary's doing.
+  return (arm.role == Role::baseline || arm.role == Role::profiled) && !counts_launches &&
+         experiment.finished_rounds == 0 &&
+         (experiment.is_job || experiment.left_out.contains(Role::warmup));
 }
 
 std::vector<std::size_t> all_profilers(const Experiment& experiment) {

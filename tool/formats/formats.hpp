@@ -35,11 +35,22 @@ struct Plan {
     std::vector<std::string> timed;
     std::vector<std::string> explaining;
   };
+  /// What takes the place of the rounds if the first run has steps and lasts over `seconds`.
+  struct Job {
+    double seconds = 0;
+    int warmup = 0;
+    std::vector<std::string> timed;
+    int rounds = 1;
+    int most_rounds = 1;
+
+    [[nodiscard]] std::size_t starts() const { return warmup + rounds * timed.size(); }
+  };
   std::vector<std::pair<std::string, std::string>> commands;  ///< For each arm, its command line.
   int warmup = 0;
   std::uint64_t seed = 0;
   std::vector<int> looks;
   std::vector<Round> rounds;  ///< Up to the first look.
+  Job job;
 };
 
 /// One line of `cuperturb suite --list`.

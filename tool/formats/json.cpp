@@ -73,10 +73,19 @@ Value value_of(const Cause& cause) {
 }
 
 Value value_of(const Explanation& explanation) {
+  const auto value_of_cost = [](const std::optional<Explanation::Cost>& cost) {
+    return cost ? Value{{"ratio", cost->ratio},
+                        {"low", or_null(cost->low)},
+                        {"high", or_null(cost->high)}}
+                : Value{};
+  };
   Value trials = Value::array();
   for (const Explanation::Trial& trial : explanation.trials) {
-    trials.push_back(
-        {{"change", trial.change}, {"status", name_of(trial.status)}, {"folder", trial.folder}});
+    trials.push_back({{"change", trial.change},
+                      {"status", name_of(trial.status)},
+                      {"folder", trial.folder},
+                      {"cost", value_of_cost(trial.cost)},
+                      {"hides", or_null(trial.hides)}});
   }
   return {{"profiler", explanation.profiler},
           {"kind", name_of(explanation.kind)},
@@ -84,6 +93,8 @@ Value value_of(const Explanation& explanation) {
           {"undecided", explanation.undecided},
           {"clean_command", or_null(explanation.clean_command)},
           {"remaining", explanation.remaining},
+          {"cost", value_of_cost(explanation.cost)},
+          {"provisional", explanation.is_provisional},
           {"trials", trials}};
 }
 

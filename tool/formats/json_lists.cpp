@@ -38,7 +38,12 @@ std::string render_json(const Plan& plan) {
                            {"warmup", plan.warmup},
                            {"seed", plan.seed},
                            {"looks", plan.looks},
-                           {"rounds", rounds}});
+                           {"rounds", rounds},
+                           {"job",
+                            {{"over_seconds", plan.job.seconds},
+                             {"starts", plan.job.starts()},
+                             {"timed", plan.job.timed},
+                             {"most_rounds", plan.job.most_rounds}}}});
 }
 
 }  // namespace cuperturb

@@ -33,7 +33,19 @@ std::string render_text(const Plan& plan) {
   for (const auto& [name, command] : plan.commands) {
     text += fmt::format("{}:\n  {}\n", printable(name), printable(command));
   }
-  text += "\n" + paragraph("warm-up", indent, counted(plan.warmup, "baseline run"));
+  const Plan::Job& job = plan.job;
+  text += fmt::format("\nIf the first run has steps and takes over {:g} s:\n", job.seconds);
+  text += paragraph(
+      counted(job.starts(), "start"), indent,
+      fmt::format("{}{}{}", job.warmup > 0 ? counted(job.warmup, "warm-up") + ", then " : "",
+                  fmt::join(job.timed, ", "),
+                  job.rounds > 1 ? fmt::format(", {} times", job.rounds) : ""));
+  text += paragraph("then", indent,
+                    "only for an open question: a canary run, a reference run" +
+                        (job.most_rounds > job.rounds
+                             ? ", up to " + counted(job.most_rounds - job.rounds, "more round")
+                             : ""));
+  text += "\nOtherwise:\n" + paragraph("warm-up", indent, counted(plan.warmup, "baseline run"));
   for (const Plan::Round& round : plan.rounds) {
     std::string runs = fmt::format("{}", fmt::join(round.timed, ", "));
     if (!round.explaining.empty()) {

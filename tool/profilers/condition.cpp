@@ -18,17 +18,32 @@ Condition leaving_out(const std::vector<std::string>& words) {
           }};
 }
 
-Condition adding(const std::string& name, const std::vector<std::string>& words) {
-  return {name, "with " + command_text(words), [words](Setup& setup) {
+Condition adding(const std::string& name, const std::vector<std::string>& words,
+                 const std::string& hides) {
+  return {name, "with " + command_text(words),
+          [words](Setup& setup) {
             setup.profiler.insert(std::ranges::find(setup.profiler, command_placeholder),
                                   words.begin(), words.end());
-          }};
+          },
+          hides};
 }
 
-Condition switching_to(const std::string& name, const std::string& lighter_preset) {
-  return {name, "as " + lighter_preset, [lighter_preset](Setup& setup) {
+Condition switching_to(const std::string& name, const std::string& lighter_preset,
+                       const std::string& hides) {
+  return {name, "as " + lighter_preset,
+          [lighter_preset](Setup& setup) {
             std::ranges::find(setup.profiler, command_placeholder)[-1] = lighter_preset;
-          }};
+          },
+          hides};
+}
+
+Conditions with_losses(Conditions left_out, OptionGains gains) {
+  for (Condition& condition : left_out) {
+    for (const auto& [option, gain] : gains) {
+      condition.hides = condition.name.starts_with(option) ? gain : condition.hides;
+    }
+  }
+  return left_out;
 }
 
 }  // namespace cuperturb

@@ -3,6 +3,8 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace cuperturb {
@@ -17,14 +19,22 @@ struct Condition {
   std::string name;    ///< "--cuda-event-trace=true"
   std::string change;  ///< "without --cuda-event-trace=true"
   std::function<void(Setup&)> lift;
+  std::string hides{};  ///< What a profile then lacks, where that is known.
 };
 
 using Conditions = std::vector<Condition>;
 
 /// Each is lifted by that change to the words of -p.
 Condition leaving_out(const std::vector<std::string>& words);
-Condition adding(const std::string& name, const std::vector<std::string>& words);
+Condition adding(const std::string& name, const std::vector<std::string>& words,
+                 const std::string& hides);
 /// Only for a preset that takes no options.
-Condition switching_to(const std::string& name, const std::string& lighter_preset);
+Condition switching_to(const std::string& name, const std::string& lighter_preset,
+                       const std::string& hides);
+
+/// The beginning of an option, and what it makes a profile show.
+using OptionGains = std::initializer_list<std::pair<std::string_view, const char*>>;
+/// Says what leaving out each of those options hides.
+Conditions with_losses(Conditions left_out, OptionGains gains);
 
 }  // namespace cuperturb

@@ -141,7 +141,13 @@ class Supervisor {
       plan.ask_to_stop();
       return;
     }
-    await([this] { return tree_.has_ended(); }, within(plan.overrun));
+    const Condition has_ended = [this] { return tree_.has_ended(); };
+    const Nanoseconds asked = clock_now();
+    if (const Nanoseconds time = plan.trace_the_end ? plan.trace_the_end(tree_) : 0; time > 0) {
+      await(has_ended, within(time));
+      traced_ = {asked, clock_now()};
+    }
+    await(has_ended, within(traced_ ? time_for_a_flush : plan.overrun));
     Pids program = program_processes();
     for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
       tree_.sample();
@@ -236,6 +242,7 @@ class Supervisor {
     }
     Supervision result = tree_.supervision();
     result.measured = measured_;
+    result.traced = traced_;
     if (failure_) {
       result.ending = failure_->ending;
       result.code = failure_->code;
@@ -258,6 +265,7 @@ class Supervisor {
   std::optional<Ending> called_off_;
   std::optional<Exit> failure_;
   std::optional<Window> measured_;
+  std::optional<Window> traced_;
   bool stopped_ = false;
 };
 

@@ -11,6 +11,9 @@
 
 namespace cuperturb {
 
+/// The recorder flushes five times a second, and a signal may end it without a last flush.
+inline constexpr Nanoseconds time_for_a_flush = 500 * millisecond;
+
 /// The part of a run that counts. When it is over, the program is stopped.
 struct WindowPlan {
   /// Both are asked again and again until they give a moment that has come.
@@ -23,6 +26,8 @@ struct WindowPlan {
   bool must_begin = false;
   /// The program runs on for this long, so that a recorder can flush what the window holds.
   Nanoseconds overrun = 0;
+  /// If set, it is called as the window ends, and gives the time for which a recorder then traces.
+  std::function<Nanoseconds(const ProcessTree&)> trace_the_end{};
   /// If set, it takes the place of the signals that stop the program.
   std::function<void()> ask_to_stop{};
 };

@@ -47,6 +47,29 @@ Evidence kernel_time_evidence(const Comparison& comparison, const Bursts& bursts
                                          have_own_timeline(bursts) ? "recorder" : "inferred"));
 }
 
+/// The profiler's own trace cannot say how long its kernels take without it.
+Verdict judge_kernels_without_reference(const Comparison& comparison) {
+  const Verdict by_growth = without_reference(comparison);
+  if (by_growth.status == Status::ruled_out) {
+    return by_growth;
+  }
+  const Bursts bursts = all_bursts(comparison.pace);
+  const Decision waiting = decide_on_loss(
+      comparison, bursts,
+      [](auto&, const BurstRound& round) {
+        return std::max(0.0, round.profiled.waiting - round.baseline.waiting);
+      },
+      Quantity::overlap);
+  if (waiting.increase != Status::ruled_out) {
+    return by_growth;
+  }
+  const bool may_set_pace = std::ranges::any_of(bursts, [](const MatchedBurst* burst) {
+    return burst->gpu_at_work().value_or(burst->span) >= thresholds.pacing_kernels * burst->span;
+  });
+  return may_set_pace ? lacking_evidence(Reason::no_reference_for_kernels)
+                      : not_applicable(Reason::few_lone_kernels);
+}
+
 /// Where the baseline has no timeline, a kernel is slower only as far as the program feels it.
 Verdict judge_by_bursts(const Comparison& comparison) {
   const BurstMatch& match = comparison.pace;
@@ -74,7 +97,7 @@ Verdict judge_by_bursts(const Comparison& comparison) {
     return verdict;
   }
   if (!reference_covers(comparison, all_bursts(match))) {
-    return without_reference(comparison);
+    return judge_kernels_without_reference(comparison);
   }
   if (!matters) {
     return not_applicable(Reason::few_lone_kernels);

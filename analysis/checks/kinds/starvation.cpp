@@ -8,10 +8,22 @@
 namespace cuperturb {
 namespace {
 
-bool kept_gpu_at_work(const MatchedBurst& burst) {
-  const auto reference = burst.mean_reference();
-  const double work = reference ? reference->kernel_time + reference->copy_time : 0;
+bool keeps_gpu_at_work(double work, const MatchedBurst& burst) {
   return work > 0 && burst.span - work <= thresholds.idle_gpu * work;
+}
+
+/// Absent if nothing tells.
+std::optional<bool> kept_gpu_at_work(const MatchedBurst& burst) {
+  if (const auto reference = burst.mean_reference()) {
+    return keeps_gpu_at_work(reference->kernel_time + reference->copy_time, burst);
+  }
+  if (const auto work = burst.gpu_at_work()) {
+    return keeps_gpu_at_work(*work, burst);
+  }
+  // The GPU is at work at least while the host waits for it.
+  const double waiting =
+      median_of(burst.rounds, [](const BurstRound& round) { return round.baseline.waiting; });
+  return burst.is_a_step && keeps_gpu_at_work(waiting, burst) ? std::optional(true) : std::nullopt;
 }
 
 /// A longer wait at the end means a backlog, and a GPU with a backlog is not dry.
@@ -29,9 +41,11 @@ Verdict judge_starvation(const Comparison& comparison) {
   if (bursts.empty()) {
     return without_launch_cost(comparison);
   }
-  const bool has_reference = reference_covers(comparison, bursts);
-  if (has_reference) {
-    std::erase_if(bursts, [](const MatchedBurst* burst) { return !kept_gpu_at_work(*burst); });
+  Bursts unknown = bursts;
+  std::erase_if(unknown, [](auto* burst) { return kept_gpu_at_work(*burst).has_value(); });
+  const bool knows_gpu = span_of(unknown) <= comparison.threshold() * span_of(bursts);
+  if (knows_gpu) {
+    std::erase_if(bursts, [](auto* burst) { return !kept_gpu_at_work(*burst).value_or(false); });
   }
   if (bursts.empty()) {
     return not_applicable(Reason::gpu_mostly_idle);
@@ -43,7 +57,7 @@ Verdict judge_starvation(const Comparison& comparison) {
     return ruled_out();
   }
   Verdict verdict = too_noisy(Reason::time_through_idle_gpu, decision);
-  if (!has_reference) {
+  if (!knows_gpu) {
     verdict = lacking_evidence(Reason::no_reference_for_busy);
   } else if (decision.increase == Status::found &&
              decide_on_launches(comparison, bursts).increase == Status::found) {

@@ -13,9 +13,10 @@ const SubmitCalls* calls_in(const Sample& run, Signature work) {
   return found == run.gpu.calls.end() ? nullptr : &found->second;
 }
 
+/// Without a reference, the profiler's own trace tells.
 double reference_work_ns(const Arms& arms, Signature work) {
   std::vector<double> durations;
-  for (const Sample* reference : arms.references) {
+  for (const Sample* reference : arms.references.empty() ? arms.attempts : arms.references) {
     if (const SubmitCalls* calls = calls_in(*reference, work); calls != nullptr && calls->work_ns) {
       durations.push_back(*calls->work_ns);
     }
@@ -85,9 +86,13 @@ Blocking judge_calls(const CallVerdict& verdict, const RoundCounts& counts,
       (has_timeline || verdict.work_ns >= static_cast<double>(thresholds.long_work_untimed))) {
     return Blocking::yes;
   }
-  const bool length_is_unknown = verdict.work_ns == 0;
-  return !length_tells && !length_is_unknown && canary.clears_profiler() ? Blocking::no
-                                                                         : Blocking::unknown;
+  // Whatever the length of its work, a short call has not outlasted a long one.
+  const bool length_may_tell =
+      verdict.work_ns == 0 && kind != CallKind::graph_launch &&
+      median_of(verdict.call_ns, [](Paired call) { return call.profiled; }) >=
+          (1 - thresholds.recorded_excess) * static_cast<double>(thresholds.long_work);
+  return !length_tells && !length_may_tell && canary.clears_profiler() ? Blocking::no
+                                                                       : Blocking::unknown;
 }
 
 /// The launches of the traces themselves stand in for the canary's.

@@ -12,7 +12,7 @@ namespace cuperturb {
 struct CallVerdict {
   const SubmitCalls* example = nullptr;
   Blocking blocking = Blocking::unknown;  ///< `no` also if no more than in the baseline.
-  double work_ns = 0;                     ///< Zero if no reference run shows it.
+  double work_ns = 0;                     ///< Zero if no timeline shows it.
   std::vector<Paired> call_ns;
 };
 

@@ -52,9 +52,10 @@ std::optional<MatchedBurst> match_one(const Arms& arms, const Selector& select) 
     const BurstGroup& counted =
         pair.profiled->is_partial ? *burst.profiled_example : *burst.example;
     burst.repeats += counted.count / static_cast<double>(arms.pairs.size());
-    burst.rounds.push_back({mean_host_times(*burst.example),
-                            mean_host_times(*burst.profiled_example),
-                            mean_gpu_times(burst.profiled_example)});
+    burst.rounds.push_back(
+        {mean_host_times(*burst.example), mean_host_times(*burst.profiled_example), {}});
+    burst.rounds.back().set_profiled_gpu(mean_gpu_times(burst.profiled_example),
+                                         pair.profiled->traced.has_value());
     spans.push_back(burst.rounds.back().baseline.span);
   }
   burst.span = median(spans);
@@ -102,6 +103,22 @@ bool repeats_equally(const Arms& arms, const BurstKey& key) {
 }
 
 }  // namespace
+
+void BurstRound::set_profiled_gpu(const std::optional<GpuTimes>& times, bool is_of_traces) {
+  profiled_at_work = times ? std::optional(times->at_work()) : std::nullopt;
+  // Two traces are both without the nodes, but a reference run has them.
+  profiled_gpu = times && (is_of_traces || times->closed_graph_time == 0) ? times : std::nullopt;
+}
+
+std::optional<double> MatchedBurst::gpu_at_work() const {
+  if (const auto reference = mean_reference()) {
+    return reference->at_work();
+  }
+  const double own =
+      median_of(rounds, [](const BurstRound& round) { return round.profiled_at_work.value_or(0); });
+  return own > 0 && own <= (1 + thresholds.recorded_excess) * span ? std::optional(own)
+                                                                   : std::nullopt;
+}
 
 std::optional<GpuTimes> MatchedBurst::mean_reference() const {
   if (references.empty()) {

@@ -15,7 +15,10 @@ struct BurstRound {
   HostTimes profiled;
   std::optional<GpuTimes> profiled_gpu;
   std::optional<StepNoise> noise{};
+  /// Known also where `profiled_gpu` is not, because the profiler traces graphs as a whole.
+  std::optional<double> profiled_at_work{};
 
+  void set_profiled_gpu(const std::optional<GpuTimes>& times, bool is_of_traces);
   [[nodiscard]] double growth() const { return profiled.span - baseline.span; }
 };
 
@@ -33,6 +36,9 @@ struct MatchedBurst {
 
   [[nodiscard]] std::optional<GpuTimes> mean_reference() const;
   [[nodiscard]] bool has_own_timeline() const;
+  /// For how long the GPU works without the profiler. Where no reference shows that, the profiler's
+  /// own trace does, unless its work would not fit into the baseline's span.
+  [[nodiscard]] std::optional<double> gpu_at_work() const;
   /// The queue held the host back, and hundreds of launches were still in it at the end.
   [[nodiscard]] bool queue_stayed_full(const HostTimes& times) const;
 };

@@ -50,10 +50,12 @@ std::optional<Evidence> canary_evidence(const CanaryCheck& check, const char* me
 
 CanaryEvidence weigh_canaries(const Arms& arms) {
   CanaryEvidence evidence;
-  tally(arms.baseline_canaries, &CanaryCheck::baseline_probes, &CanaryCheck::baseline_failures,
-        evidence);
-  tally(arms.profiled_canaries, &CanaryCheck::profiled_probes, &CanaryCheck::profiled_failures,
-        evidence);
+  for (const Runs* runs : {&arms.baseline_canaries, &arms.baselines}) {
+    tally(*runs, &CanaryCheck::baseline_probes, &CanaryCheck::baseline_failures, evidence);
+  }
+  for (const Runs* runs : {&arms.profiled_canaries, &arms.attempts}) {
+    tally(*runs, &CanaryCheck::profiled_probes, &CanaryCheck::profiled_failures, evidence);
+  }
   return evidence;
 }
 

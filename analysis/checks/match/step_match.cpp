@@ -171,14 +171,9 @@ StepNoise StepPair::noise_in(StepRange range) const {
     noise = {noise.error, without_probes->host_slower, without_probes->host_faster,
              without_probes->steadiness};
   }
-  // The steps before a window show how far the two processes differ anyway.
-  if (range.from >= before.to && !baseline->blocks_in(before).empty() &&
-      !profiled->blocks_in(before).empty()) {
-    const double offset = std::log(ratio_in(*baseline, *profiled, before));
-    (offset > 0 ? noise.host_slower : noise.host_faster) += std::abs(offset);
-    noise.unknown_processes = 1;
-  }
-  return noise;
+  const bool has_control = range.from >= before.to && !baseline->blocks_in(before).empty() &&
+                           !profiled->blocks_in(before).empty();
+  return has_control ? noise_beside_control(noise, *baseline, *profiled, range, before) : noise;
 }
 
 BurstMatch StepMatch::as_bursts(const Arms& arms) const {
@@ -191,8 +186,12 @@ BurstMatch StepMatch::as_bursts(const Arms& arms) const {
     step.is_a_step = true;
     for (const StepPair& pair : loop.rounds) {
       const StepSums profiled = pair.profiled->sums_in(pair.judged);
-      step.rounds.push_back({mean_step(pair.baseline->sums_in(pair.judged)), mean_step(profiled),
-                             profiled.mean_gpu(), pair.noise_in(pair.judged)});
+      step.rounds.push_back({mean_step(pair.baseline->sums_in(pair.judged)),
+                             mean_step(profiled),
+                             {},
+                             pair.noise_in(pair.judged)});
+      step.rounds.back().set_profiled_gpu(profiled.mean_gpu(),
+                                          arms.pairs.front().profiled->traced.has_value());
       step.repeats += profiled.steps / static_cast<double>(loop.rounds.size());
     }
     step.span = median_of(step.rounds, [](const BurstRound& round) { return round.baseline.span; });

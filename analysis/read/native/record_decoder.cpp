@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/model/lists.hpp"
+#include "analysis/model/time_set.hpp"
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/native/native_trace.hpp"
 #include "analysis/read/native/record_walk.hpp"
@@ -111,6 +112,38 @@ std::vector<NamedSpan> pair_nvtx_events(const std::vector<NvtxEvent>& events,
   return ranges;
 }
 
+void number_submits(std::vector<HostCall>& calls) {
+  std::uint32_t submits = 0;
+  for (HostCall& call : calls) {
+    call.correlation = is_submit(call) ? ++submits : 0;
+  }
+}
+
+/// A probe is an unbroken run of a tool's calls on one thread.
+std::vector<Window> pauses_for(const std::vector<CanaryProbe>& probes,
+                               const std::vector<HostCall>& calls) {
+  std::vector<Window> pauses;
+  for (const CanaryProbe& probe : probes) {
+    const auto inside =
+        std::find_if(std::ranges::lower_bound(calls, probe.time, {}, &HostCall::begin), calls.end(),
+                     [](const HostCall& call) { return call.has(format::call_by_tool); });
+    if (inside == calls.end()) {
+      continue;
+    }
+    Window pause{inside->begin, inside->end};
+    const auto extend = [&](const HostCall& call) {
+      if (call.thread == inside->thread && call.has(format::call_by_tool)) {
+        pause = {std::min(pause.begin, call.begin), std::max(pause.end, call.end)};
+      }
+      return call.thread != inside->thread || call.has(format::call_by_tool);
+    };
+    std::ignore = std::all_of(inside, calls.end(), extend);
+    std::ignore = std::all_of(std::reverse_iterator(inside), calls.rend(), extend);
+    pauses.push_back(pause);
+  }
+  return TimeSet(std::move(pauses)).parts();
+}
+
 class RecordDecoder {
  public:
   RecordDecoder(ProcessTrace& trace, const TraceClock& clock) : trace_(trace), clock_(clock) {}
@@ -142,6 +175,10 @@ class RecordDecoder {
     sort_by(timeline.host_probes, &HostProbe::time);
     sort_by(trace_.gpu_memory, &MemorySample::time);
     add_cupti_sessions();
+    if (trace_.source == format::Source::witness) {
+      number_submits(timeline.calls);
+      timeline.canary_pauses = pauses_for(trace_.canary_probes, timeline.calls);
+    }
     sort_by(trace_.threads, &ThreadStart::time);
     sort_by(trace_.affinity_changes, &AffinityChange::time);
   }
@@ -195,7 +232,7 @@ class RecordDecoder {
   }
 
   void add(const format::NoticeRecord& record, std::string_view tail) {
-    trace_.notices.push_back({record.code, std::string(up_to_zero(tail))});
+    trace_.notices.push_back({record.code, std::string(up_to_zero(tail)), clock_(record.time)});
   }
 
   void add(const format::CallRecord& record, std::string_view /*tail*/) {

@@ -48,6 +48,8 @@ static void describe(Document& document, Parameters& parameters) {
   document.field("metrics", parameters.metrics);
   document.later_field("slow_run_seconds", parameters.slow_run_seconds);
   document.later_field("slow_warmup_counts", parameters.slow_warmup_counts);
+  document.later_field("spares_starts", parameters.spares_starts);
+  document.later_field("until_sure", parameters.until_sure);
   document.later_field("earlier_looks", parameters.earlier_looks);
   document.require(
       parameters.threshold_percent > 0 && parameters.runs.value_or(parameters.max_runs) > 0,
@@ -107,6 +109,7 @@ static void describe(Document& document, Experiment& experiment) {
   document.later_field("launches", experiment.launches);
   document.later_field("setting", experiment.setting);
   document.later_field("checksums", experiment.checksums);
+  document.later_field("job", experiment.is_job);
 
   document.require(!experiment.command.empty() && !experiment.profilers.empty(),
                    "it names no command or no profiler");
@@ -132,12 +135,20 @@ static void describe(Document& document, Suite& suite) {
   document.field("seconds", suite.seconds);
 }
 
+static void describe(Document& document, Explanation::Cost& cost) {
+  document.field("ratio", cost.ratio);
+  document.field("low", cost.low);
+  document.field("high", cost.high);
+}
+
 static void describe(Document& document, Explanation::Trial& trial) {
   document.field("change", trial.change);
   document.field("status",
                  by_public_name(trial.status, {Status::found, Status::ruled_out,
                                                Status::inconclusive, Status::not_applicable}));
   document.field("folder", trial.folder);
+  document.later_field("hides", trial.hides);
+  document.later_field("cost", trial.cost);
 }
 
 static void describe(Document& document, Explanation& explanation) {
@@ -148,6 +159,8 @@ static void describe(Document& document, Explanation& explanation) {
   document.field("clean_command", explanation.clean_command);
   document.field("remaining", explanation.remaining);
   document.field("trials", explanation.trials);
+  document.later_field("cost", explanation.cost);
+  document.later_field("provisional", explanation.is_provisional);
 }
 
 }  // namespace storage

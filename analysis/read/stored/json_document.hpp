@@ -122,7 +122,7 @@ void describe(Document& document, Number& number) {
 template <typename Value>
 void describe(Document& document, std::optional<Value>& value) {
   if (document.is_read() && !document.json().is_null()) {
-    value.emplace();
+    value.emplace(Value{});
   }
   if (value) {
     describe(document, *value);

@@ -110,6 +110,8 @@ static void describe(Document& document, Supervision& supervision) {
   document.later_field("counts_events", supervision.counts_events);
   document.later_field("traces", supervision.traces);
   document.later_field("written", supervision.written);
+  document.later_field("traced", supervision.traced);
+  document.later_field("unkept_profiles", supervision.unkept_profiles);
 }
 
 }  // namespace storage
@@ -160,6 +162,10 @@ Run read_run(const std::filesystem::path& folder) {
           .exits = read_exits(folder),
           .output = read_output(folder),
           .profilers_files = profilers_files_in(folder)};
+  for (ProcessTrace& trace : run.traces) {
+    PerName is_canary(trace.timeline.names, is_canary_kernel);
+    std::erase_if(trace.timeline.operations, [&](auto& work) { return is_canary(work.name); });
+  }
   for (const std::string& name : run.supervision.traces) {
     if (std::error_code error; !std::filesystem::exists(folder / name, error)) {
       run.has_lost_traces = true;
@@ -171,9 +177,10 @@ Run read_run(const std::filesystem::path& folder) {
 
 std::vector<std::string> profilers_files_in(const std::filesystem::path& folder) {
   const std::set<std::string> own{
-      supervision_file_name,   stdout_file_name,       stderr_file_name,       parts_file_name,
-      window_file_name,        printed_file_name,      quiet_traces_file_name, prepare_folder_name,
-      format::exits_file_name, load_client_folder_name};
+      supervision_file_name,   stdout_file_name,        stderr_file_name,
+      parts_file_name,         window_file_name,        printed_file_name,
+      quiet_traces_file_name,  prepare_folder_name,     format::exits_file_name,
+      load_client_folder_name, format::attach_file_name};
   std::vector<std::string> names;
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {

@@ -33,16 +33,18 @@ Syntax run_syntax() {
   Syntax syntax{
       "run",
       "-- COMMAND...",
-      "Runs COMMAND with and without each profiler, in shuffled rounds, and says what changed.\n"
+      "Runs COMMAND with and without each profiler, and says what changed. A job with steps\n"
+      "is started twice, and again only for an open question; a quick program gets shuffled "
+      "rounds.\n"
       "A profiler is a command prefix such as 'nsys profile' or 'taskset -c 0'; the program's own\n"
       "switch, as in PROFILE=1 or '{command} --profile'; or a preset:\n" +
           describe_presets(),
       {{"profiler,p", "PROFILER", "a profiler to test; may be repeated (cupti)", true},
        output_option(),
        {"runs", "N", "run exactly N rounds"},
-       {"max-runs", "N", "stop when sure, or after N rounds (30)"},
+       {"max-runs", "N", "stop when sure of small changes too, or after N rounds (30)"},
        {"max-time", "S", "start no round that would end after S seconds"},
-       {"warmup", "N", "unmeasured runs to begin with (1)"},
+       {"warmup", "N", "unmeasured runs to begin with (1; none for a job)"},
        seed_option(),
        {"quick", nullptr, "one pair of runs: structural findings only, marked provisional"},
        {"slow-run", "S", "with --quick: make only that pair if a run takes longer (30)"},
@@ -73,10 +75,13 @@ Experiment requested_experiment(const CommandLine& line) {
   if (line.has("quick")) {
     experiment.parameters.slow_run_seconds =
         line.positive_number("slow-run").value_or(default_slow_run_seconds);
-    experiment.parameters.slow_warmup_counts = !line.has("warmup");
   } else if (line.has("slow-run")) {
     throw InputError("--slow-run applies only with --quick");
   }
+  experiment.parameters.slow_warmup_counts = !line.has("warmup");
+  experiment.parameters.spares_starts = true;
+  experiment.parameters.until_sure =
+      line.has("max-runs") || (line.has("fail-on") && !experiment.parameters.runs);
   experiment.hooks = requested_hooks(line);
   experiment.ranks = requested_ranks(line);
   // Under a launcher it may exist on other nodes only.
@@ -112,6 +117,7 @@ Plan plan_of(const Experiment& experiment) {
             experiment.parameters.warmup,
             experiment.parameters.seed,
             planned_looks(experiment),
+            {},
             {}};
   for (const Profiler& profiler : experiment.profilers) {
     Arguments words = profiler.variables;
@@ -145,6 +151,12 @@ Plan plan_of(const Experiment& experiment) {
     plan.rounds.push_back({round, names_of(timed_arms(experiment, profilers, round)),
                            names_of(explaining_arms(profilers, round))});
   }
+  Experiment job = experiment;
+  job.is_job = true;
+  job.parameters.warmup = job.parameters.slow_warmup_counts ? 0 : job.parameters.warmup;
+  plan.job = {static_cast<double>(longest_quick_run) / second, job.parameters.warmup,
+              names_of(timed_arms(job, profilers, 1)), job.parameters.runs.value_or(1),
+              planned_looks(job).back()};
   return plan;
 }
 

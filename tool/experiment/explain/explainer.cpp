@@ -38,6 +38,20 @@ const Finding* gravest_finding(const Report& report, const std::string& profiler
   return telling != nullptr ? telling : first_of([](FindingKind) { return true; });
 }
 
+std::optional<Explanation::Cost> cost_in(const Report& report, const ProfilerSummary& profiler) {
+  if (const auto& step = profiler.step) {
+    return {{step->ratio, step->low, step->high}};
+  }
+  for (const Finding& finding : report.findings) {
+    if (finding.profiler == profiler.name && finding.kind == FindingKind::slowdown &&
+        !finding.evidence.empty() && finding.evidence.front().ratio) {
+      const Evidence& time = finding.evidence.front();
+      return {{time.ratio.value(), time.low, time.high}};
+    }
+  }
+  return std::nullopt;
+}
+
 /// The options that make `run` start the program as `experiment` does, its launcher included.
 std::vector<std::string> starting_options(const Experiment& experiment) {
   std::vector<std::string> words;
@@ -83,8 +97,9 @@ class TrialRunner {
       words.emplace_back("--");
       append(words, trial.command);
       result.command = command_text(words);
-      result.is_provisional = trial.parameters.runs != original_.parameters.runs;
+      result.is_provisional = !trial.is_job && trial.parameters.runs != original_.parameters.runs;
       const Report report = analyze(folder_ / result.folder);
+      result.cost = cost_in(report, report.experiment.value().profilers.front());
       for (const Finding& finding : report.findings) {
         result.status = finding.kind == kind ? finding.status : result.status;
         if (finding.status == Status::found) {
@@ -108,8 +123,14 @@ class TrialRunner {
 
   [[nodiscard]] Experiment plan(const Setup& setup, bool one_pair) const {
     Experiment trial = original_;
-    trial.runs.clear();
-
+    // A job's trial is one start beside the plain runs that were made, unless the program changes.
+    std::erase_if(trial.runs, [&](const RunEntry& run) {
+      return !trial.is_job || !setup.variables.empty() || run.arm.profiler ||
+             run.arm.role == Role::warmup || (run.arm.role == Role::baseline && run.round > 1);
+    });
+    for (RunEntry& run : trial.runs) {
+      run.round = 1;
+    }
     trial.seconds = 0;
     trial.stop_reason = StopReason::unfinished;
     trial.profilers = {
@@ -121,7 +142,8 @@ class TrialRunner {
     }
     // The first experiment has warmed the caches.
     trial.parameters.warmup = 0;
-    trial.parameters.runs = one_pair ? 1 : trial.parameters.runs;
+    trial.parameters.runs = one_pair || trial.is_job ? 1 : trial.parameters.runs;
+    trial.parameters.until_sure = false;
     return trial;
   }
 
@@ -138,7 +160,8 @@ bool explain_findings(const std::filesystem::path& folder,
   const Report report = analyze(folder);
   std::vector<Explanation> explanations;
   bool finished = true;
-  for (const Profiler& profiler : trials.original().profilers) {
+  for (std::size_t index = 0; index < trials.original().profilers.size(); ++index) {
+    const Profiler& profiler = trials.original().profilers[index];
     const Finding* const finding = finished ? gravest_finding(report, profiler.name) : nullptr;
     if (finding == nullptr) {
       continue;
@@ -146,6 +169,8 @@ bool explain_findings(const std::filesystem::path& folder,
     const Setup setup{split_shell_words(profiler.name)};
     const Conditions conditions = conditions_for(setup, finding->kind);
     Explanation& explanation = explanations.emplace_back(Explanation{profiler.name, finding->kind});
+    explanation.cost = cost_in(report, report.experiment.value().profilers.at(index));
+    explanation.is_provisional = trials.original().is_job;
     try {
       search_conditions(
           setup, conditions,

@@ -9,7 +9,8 @@ void search_conditions(Setup setup, const Conditions& conditions, const RunTrial
     condition.lift(lifted);
     const auto attempt = [&](bool thorough) {
       TrialResult result = run_trial(lifted, thorough);
-      explanation.trials.push_back({condition.change, result.status, result.folder});
+      explanation.trials.push_back(
+          {condition.change, result.status, result.folder, condition.hides, result.cost});
       return result;
     };
     TrialResult result = attempt(false);

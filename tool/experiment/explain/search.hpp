@@ -12,7 +12,8 @@ struct TrialResult {
   std::string folder{};
   std::string command{};             ///< The `cuperturb run` that repeats it.
   std::vector<std::string> found{};  ///< Every kind.
-  bool is_provisional = false;
+  bool is_provisional = false;       ///< A thorough trial would say more.
+  std::optional<Explanation::Cost> cost{};
 };
 
 /// Runs an experiment. Unless it is to be `thorough`, a single pair of runs may do.

@@ -37,9 +37,7 @@ class Agent {
     // When a run is called off, a rank can fail for the loss of a peer that heard of it first.
     const auto ending = seen.succeeded() ? std::nullopt : called_off(true);
     seen.ending = ending.value_or(seen.ending);
-    const auto profiler = entry_.arm.profiler;
-    seen.written = files_written(seen, profiler ? own_.profilers.at(*profiler) : Profiler{});
-    store_run(folder_, seen, own_.parameters.metrics);
+    store_run_of(own_, entry_.arm, folder_, seen);
     for (const char* subject : {from_agent::started, from_agent::measuring, from_agent::done}) {
       post(subject);
     }

@@ -11,7 +11,7 @@ Presets launch_blocking_presets() {
        .in_suite = Preset::InSuite::quick,
        .resolve = [](const ToolCommand&) { return Profiler{.name = {}, .variables = {variable}}; },
        .conditions =
-           [](const Preset::Case&) { return Conditions{switching_to(variable, "none")}; }}};
+           [](const Preset::Case&) { return Conditions{switching_to(variable, "none", "")}; }}};
 }
 
 }  // namespace cuperturb

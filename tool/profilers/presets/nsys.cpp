@@ -113,17 +113,27 @@ Profiler nsys_profiler(ToolCommand command) {
 }
 
 Conditions nsys_conditions(const Preset::Case& given) {
-  Conditions conditions = given_options(given.command);
+  Conditions conditions = with_losses(given_options(given.command),
+                                      {{"--cuda-event-trace", "when events complete"},
+                                       {"--cuda-graph-trace", "the kernels inside graphs"},
+                                       {"--cuda-memory-usage", "the GPU's memory over time"},
+                                       {"--cudabacktrace", "the call stacks of CUDA calls"},
+                                       {"--gpu-metrics", "the GPU's counters"},
+                                       {"--python-backtrace", "Python's stacks at CUDA calls"},
+                                       {"--python-sampling", "samples of Python's stacks"},
+                                       {"--pytorch", "PyTorch's operators"}});
   // What it does unasked acts on the host, and cannot reorder work on the GPU.
   if (given.finding == FindingKind::serialization || given.finding == FindingKind::overlap_loss) {
     return conditions;
   }
   if (!given.command.value_of({"--sample", "-s", "--cpuctxsw", "--cudabacktrace"})) {
-    conditions.push_back(
-        adding("CPU sampling, which is on by default", {"--sample=none", "--cpuctxsw=none"}));
+    conditions.push_back(adding("CPU sampling, which is on by default",
+                                {"--sample=none", "--cpuctxsw=none"},
+                                "the CPU's stacks and context switches"));
   }
   if (!given.command.value_of({"--trace", "-t"})) {
-    conditions.push_back(adding("tracing more than CUDA, which is the default", {"--trace=cuda"}));
+    conditions.push_back(adding("tracing more than CUDA, which is the default", {"--trace=cuda"},
+                                "NVTX ranges and calls of the C library"));
   }
   return conditions;
 }

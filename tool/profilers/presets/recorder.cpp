@@ -25,16 +25,17 @@ Presets recorder_presets() {
   return {
       recorder_preset("cupti", "CUPTI tracing concurrent kernels and copies",
                       environment::mode::kernels,
-                      {switching_to("tracing kernels and copies", "cupti-idle")}),
+                      {switching_to("tracing kernels and copies", "cupti-idle", "everything")}),
       recorder_preset("cupti-api", "the same, with API calls", environment::mode::api,
-                      {switching_to("tracing API calls", "cupti")}),
+                      {switching_to("tracing API calls", "cupti", "API calls and waits")}),
       recorder_preset("cupti-serial", "CUPTI's serializing kernel kind", environment::mode::serial,
-                      {switching_to("the serializing kernel kind", "cupti")}),
+                      {switching_to("the serializing kernel kind", "cupti", "")}),
       recorder_preset("cupti-idle", "CUPTI attached, recording nothing", environment::mode::idle,
                       {}),
-      recorder_preset(
-          "legacy", "a simulation of CUDA_PROFILE=1 in CUDA 2.1", environment::mode::legacy,
-          {switching_to("waiting after each call, on one CPU", "cupti")}, /*is_simulation=*/true)};
+      recorder_preset("legacy", "a simulation of CUDA_PROFILE=1 in CUDA 2.1",
+                      environment::mode::legacy,
+                      {switching_to("waiting after each call, on one CPU", "cupti", "")},
+                      /*is_simulation=*/true)};
 }
 
 }  // namespace cuperturb

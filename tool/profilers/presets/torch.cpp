@@ -70,7 +70,13 @@ void turn_torch_hook_on(Environment& variables, std::uint64_t launches) {
 Conditions torch_conditions(const Preset::Case& given) {
   static constexpr const char* teardown = "TEARDOWN_CUPTI=1";
   const std::vector<std::string> options = options_in(given.command);
-  Conditions conditions = transformed(options, [](auto& option) { return leaving_out({option}); });
+  Conditions conditions =
+      with_losses(transformed(options, [](auto& option) { return leaving_out({option}); }),
+                  {{"record_shapes=True", "the shapes of operators' inputs"},
+                   {"profile_memory=True", "tensors' allocations"},
+                   {"with_stack=True", "Python's stacks"},
+                   {"with_flops=True", "operators' counts of operations"},
+                   {"with_modules=True", "the hierarchy of modules"}});
   if (given.finding == FindingKind::residual) {
     if (std::ranges::count(given.variables, teardown) == 0) {
       conditions.push_back(
@@ -79,7 +85,8 @@ Conditions torch_conditions(const Preset::Case& given) {
     }
   } else if (std::ranges::none_of(options,
                                   [](auto& each) { return each.starts_with("activities="); })) {
-    conditions.push_back(adding("recording operators", {"activities=CUDA"}));
+    conditions.push_back(
+        adding("recording operators", {"activities=CUDA"}, "operators, and all else on the CPU"));
   }
   return conditions;
 }
