@@ -10,8 +10,8 @@ namespace cuperturb {
 Verdict too_noisy(Message subject, const Decision& decision) {
   Verdict verdict =
       lacking_rounds({decision.doubt, std::move(subject), decision.change(), decision.rounds});
-  verdict.may_matter = decision.low > 1 || decision.high.value_or(decision.change().value) >
-                                               1 + thresholds.large_effect;
+  verdict.may_matter = decision.is_suspect || decision.high.value_or(decision.change().value) >
+                                                  1 + thresholds.large_effect;
   return verdict;
 }
 

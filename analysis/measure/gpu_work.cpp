@@ -18,6 +18,19 @@ void count_launches(GpuWork& work, const Trace& trace) {
       std::ranges::count(trace.gpu()->operations, CallKind::kernel_launch, call_behind);
 }
 
+/// Freeing memory waits too.
+Nanoseconds time_in_last_waits(const Timeline& host) {
+  Nanoseconds time = 0;
+  for (auto call = host.calls.rbegin(); call != host.calls.rend(); ++call) {
+    const bool waits = is_wait(*call) || call->kind == CallKind::release;
+    time += waits && is_programs_own(*call) ? call->duration() : 0;
+    if (is_made_submit(*call)) {
+      break;
+    }
+  }
+  return time;
+}
+
 void add_process(WorkCollector& collector, const WitnessedProcess& process,
                  std::optional<Window> judged, const std::optional<Collection>& window,
                  bool is_busiest) {
@@ -62,6 +75,7 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
     work.progress = std::move(progress);
     work.loops = std::move(loops);
     work.settled_at = settled_at;
+    work.in_last_waits = time_in_last_waits(trace.host());
   }
   totals.get();
 }

@@ -41,12 +41,12 @@ bool may_be_the_same(const HostCall& witnessed, const HostCall& profiled) {
           profiled.amount == 0);
 }
 
-/// The witness's launch that is the profile's first. Ends are compared, since the runtime's call
+/// The witness's launches from the profile's first on. Ends are compared, since the runtime's call
 /// may load a kernel before it comes to the driver's.
-const HostCall* first_profiled_launch(const Calls& witnessed, const Calls& profiled) {
+Calls from_first_profiled(const Calls& witnessed, const Calls& profiled) {
   constexpr std::size_t most_compared = 512;
   const std::size_t compared = std::min(profiled.size(), most_compared);
-  const HostCall* best = nullptr;
+  std::size_t best = witnessed.size();
   Nanoseconds least = std::numeric_limits<Nanoseconds>::max();
   for (std::size_t first = 0; first < witnessed.size() && compared > 0; ++first) {
     if (!may_be_the_same(*witnessed[first], *profiled.front())) {
@@ -64,20 +64,31 @@ const HostCall* first_profiled_launch(const Calls& witnessed, const Calls& profi
     }
     if (misfit < least) {
       least = misfit;
-      best = witnessed[first];
+      best = first;
     }
   }
-  return best;
+  return {witnessed.begin() + static_cast<std::ptrdiff_t>(best), witnessed.end()};
 }
 
-/// Follows the two clocks from one pair of calls that is known.
+/// Between the clocks, where both lists begin. The tracer's first calls do extra work.
+Nanoseconds first_offset(const Calls& witnessed, const Calls& profiled) {
+  constexpr std::size_t most_compared = 9;
+  std::vector<Nanoseconds> offsets;
+  for (std::size_t index = 0; index < std::min({witnessed.size(), profiled.size(), most_compared});
+       ++index) {
+    offsets.push_back(witnessed[index]->end - profiled[index]->end);
+  }
+  return median(std::move(offsets));
+}
+
+/// Follows the two clocks from where the two lists of launches begin.
 class PairFinder {
  public:
-  PairFinder(Calls witnessed, PairedSubmit known)
+  PairFinder(Calls witnessed, const Calls& own_launches, const Calls& profiled_launches)
       : unpaired_(std::move(witnessed)),
-        offset_(known.witnessed->end - known.profiled->end),
-        offset_at_(known.profiled->end),
-        first_launch_(known.witnessed) {}
+        offset_(first_offset(own_launches, profiled_launches)),
+        offset_at_(profiled_launches.front()->end),
+        first_launch_(own_launches.front()) {}
 
   /// The first of its like that was under way with it, or null. The calls come in their order.
   const HostCall* take_partner_of(const HostCall& call) {
@@ -163,11 +174,11 @@ std::vector<PairedSubmit> pair_submits(const Timeline& witnessed, const Trace& p
   const Calls others = submits_in(
       profile.host(), [&profile](const HostCall& call) { return !profile.work_of(call).empty(); });
   const Calls launches = launches_among(others);
-  const HostCall* const first = first_profiled_launch(launches_among(own), launches);
-  if (first == nullptr) {
+  const Calls own_launches = from_first_profiled(launches_among(own), launches);
+  if (own_launches.empty()) {
     return {};
   }
-  PairFinder finder(own, {first, launches.front()});
+  PairFinder finder(own, own_launches, launches);
   std::vector<PairedSubmit> pairs;
   double paired_launches = 0;
   for (const HostCall* call : others) {
@@ -198,12 +209,20 @@ std::optional<ProcessTrace> tie_to_witness(const ProcessTrace& witness, const Tr
   tied.timeline.devices = source.devices;
   tied.timeline.stream_kinds = source.stream_kinds;
   const ClockMap on_witness_clock(pairs);
+  const auto keep = [&](Operation work, std::uint32_t submit) {
+    work.start = on_witness_clock(work.start);
+    work.end = on_witness_clock(work.end);
+    work.correlation = submit;
+    tied.timeline.operations.push_back(work);
+  };
   for (const auto& [witnessed, profiled] : pairs) {
     for (const Operation* work : profile.work_of(*profiled)) {
-      Operation& kept = tied.timeline.operations.emplace_back(*work);
-      kept.start = on_witness_clock(work->start);
-      kept.end = on_witness_clock(work->end);
-      kept.correlation = witnessed->correlation;
+      keep(*work, witnessed->correlation);
+    }
+  }
+  for (const Operation* work : profile.orphans()) {
+    if (!profile.predates_calls(*work)) {
+      keep(*work, 0);
     }
   }
   return tied;

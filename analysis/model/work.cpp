@@ -37,8 +37,12 @@ bool GpuWork::has_timeline() const {
 
 Window GpuWork::settled() const {
   const auto last = std::ranges::max_element(loops, {}, &Steps::ended_at);
-  return {std::max(first_submit, settled_at),
-          last != loops.end() && last->ended_at >= last_submit ? last->ended_at : last_wait};
+  Nanoseconds end = last_wait;
+  if (last != loops.end()) {
+    end = last->ended_at >= last_submit ? last->ended_at
+                                        : std::min(last_wait, last_submit + in_last_waits);
+  }
+  return {std::max(first_submit, settled_at), end};
 }
 
 void Cost::add(const Cost& other) {

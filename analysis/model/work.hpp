@@ -100,11 +100,13 @@ struct GpuWork {
   Nanoseconds first_submit = 0;
   Nanoseconds last_submit = 0;
   Nanoseconds last_wait = 0;
+  Nanoseconds in_last_waits = 0;  ///< Inside those that follow the busiest process's last submit.
 
   [[nodiscard]] bool empty() const { return submitted.empty(); }
   /// Whether its main loop, or else a burst, is seen on the GPU kernel by kernel.
   [[nodiscard]] bool has_timeline() const;
-  /// From the end of warm-up to the last wait, or to the end of a loop that nothing follows.
+  /// From the end of warm-up to the last wait. After a loop, the time in which a program shuts
+  /// down before it waits once more is left out.
   [[nodiscard]] Window settled() const;
   [[nodiscard]] double settled_time() const { return static_cast<double>(settled().length()); }
   [[nodiscard]] double warm_up_time() const {

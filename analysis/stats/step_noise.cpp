@@ -104,7 +104,10 @@ StepNoise noise_beside_control(StepNoise noise, const Steps& baseline, const Ste
 
 Decision decide_by_prior(std::span<const Paired> pairs, double threshold, double strictness) {
   const auto rounds = static_cast<double>(pairs.size());
-  const double large = std::log1p(std::max(threshold, thresholds.large_effect));
+  // Each further pair that agrees makes an accident less likely.
+  constexpr double most_credited_rounds = 4;
+  const double large = std::log1p(std::max(
+      threshold, thresholds.large_effect / std::sqrt(std::min(rounds, most_credited_rounds))));
   double log_baseline = 0;
   double mean = 0;
   double variance = 0;
@@ -145,7 +148,8 @@ Decision decide_by_prior(std::span<const Paired> pairs, double threshold, double
           .ratio = std::exp(mean),
           .low = std::exp(low),
           .high = std::exp(high),
-          .by_prior = true};
+          .by_prior = true,
+          .is_suspect = low > std::log1p(threshold)};
 }
 
 }  // namespace cuperturb

@@ -33,6 +33,7 @@ class Blocks(NamedTuple):
 
     watched: Pairs
     only_timed: Pairs
+    only_stamped: Pairs
 
 
 def alternate(
@@ -43,10 +44,9 @@ def alternate(
         outcome = bench.run(command, {**bench.witness, **driver})
         if sum(file.stat().st_size for file in traces.iterdir()) < 48 * threads * pairs * size:
             raise BenchError("the witness did not record every call")
-    direct, watched, timed = (
-        outcome.figures(f"{route}_ns") for route in ("direct", "watched", "timed")
-    )
-    return Blocks(list(zip(direct, watched)), list(zip(direct, timed)))
+    direct = outcome.figures("direct_ns")
+    others = (outcome.figures(f"{route}_ns") for route in ("watched", "timed", "stamped"))
+    return Blocks(*(list(zip(direct, other)) for other in others))
 
 
 def added(pairs: Pairs) -> Estimate:
@@ -88,11 +88,12 @@ def start_up(bench: Bench) -> None:
 def gpu_call(bench: Bench) -> None:
     """The witness's time in a real launch, between new chunks"""
     for threads, pairs, size in ((1, 2000, 100), (8, 200, 100)):
-        times, only_timed = alternate(bench, threads, bench.scaled(pairs), size, "wall", {})
+        times, twice, once = alternate(bench, threads, bench.scaled(pairs), size, "wall", {})
         show(f"{threads} launching: a launch alone", Estimate.median([t[0] for t in times]), "ns")
         show(f"{threads} launching: added", added(times), "ns", CALL_TARGET_NS)
         show(f"{threads} launching: slower by", percent_more(times), "%", 2)
-        show(f"{threads} launching: added by two clock readings alone", added(only_timed), "ns")
+        show(f"{threads} launching: added by two clock readings alone", added(twice), "ns")
+        show(f"{threads} launching: added by one reading alone", added(once), "ns")
 
 
 def storm(bench: Bench, arm: str, launches: int, seconds: float = STORM_SECONDS) -> Outcome:

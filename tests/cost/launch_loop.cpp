@@ -154,11 +154,19 @@ CUresult timed_launch(Parameters... arguments) {
   return result;
 }
 
+template <typename... Parameters>
+CUresult stamped_launch(Parameters... arguments) {
+  [[maybe_unused]] static thread_local volatile std::uint64_t moment = 0;
+  const CUresult result = direct_launch(arguments...);
+  moment = cuperturb::witness::read_cycle_counter();
+  return result;
+}
+
 void blocks(long thread_count, long rounds, long size, clockid_t clock) {
   const Gpu gpu;
   direct_launch = driver_function<Launch>("cuLaunchKernel", unwatched_dlsym());
   require(direct_launch != gpu.launch, "the witness is loaded");
-  const std::array<Launch, 3> routes{direct_launch, gpu.launch, timed_launch};
+  const std::array<Launch, 4> routes{direct_launch, gpu.launch, timed_launch, stamped_launch};
   std::vector<std::array<double, routes.size()>> times(thread_count * rounds);
   // All threads take the same route at the same time.
   std::barrier together(thread_count);
@@ -180,9 +188,9 @@ void blocks(long thread_count, long rounds, long size, clockid_t clock) {
   }
   std::ranges::for_each(threads, &std::thread::join);
   const auto calls = static_cast<double>(size);
-  for (const auto& [direct, watched, timed] : times) {
-    std::printf("direct_ns=%.2f\nwatched_ns=%.2f\ntimed_ns=%.2f\n", direct / calls, watched / calls,
-                timed / calls);
+  for (const auto& [direct, watched, timed, stamped] : times) {
+    std::printf("direct_ns=%.2f\nwatched_ns=%.2f\ntimed_ns=%.2f\nstamped_ns=%.2f\n", direct / calls,
+                watched / calls, timed / calls, stamped / calls);
   }
 }
 

@@ -2,6 +2,7 @@
 
 two_starts.py CUPERTURB RESULTS record [JOB]...   each job under nsys and its framework's profiler
 two_starts.py CUPERTURB RESULTS repeat JOB...     ten plain runs, some beside a load on the host
+two_starts.py CUPERTURB RESULTS disturb JOB...    probes and a late recorder must change no result
 two_starts.py CUPERTURB RESULTS score
 """
 
@@ -26,6 +27,10 @@ JOBS = {
     "jax": ["own_profilers.py", "jax"],
     "server": ["torch_server.py"],
 }
+CAPTURING_JOBS = {
+    "recapturing": ["torch_graph_decoding.py", "--recapture"],
+    "graph-training": ["torch_transformer.py", "--graph", "--steps", "200"],
+}
 LOADED_RUNS = (2, 5, 9)
 # Spins on every CPU during those starts of the program, for 30 s at most.
 PREPARE = """n=$(($(cat {count}) + 1)); echo $n > {count}
@@ -37,7 +42,8 @@ done;; esac"""
 
 
 def command_of(job):
-    return ["python3", f"{HERE}/{JOBS[job][0]}", *JOBS[job][1:]]
+    script, *options = (JOBS | CAPTURING_JOBS)[job]
+    return ["python3", f"{HERE}/{script}", *options]
 
 
 def run(job, folder, *options):
@@ -61,6 +67,32 @@ def repeat(job):
         print(0, file=count, flush=True)
         prepare = PREPARE.format(count=count.name, runs="|".join(map(str, LOADED_RUNS)))
         run(job, results / f"{job}.plain", "-p", "none", "--runs", "5", "--prepare", prepare)
+
+
+def disturb(job):
+    libraries = Path(cuperturb).parent.parent / "lib/cuperturb"
+    folder = results / f"{job}.disturbed"
+    folder.mkdir()
+    variables = {
+        "LD_PRELOAD": libraries / "libcuperturb_witness.so",
+        "CUPERTURB_LATE_RECORDER": libraries / "libcuperturb_recorder.so",
+        "CUPERTURB_RECORDER_MODE": "kernels",
+        "CUPERTURB_TRACE_DIR": folder,
+        "CUPERTURB_CANARY": "1",
+        "CUPERTURB_CANARY_THROUGHOUT": "1",
+    }
+    bare, watched = (
+        subprocess.Popen(command_of(job), stdout=subprocess.PIPE, text=True, env=os.environ | more)
+        for more in ({}, variables)
+    )
+    # By then it has made a few thousand calls.
+    while watched.poll() is None and not any(f.stat().st_size > 200_000 for f in folder.iterdir()):
+        time.sleep(0.01)
+    (folder / "attach").touch()
+    one, other = (each.communicate()[0].split("result:")[1].split()[0] for each in (bare, watched))
+    kernels = report_on(folder)["timeline"]["kernels"]
+    print(f"{job:20} results {one} and {other}, {kernels} kernels recorded")
+    assert one == other and kernels > 0
 
 
 def report_on(folder):
@@ -149,4 +181,4 @@ if action == "score":
             (score_pairs if each.suffix == ".plain" else score_job)(each)
 else:
     for each in jobs or JOBS:
-        {"record": record, "repeat": repeat}[action](each)
+        {"record": record, "repeat": repeat, "disturb": disturb}[action](each)
