@@ -1,7 +1,6 @@
 #include "analysis/checks/speed.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "analysis/checks/check.hpp"
 #include "analysis/checks/lost_overlap.hpp"
@@ -78,11 +77,13 @@ void add_steps(std::vector<SpeedMeasure>& measures, const Comparison& comparison
   if (!comparison.is_of_traces() && !comparison.arms.pairs.front().baseline->load_ns) {
     measures.push_back(measure_of(comparison, Reason::time_after_warm_up,
                                   comparison.settled_times(), "after warm-up", "ns", "witness"));
-    // One pair gives it no interval, so it only has to agree with the step.
-    const Decision& all = measures.back().decision;
-    measures.back().decides =
-        all.rounds > 1 ||
-        (all.rounds == 1 && std::abs(std::log(*all.ratio)) > std::log1p(comparison.threshold()));
+    Decision& all = measures.back().decision;
+    measures.back().decides = all.rounds > 0;
+    // One pair gives it no interval, so it only must not contradict the step.
+    if (all.rounds == 1) {
+      all.increase = all.ratio > 1 + comparison.threshold() ? all.increase : Status::ruled_out;
+      all.decrease = all.ratio < 1 - comparison.threshold() ? all.decrease : Status::ruled_out;
+    }
   }
 }
 

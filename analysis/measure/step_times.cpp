@@ -178,8 +178,16 @@ StepSums StepTimer::sums_in(std::span<const Window> steps) const {
   }
   const Burst all = as_a_burst(steps);
   sums.effort.time = sums.host.span;
+  std::vector<double> launches;
   for (const Submit& submit : all.submits) {
     sums.effort.add_launch(*submit.call);
+    sums.host_functions += submit.call->kind == CallKind::host_function ? 1 : 0;
+    if (submit.is_launch()) {
+      launches.push_back(static_cast<double>(submit.call->duration()));
+    }
+  }
+  if (!launches.empty()) {
+    sums.quick_launches.add(sums.steps * quantile(std::move(launches), quickest_fifth), sums.steps);
   }
   if (const auto gpu = trace_.gpu() != nullptr ? gpu_times_of(all, has_gaps_) : std::nullopt) {
     sums.gpu = *gpu;

@@ -36,7 +36,6 @@ void add_call_sample(CallSamples& samples, const Submit& submit, const NameTable
 }
 
 SubmitCalls reduce(CallSamples samples) {
-  constexpr double quickest_fifth = 0.2;
   SubmitCalls calls = std::move(samples.summary);
   calls.call_ns = quantile(samples.calls, quickest_fifth);
   calls.slow_call_ns = samples.calls.size() < 5 ? 0 : quantile(samples.calls, 1 - quickest_fifth);

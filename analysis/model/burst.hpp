@@ -75,6 +75,9 @@ struct Total {
   [[nodiscard]] double mean_ns() const { return ns / count; }
 };
 
+/// The quantile of calls' durations that a busy host, or a few slow calls, leave unchanged.
+inline constexpr double quickest_fifth = 0.2;
+
 struct HostTimes {
   double span = 0;
   double waiting = 0;  ///< From the last submit to the end.

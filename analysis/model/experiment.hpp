@@ -151,9 +151,11 @@ struct Experiment {
   Setting setting{};
   /// Checksums of the program, its files and its variables, which a resumed experiment must share.
   std::optional<Setting> checksums{};
-  /// The first run had steps and took seconds. The timed runs of a job carry the canary, and any
-  /// other start is made only to settle an open question.
+  /// The first run had steps and took seconds. After one round, a job is started only to
+  /// settle an open question.
   bool is_job = false;
+  /// The first round's timed runs all carry the canary: a probe can change the steps that follow.
+  bool probes_in_passing = false;
 
   /// As the program gets it in that arm.
   [[nodiscard]] std::vector<std::string> command_in(const Arm& arm) const {

@@ -12,6 +12,8 @@ void StepSums::add(const StepSums& other) {
   gpu.add(other.gpu);
   probes.add(other.probes.ns, other.probes.count);
   cpu_wait_ns += other.cpu_wait_ns;
+  host_functions += other.host_functions;
+  quick_launches.add(other.quick_launches.ns, other.quick_launches.count);
 }
 
 std::optional<GpuTimes> StepSums::mean_gpu() const {

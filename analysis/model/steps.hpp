@@ -34,6 +34,8 @@ struct StepSums {
   GpuTimes gpu{};
   Total probes{};
   double cpu_wait_ns = 0;  ///< For which a launching thread stood ready without a CPU.
+  double host_functions = 0;
+  Total quick_launches{};  ///< For each step, what the quickest fifth of its launch calls take.
 
   void add(const StepSums& other);
   [[nodiscard]] double step_ns() const { return host.span / steps; }

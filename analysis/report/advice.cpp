@@ -16,6 +16,35 @@ bool mentions(const Profiler& profiler, const std::string& word) {
          std::ranges::any_of(profiler.variables, matches);
 }
 
+bool has_option(const Profiler& profiler, std::string_view beginning) {
+  return profiler.name.find(beginning) != std::string::npos;
+}
+
+/// With what each did in the measurements of docs/interference.md. Empty if none is known.
+std::string lighter_settings_of(const Profiler& profiler) {
+  const bool is_nsys = mentions(profiler, "nsys");
+  const bool is_torch = profiler.window.trigger == ProfilerWindow::Trigger::announced;
+  const auto settings = std::to_array<std::pair<bool, const char*>>({
+      {is_nsys && has_option(profiler, "--cuda-graph-trace=node"),
+       "Leave out --cuda-graph-trace=node: a loop of graphs was 36% slower with it, and 6% without."},
+      {is_nsys && !has_option(profiler, "--sample=none"),
+       "nsys is lighter with --sample=none --cpuctxsw=none --trace=cuda, but much of the cost is "
+       "CUPTI's: with --trace=cuda a loop of launches was still a third slower."},
+      {is_torch && has_option(profiler, "=True"),
+       "Turn off with_stack, record_shapes and their like."},
+      {is_torch && !has_option(profiler, "activities=CUDA"),
+       "activities=CUDA leaves the operators out."},
+      {profiler.recorder_mode == environment::mode::api,
+       "Leave the API calls out (here: -p cupti): a loop of launches was 49% slower with them, and "
+       "30% without."},
+  });
+  std::string text;
+  for (const auto& [applies, setting] : settings) {
+    text += applies ? setting + std::string(" ") : "";
+  }
+  return text.empty() ? text : text + "--explain tries lighter settings on your program.";
+}
+
 }  // namespace
 
 std::string advice_for(FindingKind kind, const Profiler& profiler) {
@@ -35,6 +64,10 @@ std::string advice_for(FindingKind kind, const Profiler& profiler) {
       {runs_in_turn && is_ncu,
        "ncu runs each kernel that it measures alone. Narrow it with -k or --launch-count, and "
        "judge overlap with a tracer."},
+      {lingers && profiler.window.trigger == ProfilerWindow::Trigger::announced &&
+           !mentions(profiler, "TEARDOWN_CUPTI=1"),
+       "Set TEARDOWN_CUPTI=1, so that CUPTI detaches: a graph's launch then took 2.2 µs afterwards "
+       "instead of 41."},
       {lingers && is_ncu,
        "ncu stays in the process after its last kernel. Time the program in another run."},
       {lingers && (mentions(profiler, "nsys") || mentions(profiler, "TEARDOWN_CUPTI=1")),
@@ -49,7 +82,13 @@ std::string advice_for(FindingKind kind, const Profiler& profiler) {
       return advice;
     }
   }
-  return wording_of(kind).advice;
+  const std::string usual = wording_of(kind).advice;
+  const std::string lighter = lighter_settings_of(profiler);
+  if (lighter.empty() || (kind != FindingKind::starvation && kind != FindingKind::slowdown &&
+                          kind != FindingKind::launch_overhead)) {
+    return usual;
+  }
+  return kind == FindingKind::launch_overhead ? lighter : usual + " " + lighter;
 }
 
 }  // namespace cuperturb

@@ -34,6 +34,18 @@ double owed_to_host(const StepSums& slow, const StepSums& quick, double host_sha
          std::max(0.0, lost_cpu(slow) - lost_cpu(quick) / 2);
 }
 
+/// The same through waking threads for host functions, as JAX does for every kernel. The probe does
+/// not see that, and two plain runs can differ by half. But it leaves the launch calls alone, so a
+/// change that shows in those too is not of this kind.
+double owed_to_wake_ups(const StepSums& slow, const StepSums& quick) {
+  if (slow.quick_launches.mean_ns() >
+      (1 + thresholds.large_effect) * quick.quick_launches.mean_ns()) {
+    return 0;
+  }
+  return std::log1p(
+      std::min(thresholds.host_jump, quick.host_functions * thresholds.wake_up / quick.host.span));
+}
+
 bool is_probed(const StepSums& sums) {
   return sums.probes.count >= thresholds.fewest_probes;
 }
@@ -73,8 +85,8 @@ StepNoise noise_between(const Steps& baseline, const Steps& profiled, StepRange 
   if (is_probed(plain) && is_probed(watched)) {
     noise.host_share = std::max(plain.host.submitting() / plain.host.span,
                                 watched.host.submitting() / watched.host.span);
-    noise.host_slower = owed_to_host(watched, plain, noise.host_share);
-    noise.host_faster = owed_to_host(plain, watched, noise.host_share);
+    noise.host_slower = owed_to_host(watched, plain, noise.host_share) + owed_to_wake_ups(watched, plain);
+    noise.host_faster = owed_to_host(plain, watched, noise.host_share) + owed_to_wake_ups(plain, watched);
     noise.steadiness = Steadiness::probed;
   } else {
     noise.host_slower = noise.host_faster = std::log1p(thresholds.host_jump);
@@ -92,9 +104,9 @@ StepNoise noise_beside_control(StepNoise noise, const Steps& baseline, const Ste
     // A difference between the hosts that was there before shows in the control already.
     const double share = noise.host_share;
     noise.host_slower = std::min(noise.host_slower, owed_to_host(watched, watched_before, share) +
-                                                        owed_to_host(plain_before, plain, share));
+                                                        owed_to_host(plain_before, plain, share) + owed_to_wake_ups(watched, plain));
     noise.host_faster = std::min(noise.host_faster, owed_to_host(watched_before, watched, share) +
-                                                        owed_to_host(plain, plain_before, share));
+                                                        owed_to_host(plain, plain_before, share) + owed_to_wake_ups(plain, watched));
   }
   const double offset = std::log(watched_before.step_ns() / plain_before.step_ns());
   (offset > 0 ? noise.host_slower : noise.host_faster) += std::abs(offset);

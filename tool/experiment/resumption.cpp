@@ -77,7 +77,7 @@ void discard_unfinished_round(Experiment& experiment, const std::filesystem::pat
                 [finished](const RunEntry& run) { return finished == 0 || run.round > finished; });
   if (finished == 0) {
     experiment.left_out.clear();
-    experiment.is_job = false;
+    experiment.is_job = experiment.probes_in_passing = false;
   }
   // A run that was under way when cuperturb was killed has a folder, but no entry.
   std::set<std::string> unused;

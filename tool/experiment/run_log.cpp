@@ -226,11 +226,13 @@ void RunLog::promote_last_run() {
   std::filesystem::rename(old_folder, last_run_folder());
   samples_.back().arm = {Role::baseline};
   samples_.back().round = 1;
+  experiment_.probes_in_passing = experiment_.runs.size() == 1;
   save();
 }
 
 void RunLog::note_job() {
   experiment_.is_job = true;
+  experiment_.probes_in_passing = experiment_.runs.back().arm.role == Role::warmup;
   // Agents read it from the file.
   save();
 }

@@ -25,7 +25,8 @@ class Runner {
   Runner(const Experiment& experiment, const std::filesystem::path& folder, std::string label)
       : log_(experiment, folder, signals_),
         label_(std::move(label)),
-        active_(all_profilers(experiment)) {}
+        active_(all_profilers(experiment)),
+        is_trial_(!experiment.runs.empty()) {}
 
   Runner(const std::filesystem::path& folder, const Resumption& resumption)
       : log_(folder, resumption, signals_),
@@ -96,7 +97,7 @@ class Runner {
   /// By its first unprofiled run.
   [[nodiscard]] bool is_a_job(const Sample& run) const {
     const auto has_steps = [](const Sample& each) { return !each.gpu.loops.empty(); };
-    return experiment().parameters.spares_starts && &run == first_success() &&
+    return experiment().parameters.spares_starts && !experiment().is_job && &run == first_success() &&
            expected_time(run.arm) > longest_quick_run &&
            (has_steps(run) || std::ranges::any_of(run.ranks, has_steps));
   }
@@ -135,7 +136,7 @@ class Runner {
     for (const Arm& arm : explaining(working, round_)) {
       run_unless_slow(arm);
     }
-    for (std::size_t index = 0; index < working.size() && experiment().is_job; ++index) {
+    for (std::size_t index = 0; index < working.size() && experiment().is_job && !is_trial_; ++index) {
       settle_open_questions(working[index]);
     }
   }
@@ -335,6 +336,7 @@ class Runner {
   std::string label_;
   Progress progress_;
   std::vector<std::size_t> active_;
+  bool is_trial_ = false;  ///< Its plain runs are lent, and it is to take one start.
   int round_ = 0;
   std::size_t stored_runs_ = 0;
   std::size_t round_began_with_ = 0;

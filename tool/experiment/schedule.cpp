@@ -60,7 +60,7 @@ bool probes_in_passing(const Experiment& experiment, const Arm& arm) {
   // Later rounds go without, which shows that a failure is not the canary's doing.
   return (arm.role == Role::baseline || arm.role == Role::profiled) && !counts_launches &&
          experiment.finished_rounds == 0 &&
-         (experiment.is_job || experiment.left_out.contains(Role::warmup));
+         experiment.probes_in_passing;
 }
 
 std::vector<std::size_t> all_profilers(const Experiment& experiment) {

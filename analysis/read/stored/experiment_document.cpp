@@ -110,6 +110,7 @@ static void describe(Document& document, Experiment& experiment) {
   document.later_field("setting", experiment.setting);
   document.later_field("checksums", experiment.checksums);
   document.later_field("job", experiment.is_job);
+  document.later_field("probes_in_passing", experiment.probes_in_passing);
 
   document.require(!experiment.command.empty() && !experiment.profilers.empty(),
                    "it names no command or no profiler");

@@ -146,8 +146,8 @@ Prose found_passages(Findings findings) {
                      finding->summary + cost_text(*finding) + where_text(finding->place) +
                          (finding->accepted ? " The policy accepts this." : "")});
     // Advice on the time alone adds nothing once a reason is known.
-    if (!finding->advice.empty() &&
-        std::find(advice.begin(), advice.end(), finding->advice) == advice.end() &&
+    const auto says_it = [finding](auto& known) { return known.ends_with(finding->advice); };
+    if (!finding->advice.empty() && std::ranges::none_of(advice, says_it) &&
         (advice.empty() || !is_about_speed(finding->kind))) {
       advice.push_back(finding->advice);
     }
