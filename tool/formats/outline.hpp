@@ -2,6 +2,7 @@
 // all lay this out. Every string is raw, so a format must escape each one.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -25,7 +26,8 @@ struct Table {
   /// An l or an r for each column; the last holds for any further ones.
   std::string sides = "l";
   std::vector<Row> rows{};
-  std::vector<std::string> notes{};  ///< A legend, or what was left out.
+  std::vector<std::string> notes{};                  ///< A legend, or what was left out.
+  std::map<std::string, std::string> whole_names{};  ///< By the text of a cell that cuts one short.
 
   [[nodiscard]] bool is_to_the_right(std::size_t column) const {
     return (column < sides.size() ? sides[column] : sides.back()) == 'r';

@@ -16,13 +16,21 @@ std::string bounded(const std::string& text, std::size_t most) {
   return xml_text(kept) + (kept.size() < text.size() ? "…" : "");
 }
 
+std::string cell_html(const outline::Table& table, const std::string& cell, std::size_t most) {
+  const auto whole = table.whole_names.find(cell);
+  return whole == table.whole_names.end()
+             ? bounded(cell, most)
+             : fmt::format("<details class=\"name\"><summary>{}</summary><code>{}</code></details>",
+                           bounded(cell, most), bounded(whole->second, most));
+}
+
 std::string row_html(const outline::Table& table, const outline::Row& row, const char* tag,
                      std::size_t most) {
   std::string html = "<tr>";
   for (std::size_t column = 0; column < std::min(row.size(), most); ++column) {
     html += fmt::format("<{0}{1}>{2}</{0}>", tag,
                         table.is_to_the_right(column) ? " class=\"number\"" : "",
-                        bounded(row[column], most));
+                        cell_html(table, row[column], most));
   }
   return html + "</tr>\n";
 }

@@ -26,8 +26,13 @@ const char* heading_of(Scope scope) {
   return "NVTX range";
 }
 
-Row subject_cells(const BreakdownRow& row) {
-  return {name_cell(row.name) + (row.shape.empty() ? "" : " (" + row.shape + ")"),
+NameCells names_of(std::span<const BreakdownRow> rows) {
+  const std::vector<std::string> names = transformed(rows, &BreakdownRow::name);
+  return NameCells({names.begin(), names.end()});
+}
+
+Row subject_cells(Table& table, const NameCells& names, const BreakdownRow& row) {
+  return {names.in(table, row.name, row.shape.empty() ? "" : " (" + row.shape + ")"),
           value_text(row.count, "count")};
 }
 
@@ -36,9 +41,11 @@ Table compared_table(std::span<const BreakdownRow> rows, Sides sides) {
   Table table{
       {heading_of(rows.front().scope), "count", "mean time", sides.baseline, sides.profiled, ""},
       "lrlrrl"};
+  const NameCells names = names_of(rows);
   for (const BreakdownRow& row : rows) {
     for (const Evidence& measurement : row.measurements) {
-      Row cells = &measurement == &row.measurements.front() ? subject_cells(row) : Row(2);
+      Row cells =
+          &measurement == &row.measurements.front() ? subject_cells(table, names, row) : Row(2);
       append(cells, evidence_row(measurement));
       table.rows.push_back(std::move(cells));
     }
@@ -59,8 +66,9 @@ std::optional<double> total_on_gpu(const BreakdownRow& row) {
 /// A column for each measurement.
 Table single_table(std::span<const BreakdownRow> rows) {
   Table table{{heading_of(rows.front().scope), "count"}, "lr"};
+  const NameCells names = names_of(rows);
   for (const BreakdownRow& row : rows) {
-    Row& cells = table.rows.emplace_back(subject_cells(row));
+    Row& cells = table.rows.emplace_back(subject_cells(table, names, row));
     for (const Evidence& measurement : row.measurements) {
       const std::string title = "mean " + measurement.metric;
       const auto column = static_cast<std::size_t>(

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/report/wording.hpp"
 #include "tool/formats/outline/figures.hpp"
@@ -198,11 +199,17 @@ Table changes_table(std::span<const Change* const> changes) {
   Table table{{"result", "where", "what", two_results.baseline, two_results.profiled, "change",
                "drift allowed", "follows from"},
               "lllrrlrl"};
+  std::set<std::string> subjects;
+  for (const Change* change : changes) {
+    subjects.insert({change->subject, change->follows});
+  }
+  const NameCells names(subjects);
   for (const Change* change : changes) {
     const Row figures = evidence_row(change->evidence.value_or(Evidence{}));
-    table.rows.push_back({result_of(*change), circumstances_of(*change), name_cell(change->subject),
-                          figures[1], figures[2], figures[3],
-                          value_text(change->allowance, "share"), name_cell(change->follows)});
+    table.rows.push_back({result_of(*change), circumstances_of(*change),
+                          names.in(table, change->subject), figures[1], figures[2], figures[3],
+                          value_text(change->allowance, "share"),
+                          names.in(table, change->follows)});
   }
   if (std::all_of(changes.begin(), changes.end(),
                   [](const Change* change) { return change->follows.empty(); })) {

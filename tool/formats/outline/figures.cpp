@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "analysis/report/views/brief_names.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/formats/plain_text.hpp"
 
 namespace cuperturb::outline {
+
+constexpr std::size_t widest_name = 44;
 
 std::string value_text(std::optional<double> value, const std::string& unit) {
   constexpr double mebibyte = 1 << 20;
@@ -99,10 +102,20 @@ std::string profiler_title(const Report& report, const std::string& profiler) {
 }
 
 std::string name_cell(const std::string& name) {
-  constexpr std::size_t widest = 44;
   // What is spelled out is wider.
   const std::string shown = printable(name);
-  return width_of(shown) > widest ? shortened(shown, widest - 3) + "..." : name;
+  return width_of(shown) > widest_name ? shortened(shown, widest_name - 3) + "..." : name;
+}
+
+NameCells::NameCells(const std::set<std::string>& names)
+    : briefs_(brief_names(names, widest_name)) {}
+
+std::string NameCells::in(Table& table, const std::string& name, const std::string& after) const {
+  const std::string brief = name_cell(briefs_.at(name));
+  if (brief != name) {
+    table.whole_names[brief + after] = name;
+  }
+  return brief + after;
 }
 
 std::string where_text(const Place& place) {

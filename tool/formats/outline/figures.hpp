@@ -1,7 +1,9 @@
 // Figures and names as the cells of a table.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,6 +35,16 @@ void add_advice(Prose& prose, const std::vector<std::string>& advice);
 std::string profiler_title(const Report& report, const std::string& profiler);
 /// Cut short if it would push the other columns off the page.
 std::string name_cell(const std::string& name);
+/// The same for the names in one table, so that no two come out alike.
+class NameCells {
+ public:
+  explicit NameCells(const std::set<std::string>& names);
+  /// The cell for one of them, with `after` behind it. `table` keeps the whole name.
+  std::string in(Table& table, const std::string& name, const std::string& after = "") const;
+
+ private:
+  std::map<std::string, std::string> briefs_;
+};
 /// " Where: kernel scale, stream 2."
 std::string where_text(const Place& place);
 /// "and 5 more in --format json"
