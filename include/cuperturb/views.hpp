@@ -16,6 +16,8 @@ struct Span {
   std::int64_t end = 0;
 
   [[nodiscard]] std::int64_t length() const { return end - begin; }
+  [[nodiscard]] bool holds(std::int64_t time) const { return begin <= time && time < end; }
+  [[nodiscard]] bool overlaps(Span other) const { return begin < other.end && other.begin < end; }
   bool operator==(const Span&) const = default;
 };
 
@@ -25,7 +27,13 @@ enum class SliceKind { kernel, copy, submit, wait, call, range, overhead };
 struct SliceLabel {
   SliceKind kind = SliceKind::kernel;
   std::string name;
-  std::string detail{};  ///< A launch shape, a size, or the kernel that a call launches.
+  std::string detail{};    ///< A launch shape, a size, or what is unusual about a call.
+  std::string launches{};  ///< The kernel that a call hands to the GPU.
+
+  /// The one that it is or launches; else empty.
+  [[nodiscard]] const std::string& kernel() const {
+    return kind == SliceKind::kernel ? name : launches;
+  }
 };
 
 /// A piece of GPU work, a call or a range. In an overview it can stand for several in a row.
@@ -33,7 +41,13 @@ struct Slice {
   Span span;
   std::uint32_t label = 0;  ///< An index into TimelineView::labels; of several, the longest's.
   std::uint32_t count = 1;
-  std::int64_t idle_ns = 0;  ///< Between the several.
+  std::int64_t idle_ns = 0;    ///< Between the several.
+  std::int64_t queued_ns = 0;  ///< From a kernel's launch to its start, where that is known.
+  /// Counts the kernels of one name from 1, in the order of their launches, and likewise the calls
+  /// that launch them. It finds the same one in another run. Zero for all else.
+  std::uint32_t ordinal = 0;
+
+  [[nodiscard]] std::int64_t launched() const { return span.begin - queued_ns; }
 };
 
 /// The slices are in order and never overlap: those that would are in further rows.
@@ -42,6 +56,22 @@ struct Track {
   std::string name;  ///< Such as "stream 2" or "thread 1 calls".
   int row = 0;
   std::vector<Slice> slices{};
+};
+
+/// One GPU as a whole, as one process uses it.
+struct GpuRow {
+  std::string process;
+  std::string name;
+  Span work{};  ///< From its first work to its last.
+  /// When it runs nothing. They have no label, and between several it is at work.
+  std::vector<Slice> gaps{};
+};
+
+/// Every run of one kernel. Without a GPU timeline these are its launches, and have no time.
+struct KernelTotal {
+  std::string name;
+  std::uint64_t count = 0;
+  std::int64_t ns = 0;
 };
 
 /// Where a finding or a cause lies in one run.
@@ -65,12 +95,17 @@ struct TimelineView {
   std::vector<Track> tracks{};
   std::vector<Mark> marks{};
   std::size_t tracks_left_out = 0;  ///< Of an overview.
+  std::string profiler{};           ///< The one that it ran under, if any.
+  std::vector<GpuRow> gpus{};  ///< None if so many kernels are missing that gaps would mislead.
+  std::vector<KernelTotal> kernels{};  ///< The longest in all first.
+  std::uint64_t missing_kernels = 0;   ///< They ran, but the recording lacks them or their times.
 };
 
-/// The same burst in each timeline.
+/// The same step or burst in each timeline.
 struct Moment {
   std::string title;
   std::vector<std::optional<Span>> spans{};  ///< In the order of WorkloadViews::timelines.
+  bool is_step = false;                      ///< A turn of the program's loop, and not a burst.
 };
 
 /// One figure in every run of two arms.
@@ -122,6 +157,9 @@ struct Views {
   std::vector<WorkloadViews> workloads;
   double threshold_percent = 0;               ///< Zero if nothing was judged by one.
   std::vector<std::string> untimed_traces{};  ///< The titles of those that cannot be drawn.
+  /// Of an upgrade: when the last BEFORE and AFTER were measured, in ISO 8601. Empty if unknown.
+  std::string before_started{};
+  std::string after_started{};
 };
 
 }  // namespace cuperturb

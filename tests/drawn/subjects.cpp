@@ -32,6 +32,9 @@ WorkloadViews filled_views(const std::string& text) {
   TimelineView timeline{text, text, true, true, span};
   timeline.labels = {{SliceKind::kernel, text, text}};
   timeline.tracks = {{text, text, 0, {{span}}}};
+  timeline.profiler = text;
+  timeline.gpus = {{text, text, span}};
+  timeline.kernels = {{text, 1, 1000}};
   timeline.marks = {{text, text, false, true, {span}}};
   const Evidence evidence{text, text, 1, 2, 2, 1.5, 3, 2, text, text, text};
   return {text,

@@ -205,6 +205,67 @@ BOOST_AUTO_TEST_CASE(lose_no_work_in_an_overview_and_keep_a_burst_whole) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(have_the_gaps_that_the_totals_count_also_in_an_overview) {
+  const Report report = recording("record");
+  const TimelineSummary totals = report.timeline.value_or(TimelineSummary{});
+  WorkloadViews views = only_workload(report);
+  for (const std::size_t most : {overview_slices, std::size_t{20}}) {
+    reduce_to_overview(views, most);
+    const GpuRow& gpu = views.timelines.at(0).gpus.at(0);
+    std::int64_t idle = 0;
+    std::int64_t longest = 0;
+    for (const Slice& gap : gpu.gaps) {
+      idle += gap.span.length() - gap.idle_ns;
+      longest = std::max(longest, gap.count == 1 ? gap.span.length() : 0);
+    }
+    BOOST_TEST((gpu.work.length() - idle == totals.gpu_busy_ns));
+    BOOST_TEST((longest == totals.longest_idle_ns));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(number_a_kernel_like_its_launch_whatever_order_it_runs_in) {
+  const Script script = [](ScriptedProcess& process) {
+    // The third overtakes the second, which waits for the first.
+    for (const unsigned stream : {1, 1, 2}) {
+      process.launch(stream);
+    }
+    process.wait_for_all();
+  };
+  const Report report = with_views_of({run_script(script, traced())});
+  const TimelineView& view = timeline_titled(report, "run 1");
+  std::map<SliceKind, std::map<std::uint32_t, Slice>> numbered;
+  for (const Track& track : view.tracks) {
+    for (const Slice& slice : track.slices) {
+      numbered[view.labels.at(slice.label).kind][slice.ordinal] = slice;
+    }
+  }
+  const auto& kernels = numbered[SliceKind::kernel];
+  BOOST_TEST(kernels.at(3).span.begin < kernels.at(2).span.begin);
+  for (const std::uint32_t ordinal : {1, 2, 3}) {
+    BOOST_TEST(kernels.at(ordinal).launched() ==
+               numbered[SliceKind::submit].at(ordinal).span.begin);
+  }
+  BOOST_TEST(view.kernels.at(0).count == 3);
+}
+
+BOOST_AUTO_TEST_CASE(count_lost_kernels_but_not_those_outside_a_window) {
+  const auto view_without = [](std::ptrdiff_t first, std::ptrdiff_t past) {
+    Run run = run_script(in_steps(launches(10, millisecond, 1), 30), traced());
+    for (ProcessTrace& trace : run.traces) {
+      if (auto& work = trace.timeline.operations; !work.empty()) {
+        work.erase(work.begin() + first, work.begin() + past);
+      }
+    }
+    return timeline_titled(with_views_of({run}), "run 1");
+  };
+  BOOST_TEST(view_without(0, 100).missing_kernels == 0);
+  BOOST_TEST(view_without(200, 300).missing_kernels == 0);
+  const TimelineView nearly_whole = view_without(100, 101);
+  BOOST_TEST((nearly_whole.missing_kernels == 1 && nearly_whole.gpus.size() == 1));
+  const TimelineView torn = view_without(100, 150);
+  BOOST_TEST((torn.missing_kernels == 50 && torn.gpus.empty()));
+}
+
 BOOST_AUTO_TEST_CASE(say_how_many_rows_an_overview_lacks) {
   const Report report =
       with_views_of({run_script(in_steps(launches(200, millisecond, 200), 1), traced())});

@@ -253,7 +253,8 @@ std::vector<Span> known_spans(const TitledRun& run, FindingKind kind, Nanosecond
 
 void add_timelines(WorkloadViews& views, const std::vector<TitledRun>& runs, ViewDetail detail) {
   std::vector<BurstIndex> indices;
-  Moment step{"Typical step"};
+  std::vector<LostKernels> lost;
+  Moment step{.title = "Typical step", .is_step = true};
   for (const TitledRun& run : runs) {
     const std::vector<ShownProcess>& processes = run.shown->processes;
     if (processes.empty()) {
@@ -262,6 +263,7 @@ void add_timelines(WorkloadViews& views, const std::vector<TitledRun>& runs, Vie
     const Window work = work_of(processes);
     TimelineView view{run.title, run.note, run.is_judged};
     view.work = {0, work.length()};
+    view.profiler = run.shown->profiler ? run.shown->profiler->name : "";
     // Equal names get a number, since pids differ from run to run.
     std::map<std::string, int> seen;
     for (const ShownProcess& process : processes) {
@@ -270,6 +272,8 @@ void add_timelines(WorkloadViews& views, const std::vector<TitledRun>& runs, Vie
       add_tracks(view, process, process.name + (number > 1 ? fmt::format(" ({})", number) : ""),
                  work.begin);
     }
+    count_kernels(view);
+    lost.push_back(lost_kernels_in(*run.shown));
     BurstIndex& bursts = indices.emplace_back(index_of(*run.shown, work.begin));
     view.marks = mark_causes(run.causes, view, processes, work.begin, bursts);
     for (const Finding* finding : run.findings) {
@@ -280,9 +284,9 @@ void add_timelines(WorkloadViews& views, const std::vector<TitledRun>& runs, Vie
     const std::optional<Window>& typical = run.shown->step;
     step.spans.push_back(typical ? std::optional(span_from(work.begin, *typical)) : std::nullopt);
   }
+  note_missing_kernels(views.timelines, lost);
   views.moments = moments_in(indices);
-  if (!step.spans.empty() &&
-      std::ranges::all_of(step.spans, [](auto& span) { return span.has_value(); })) {
+  if (std::ranges::any_of(step.spans, [](auto& span) { return span.has_value(); })) {
     views.moments.insert(views.moments.begin(), std::move(step));
   }
   if (detail == ViewDetail::overview) {

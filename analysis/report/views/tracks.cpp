@@ -5,6 +5,7 @@
 
 #include "analysis/model/names.hpp"
 #include "analysis/model/places.hpp"
+#include "analysis/model/time_set.hpp"
 #include "analysis/report/views/views.hpp"
 #include "analysis/report/wording.hpp"
 
@@ -47,8 +48,8 @@ SliceLabel label_of(const HostCall& call, const NameTable& names) {
                          : is_submit(call) ? SliceKind::submit
                                            : SliceKind::call;
   const bool is_tools = call.has(format::call_by_tool);
-  SliceLabel label{is_tools ? SliceKind::overhead : kind, names[call.api],
-                   kernel_name(names[call.kernel])};
+  SliceLabel label{is_tools ? SliceKind::overhead : kind, names[call.api]};
+  (is_made_submit(call) ? label.launches : label.detail) = kernel_name(names[call.kernel]);
   add_detail(label, is_tools ? "made by the profiler" : "");
   add_detail(label, call.has(format::call_captured) ? "captured into a graph" : "");
   add_detail(label, call.returned ? "" : "never returned");
@@ -74,19 +75,52 @@ std::map<GpuStream, std::string> stream_numbers(const ShownProcess& process) {
   return numbers;
 }
 
+/// For each operation of `gpu`. `trace` may be null.
+std::vector<Nanoseconds> queued_times(const Timeline& gpu, const Trace* trace) {
+  std::vector<Nanoseconds> times(gpu.operations.size());
+  if (trace == nullptr) {
+    return times;
+  }
+  for (const HostCall& call : trace->host().calls) {
+    for (const Operation* work : is_launch(call) ? trace->work_of(call) : Operations{}) {
+      times[work - gpu.operations.data()] = work->start - call.begin;
+    }
+  }
+  return times;
+}
+
 class TrackBuilder {
  public:
   TrackBuilder(TimelineView& view, const ShownProcess& process, const std::string& name,
                Nanoseconds origin)
       : view_(view), process_(process), name_(name), origin_(origin) {}
 
+  void add_gpus(const Timeline& gpu) {
+    std::map<std::uint8_t, TimeSet> devices;
+    for (const Operation& work : gpu.operations) {
+      devices[work.device].add({work.start - origin_, std::max(work.start, work.end) - origin_});
+    }
+    for (const auto& [device, at_work] : devices) {
+      const std::vector<Window>& parts = at_work.parts();
+      GpuRow row{name_,
+                 devices.size() == 1 ? "whole GPU" : fmt::format("whole GPU {}", device),
+                 {parts.front().begin, parts.back().end}};
+      for (std::size_t index = 1; index < parts.size(); ++index) {
+        row.gaps.push_back({{parts[index - 1].end, parts[index].begin}});
+      }
+      view_.gpus.push_back(std::move(row));
+    }
+  }
+
   void add_streams(const Timeline& gpu) {
     std::map<GpuStream, Slices> streams;
     std::map<std::tuple<OperationKind, NameId, std::uint64_t, CopyDirection, bool>, Label> labels;
+    const std::vector<Nanoseconds> queued = queued_times(gpu, process_.trace.get());
     for (const Operation& work : gpu.operations) {
       Label& label = labels[{work.kind, work.name, work.amount, work.direction, work.pageable}];
-      streams[{work.device, work.stream}].push_back(
-          slice(work.start, work.end, label, [&] { return label_of(work, gpu.names); }));
+      Slice next = slice(work.start, work.end, label, [&] { return label_of(work, gpu.names); });
+      next.queued_ns = queued[&work - gpu.operations.data()];
+      streams[{work.device, work.stream}].push_back(next);
     }
     const auto numbers = stream_numbers(process_);
     // Beside the witness's numbers, a tracer's own must not be taken for one.
@@ -205,6 +239,7 @@ void add_tracks(TimelineView& view, const ShownProcess& process, const std::stri
   const Timeline* const gpu = process.gpu;
   TrackBuilder builder(view, process, name, origin);
   if (gpu != nullptr) {
+    builder.add_gpus(*gpu);
     builder.add_streams(*gpu);
   }
   if (host != nullptr) {

@@ -19,7 +19,7 @@ void add_moments(WorkloadViews& both, const WorkloadViews& side) {
       return known.title == moment.title && known.spans.size() <= first;
     });
     if (same == both.moments.end()) {
-      same = both.moments.insert(same, {moment.title});
+      same = both.moments.insert(same, {.title = moment.title, .is_step = moment.is_step});
     }
     same->spans.resize(first);
     append(same->spans, moment.spans);
@@ -42,11 +42,24 @@ void add_side(WorkloadViews& both, const WorkloadViews& side, bool is_after) {
   }
 }
 
+std::string start_of(const Report& report) {
+  if (report.suite) {
+    for (const WorkloadSummary& workload : report.suite->workloads) {
+      if (workload.experiment) {
+        return workload.experiment->started;
+      }
+    }
+  }
+  return report.experiment ? report.experiment->started : "";
+}
+
 void add_side(Views& views, const std::filesystem::path& result, const AnalysisOptions& options,
               bool is_after) {
   try {
-    if (const std::shared_ptr<const Views> side = analyze(result, options).views) {
-      for (const WorkloadViews& workload : side->workloads) {
+    const Report side = analyze(result, options);
+    (is_after ? views.after_started : views.before_started) = start_of(side);
+    if (side.views) {
+      for (const WorkloadViews& workload : side.views->workloads) {
         add_side(views_named(views, workload.workload), workload, is_after);
       }
     }

@@ -30,7 +30,8 @@ inline constexpr std::size_t overview_slices = 20'000;
 inline constexpr std::size_t overview_tracks = 48;
 
 /// Leaves each timeline about `most_slices`, by joining short neighbours. Half of them go to the
-/// beginnings of the moments, which stay as they are. It may be applied again, with fewer.
+/// beginnings of the moments, which stay as they are, as do the longest run of each kernel and the
+/// GPU's longest gaps. It may be applied again, with fewer.
 void reduce_to_overview(WorkloadViews& views, std::size_t most_slices = overview_slices);
 
 /// The CPUs that a run's threads were allowed.
@@ -59,5 +60,20 @@ void add_timelines(WorkloadViews& views, const std::vector<TitledRun>& runs, Vie
 /// `origin` is the moment that becomes time zero.
 void add_tracks(TimelineView& view, const ShownProcess& process, const std::string& name,
                 Nanoseconds origin);
+
+/// Sets the ordinals of the slices, and `view.kernels`.
+void count_kernels(TimelineView& view);
+
+/// What a run's own records say that its GPU timeline lacks.
+struct LostKernels {
+  std::uint64_t launches = 0;  ///< Without their work, amid those that have it.
+  /// At most so many nodes of graphs. The count is of a whole process, which workloads may share.
+  std::uint64_t untimed = 0;
+};
+LostKernels lost_kernels_in(const ShownRun& run);
+
+/// `lost` has one entry for each timeline, whose kernels are counted already.
+void note_missing_kernels(std::vector<TimelineView>& timelines,
+                          const std::vector<LostKernels>& lost);
 
 }  // namespace cuperturb

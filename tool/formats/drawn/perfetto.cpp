@@ -44,7 +44,8 @@ class TraceEventWriter {
     std::vector<std::string> labels;
     labels.reserve(view.labels.size());
     for (const SliceLabel& label : view.labels) {
-      labels.push_back(event_fields(name_of(label.kind), label.name, {{"detail", label.detail}}));
+      const std::string& detail = label.launches.empty() ? label.detail : label.launches;
+      labels.push_back(event_fields(name_of(label.kind), label.name, {{"detail", detail}}));
     }
     const std::string* process = nullptr;
     for (const Track& track : view.tracks) {
