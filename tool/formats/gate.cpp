@@ -36,6 +36,14 @@ void Gate::add(const std::string& list) {
   }
 }
 
+std::string Gate::text() const {
+  std::string list = any_ ? "any" : "";
+  for (const FindingKind kind : named_) {
+    list += fmt::format("{}{}", list.empty() ? "" : ",", name_of(kind));
+  }
+  return list;
+}
+
 ExitStatus Gate::status_for(const Report& report) const {
   // A single trace has no verdicts, so it cannot pass a gate.
   if (is_set() && (report.upgrade ? report.upgrade->changes.empty() : report.findings.empty())) {

@@ -18,6 +18,8 @@ class Gate {
   void add(const std::string& list);
 
   [[nodiscard]] bool is_set() const { return any_ || !named_.empty(); }
+  /// As add() takes it.
+  [[nodiscard]] std::string text() const;
   [[nodiscard]] ExitStatus status_for(const Report& report) const;
   [[nodiscard]] ExitStatus status_for(const Finding& finding, bool of_two_traces = false) const;
   /// Across an upgrade the changes decide; the findings only sum them up.

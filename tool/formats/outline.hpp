@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -12,10 +13,18 @@
 
 namespace cuperturb::outline {
 
+inline constexpr const char* ruled_out_label = "Ruled out";
+inline constexpr const char* not_applicable_label = "Not applicable";
+
 struct Passage {
   std::string label{};  ///< Without one it carries on from the passage before.
   std::string text{};
   std::string literal{};  ///< A command, path or host list to be copied, so never wrapped.
+
+  /// It lists checks that found nothing, which a page folds.
+  [[nodiscard]] bool is_quiet() const {
+    return label == ruled_out_label || label == not_applicable_label;
+  }
 };
 
 using Prose = std::vector<Passage>;
@@ -28,6 +37,8 @@ struct Table {
   std::vector<Row> rows{};
   std::vector<std::string> notes{};                  ///< A legend, or what was left out.
   std::map<std::string, std::string> whole_names{};  ///< By the text of a cell that cuts one short.
+  /// By row and column, the anchor of a cell's evidence among the workload_sections().
+  std::map<std::pair<std::size_t, std::size_t>, std::string> links{};
 
   [[nodiscard]] bool is_to_the_right(std::size_t column) const {
     return (column < sides.size() ? sides[column] : sides.back()) == 'r';
@@ -74,10 +85,15 @@ struct Section {
   std::optional<Status> verdict{};
   Weight weight = Weight::main;
   std::string profiler{};  ///< The one that it is about, if any.
+  std::string anchor{};    ///< What links call it: letters, digits and hyphens.
 };
 
 using Sections = std::vector<Section>;
 
 Sections of(const Report& report);
+
+/// What stands behind one row of a suite's table, as --workload gives it: the verdict on each
+/// profiler, and the causes.
+Sections workload_sections(const Report& report, std::size_t workload);
 
 }  // namespace cuperturb::outline

@@ -269,13 +269,17 @@ Sections change_tables(const UpgradeSummary& upgrade, Question question) {
     brief.notes.push_back(fmt::format("and {} more in --details", quiet - rest));
   }
   const std::string about = question == Question::program ? "the program" : "interference";
-  return {{.topic = Topic::breakdown,
+  return {{.topic = topic_of(question),
            .title = "Changes in " + about,
            .blocks = {std::move(brief)},
            .weight = Weight::background},
+          {.topic = topic_of(question),
+           .title = "More changes in " + about,
+           .blocks = {further_roots(changes), changes_table({rest, quiet})},
+           .weight = Weight::detail},
           {.topic = Topic::breakdown,
            .title = (rest == changes.begin() ? "Checks of " : "Other checks of ") + about,
-           .blocks = {further_roots(changes), changes_table({rest, changes.end()})},
+           .blocks = {changes_table({quiet, changes.end()})},
            .weight = Weight::detail}};
 }
 

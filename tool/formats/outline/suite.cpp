@@ -18,11 +18,37 @@ bool is_structural(FindingKind kind) {
   return wording_of(kind).letter < 'a';
 }
 
+/// The time that the finding's own sentence gives: the step's, unless only the time around the
+/// steps has changed. Null if it has none.
+const Evidence* deciding_time(const Finding& finding) {
+  const std::vector<Evidence>& times = finding.evidence;
+  const auto step = std::ranges::find(times, step_metric, &Evidence::metric);
+  if (step == times.end()) {
+    return times.empty() ? nullptr : &times.front();
+  }
+  const auto moves = [&finding](const Evidence& time) {
+    return time.unit == "ns" &&
+           (finding.kind == FindingKind::slowdown ? time.low > 1 : time.high.value_or(1) < 1);
+  };
+  const auto moved = std::find_if(step, times.end(), moves);
+  return &*(moved != times.end() ? moved : step);
+}
+
 /// Empty unless the whole interval lies above no change: a dash would read as a clean bill.
 std::string unsettled_change(const Finding& slowdown) {
-  return !slowdown.evidence.empty() && slowdown.evidence.front().low > 1
-             ? "(" + change_text(slowdown.evidence.front().ratio.value_or(1)) + ")"
-             : "";
+  const Evidence* const time = deciding_time(slowdown);
+  return time != nullptr && time->low > 1 ? "(" + change_text(time->ratio.value_or(1)) + ")" : "";
+}
+
+std::string anchor_of(std::size_t workload, const std::string& part) {
+  return fmt::format("workload-{}-{}", workload + 1, part);
+}
+
+std::vector<Finding> findings_of(const Report& report, const std::string& workload) {
+  std::vector<Finding> findings;
+  std::ranges::copy_if(report.findings, std::back_inserter(findings),
+                       [&workload](const Finding& each) { return each.workload == workload; });
+  return findings;
 }
 
 std::string cell_for(const Report& report, const std::string& workload, const std::string& profiler,
@@ -42,7 +68,11 @@ std::string cell_for(const Report& report, const std::string& workload, const st
       continue;
     }
     if (is_about_speed(finding.kind) && finding.program_cost) {
-      change = change_text(1 + *finding.program_cost);
+      // A small result keeps no times, and only the ratio of whole runs, warm-up included.
+      const Evidence* const time = deciding_time(finding);
+      const double by_cost = 1 + *finding.program_cost;
+      change =
+          change_text(time != nullptr && time->baseline ? time->ratio.value_or(by_cost) : by_cost);
     } else {
       letters += wording_of(finding.kind).letter;
       used.insert(finding.kind);
@@ -93,11 +123,18 @@ Table suite_table(const Report& report) {
   table.head.emplace_back("its own causes");
   std::set<FindingKind> used;
   for (const WorkloadSummary& workload : suite.workloads) {
+    const std::size_t index = table.rows.size();
     Row& row = table.rows.emplace_back(Row{workload.name});
     for (const std::string& profiler : suite.profilers) {
+      if (workload.experiment && row.size() <= workload.experiment->profilers.size()) {
+        table.links[{index, row.size()}] = anchor_of(index, std::to_string(row.size()));
+      }
       row.push_back(cell_for(report, workload.name, profiler, used));
     }
     row.push_back(causes_of(report, workload.name));
+    if (workload.experiment && !row.back().empty()) {
+      table.links[{index, row.size() - 1}] = anchor_of(index, "causes");
+    }
   }
   std::string legend;
   for (const FindingKind kind : all_finding_kinds()) {
@@ -178,6 +215,28 @@ std::string suite_footer(const SuiteSummary& suite) {
 }
 
 }  // namespace
+
+Sections workload_sections(const Report& report, std::size_t workload) {
+  const WorkloadSummary& summary = report.suite.value().workloads.at(workload);
+  if (!summary.experiment) {
+    return {};
+  }
+  Report own;
+  own.experiment = summary.experiment;
+  own.findings = findings_of(report, summary.name);
+  std::ranges::copy_if(report.causes, std::back_inserter(own.causes),
+                       [&summary](const Cause& cause) { return cause.workload == summary.name; });
+  Sections sections = of(own);
+  std::erase_if(sections, [](const Section& section) {
+    return section.weight != Weight::main || !(section.verdict || section.topic == Topic::causes);
+  });
+  std::size_t column = 0;
+  for (Section& section : sections) {
+    section.anchor = anchor_of(workload, section.verdict ? std::to_string(++column) : "causes");
+    section.weight = Weight::supporting;
+  }
+  return sections;
+}
 
 Sections suite_sections(const Report& report) {
   const SuiteSummary& suite = report.suite.value();
