@@ -5,8 +5,11 @@ cuperturb_add_suite(drawn
 
 find_package(Python3 COMPONENTS Interpreter QUIET)
 if(Python3_FOUND)
-  add_test(NAME drawn_in_chromium
-    COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/page_test.py" -v)
-  set_tests_properties(drawn_in_chromium PROPERTIES ${cuperturb_computing_test} SKIP_RETURN_CODE 77
-    ENVIRONMENT "CUPERTURB=$<TARGET_FILE:cuperturb>;RECORDINGS=${CUPERTURB_RECORDINGS}")
+  foreach(part page timelines)
+    add_test(NAME drawn_in_chromium.${part}
+      COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${part}_test.py" -v)
+    set_tests_properties(drawn_in_chromium.${part} PROPERTIES ${cuperturb_computing_test}
+      SKIP_RETURN_CODE 77
+      ENVIRONMENT "CUPERTURB=$<TARGET_FILE:cuperturb>;RECORDINGS=${CUPERTURB_RECORDINGS}")
+  endforeach()
 endif()

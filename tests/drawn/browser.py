@@ -70,11 +70,11 @@ class Browser:
             raise RuntimeError(f"{method}: {message['error']}")
         return message["result"]
 
-    def open(self, file: Path, width=1200, scheme="light", scripts=True, scale=1):
+    def open(self, file: Path, width=1200, height=2400, scheme="light", scripts=True, scale=1):
         self.send(
             "Emulation.setDeviceMetricsOverride",
             width=width,
-            height=2400,
+            height=height,
             deviceScaleFactor=scale,
             mobile=False,
         )
@@ -98,6 +98,10 @@ class Browser:
         """Returns once the page has handled it, which it does with the next frame."""
         self.send("Input.dispatchMouseEvent", type=action, x=x, y=y, **more)
         self.settle()
+
+    def click(self, x, y):
+        for action in ("mousePressed", "mouseReleased"):
+            self.mouse(action, x, y, button="left", clickCount=1)
 
     def settle(self):
         self.value_of("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")

@@ -80,6 +80,21 @@ BOOST_AUTO_TEST_CASE(shows_the_tables_of_suites_upgrades_and_fleets) {
   BOOST_TEST(contains(render_html(specimen::fleet("a")), "3 of 10 fail"));
 }
 
+BOOST_AUTO_TEST_CASE(links_a_suites_cells_also_without_timelines) {
+  const std::string page = render_html(recording("quick", ViewDetail::none));
+  BOOST_TEST(contains(page, R"(<a href="#workload-3-3">S 3.97×</a>)"));
+  BOOST_TEST(contains(page, R"(id="workload-3-3" data-profiler="cupti-serial")"));
+}
+
+BOOST_AUTO_TEST_CASE(says_whether_a_fleet_passes) {
+  BOOST_TEST(contains(render_html(specimen::fleet("a")), "<strong>FAIL</strong>"));
+  Gate gate;
+  gate.add("hang");
+  Report report = specimen::fleet("a");
+  report.upgrade.value().changes.resize(3);
+  BOOST_TEST(contains(render_html(report, gate), "<strong>PASS</strong>"));
+}
+
 BOOST_AUTO_TEST_CASE(stays_small_for_a_million_launches_and_for_a_suite_of_such_runs) {
   const Timeline storm = launch_storm(1'000'000);
   Report report = specimen::one_trace("a");

@@ -78,7 +78,7 @@ inline Gate gate_or_any(Gate gate) {
 }
 
 /// To standard output. Text has emphasis only on a terminal, and not under NO_COLOR. `gate` says
-/// which of JUnit's tests fail.
+/// which of JUnit's tests fail, and whether an upgrade's page does.
 void print_report(const Report& report, Format format, bool with_details = false,
                   const Gate& gate = {});
 

@@ -27,7 +27,7 @@ std::string rendered(const Report& report, Format format, bool with_details, con
     case Format::csv:
       return render_csv(report);
     case Format::html:
-      return render_html(report);
+      return render_html(report, gate);
     case Format::perfetto:
       return render_perfetto(report);
     case Format::text:

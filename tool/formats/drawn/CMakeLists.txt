@@ -23,8 +23,9 @@ function(embed_asset name)
   set(${name}_hash "${hash}=" PARENT_SCOPE)
 endfunction()
 
-embed_asset(style page.css figures.css)
-embed_asset(script pane.js timelines.js)
+embed_asset(style page.css figures.css timelines.css)
+embed_asset(script dom.js run.js pane.js twins.js descriptions.js search.js input.js timelines.js
+  page.js)
 configure_file(assets.cpp.in assets.cpp @ONLY)
 
 target_sources(cuperturb_formats PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")

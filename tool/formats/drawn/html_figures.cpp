@@ -17,27 +17,55 @@ std::string titled_figure(int level, const char* title, const std::string& figur
              : fmt::format("<section><h{0}>{1}</h{0}>\n{2}</section>\n", level, title, figure);
 }
 
-std::string workload_figures(const WorkloadViews& views, double threshold_percent, int level,
-                             std::size_t most) {
-  return titled_figure(level, "Timelines", timelines_html(views)) +
-         titled_figure(level, "Every run", samples_html(views.samples, threshold_percent, most)) +
+/// Those of a workload but for its timelines.
+std::string plots_html(const WorkloadViews& views, double threshold_percent, int level,
+                       std::size_t most) {
+  return titled_figure(level, "Every run", samples_html(views.samples, threshold_percent, most)) +
          titled_figure(level, "Allowed CPUs", affinity_html(views.affinity, most));
 }
 
-std::string folded_workload(const WorkloadViews& views, const std::string& figures, bool is_open) {
+std::string folded_workload(const WorkloadViews& views, const std::string& content, bool is_open) {
   std::set<std::string> kinds;
   for (const TimelineView& view : views.timelines) {
     for (const Mark& mark : view.marks) {
       kinds.insert(xml_text(mark.kind));
     }
   }
-  if (figures.empty()) {
+  if (content.empty()) {
     return "";
   }
   return fmt::format(
       "<details class=\"workload\"{}><summary><h3>{}</h3> <span class=\"note\">{}</span>"
       "</summary>\n{}</details>\n",
-      is_open ? " open" : "", xml_text(views.workload), fmt::join(kinds, ", "), figures);
+      is_open ? " open" : "", xml_text(views.workload), fmt::join(kinds, ", "), content);
+}
+
+/// What the cells of a suite's table link to.
+std::string workload_evidence(const Report& report, std::size_t workload, std::size_t most) {
+  std::string html;
+  if (report.suite && workload < report.suite->workloads.size()) {
+    for (const outline::Section& section : outline::workload_sections(report, workload)) {
+      html += section_html(section, 4, most);
+    }
+  }
+  return html;
+}
+
+/// A suite has evidence on each of its workloads, drawn or not. They come first, in its order.
+Views views_to_draw(const Report& report) {
+  Views views = report.views ? *report.views : Views{};
+  for (std::size_t index = 0; report.suite && index < report.suite->workloads.size(); ++index) {
+    const std::string& name = report.suite->workloads[index].name;
+    const auto place = views.workloads.begin() + static_cast<std::ptrdiff_t>(index);
+    const auto own =
+        std::ranges::find(place, views.workloads.end(), name, &WorkloadViews::workload);
+    if (own == views.workloads.end()) {
+      views.workloads.insert(place, {name});
+    } else {
+      std::rotate(place, own, std::next(own));
+    }
+  }
+  return views;
 }
 
 bool has_a_finding(const WorkloadViews& views) {
@@ -46,27 +74,35 @@ bool has_a_finding(const WorkloadViews& views) {
   });
 }
 
-std::string all_figures(const Views& views, std::size_t most) {
-  const bool is_one = views.workloads.size() == 1;
+PageFigures all_figures(const Report& report, const Views& views, std::size_t most) {
+  const bool is_one = views.workloads.size() == 1 && !report.suite;
+  const int level = is_one ? 2 : 4;
   const std::size_t shown = std::min(views.workloads.size(), most);
   const auto unfolded = std::ranges::find_if(views.workloads, has_a_finding);
+  PageFigures figures;
   std::string workloads;
   std::string curves;
   for (std::size_t index = 0; index < shown; ++index) {
     const WorkloadViews& workload = views.workloads[index];
-    const std::string figures =
-        workload_figures(workload, views.threshold_percent, is_one ? 2 : 4, most);
+    std::string content = workload_evidence(report, index, most);
+    if (opens_on_timelines(report)) {
+      figures.opening = timelines_html(workload);
+    } else {
+      content += titled_figure(level, "Timelines", timelines_html(workload));
+    }
+    content += plots_html(workload, views.threshold_percent, level, most);
     workloads += is_one
-                     ? figures
-                     : folded_workload(workload, figures, &workload == std::to_address(unfolded));
+                     ? content
+                     : folded_workload(workload, content, &workload == std::to_address(unfolded));
     for (const MemoryCurve& curve : workload.curves) {
       curves += curve_html(curve);
     }
   }
   workloads += left_out_html(views.workloads.size() - shown, "workload");
-  return (is_one ? workloads : titled_figure(2, "Each workload", workloads)) +
-         titled_figure(2, "Memory curves",
-                       curves.empty() ? "" : "<div class=\"curves\">" + curves + "</div>");
+  figures.rest = (is_one ? workloads : titled_figure(2, "Each workload", workloads)) +
+                 titled_figure(2, "Memory curves",
+                               curves.empty() ? "" : "<div class=\"curves\">" + curves + "</div>");
+  return figures;
 }
 
 /// Far quicker to know than the size itself.
@@ -79,7 +115,7 @@ std::size_t least_bytes_for(const Views& views) {
         bytes += shortest_slice * track.slices.size();
       }
       for (const SliceLabel& label : view.labels) {
-        bytes += label.name.size() + label.detail.size();
+        bytes += label.detail.size() + (label.kind == SliceKind::kernel ? 0 : label.name.size());
       }
     }
   }
@@ -88,7 +124,13 @@ std::size_t least_bytes_for(const Views& views) {
 
 }  // namespace
 
-std::string figures_html(Views views, std::size_t most_bytes) {
+bool opens_on_timelines(const Report& report) {
+  return !report.suite && !report.upgrade && report.views && report.views->workloads.size() == 1 &&
+         !report.views->workloads.front().timelines.empty();
+}
+
+PageFigures figures_html(const Report& report, std::size_t most_bytes) {
+  Views views = views_to_draw(report);
   for (std::size_t most = overview_slices; most > 0; most /= 2) {
     for (WorkloadViews& workload : views.workloads) {
       reduce_to_overview(workload, most);
@@ -96,34 +138,12 @@ std::string figures_html(Views views, std::size_t most_bytes) {
     if (least_bytes_for(views) > most_bytes && most > 1) {
       continue;
     }
-    if (std::string html = all_figures(views, most); html.size() <= most_bytes) {
-      return html;
+    if (PageFigures figures = all_figures(report, views, most);
+        figures.opening.size() + figures.rest.size() <= most_bytes) {
+      return figures;
     }
   }
-  return left_out_html(views.workloads.size(), "workload");
-}
-
-std::string fleet_html(const FleetSummary& fleet, std::size_t most) {
-  int most_nodes = 1;
-  for (const GpuModelSummary& model : fleet.models) {
-    most_nodes = std::max(most_nodes, model.nodes);
-  }
-  std::string rows;
-  const std::size_t shown = std::min(fleet.models.size(), most);
-  for (std::size_t index = 0; index < shown; ++index) {
-    const GpuModelSummary& model = fleet.models[index];
-    const auto bar = [most_nodes](const char* style, int nodes) {
-      return fmt::format(R"(<rect class="{}" y="2" height="14" width="{:.2f}%"/>)", style,
-                         100.0 * nodes / most_nodes);
-    };
-    rows += fmt::format(
-        "<tr><td>{}</td><td class=\"plot\"><svg height=\"18\" aria-hidden=\"true\">{}{}</svg></td>"
-        "<td class=\"number\">{} of {} fail</td></tr>\n",
-        xml_text(model.gpu), bar("nodes", model.nodes),
-        model.failing > 0 ? bar("failing", model.failing) : "", model.failing, model.nodes);
-  }
-  return "<div class=\"wide\"><table class=\"plots\">" + rows + "</table></div>\n" +
-         left_out_html(fleet.models.size() - shown, "model");
+  return {"", left_out_html(views.workloads.size(), "workload")};
 }
 
 }  // namespace cuperturb::drawn

@@ -1,5 +1,5 @@
 // The report's own words and tables.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -16,29 +16,38 @@ std::string bounded(const std::string& text, std::size_t most) {
   return xml_text(kept) + (kept.size() < text.size() ? "…" : "");
 }
 
-std::string cell_html(const outline::Table& table, const std::string& cell, std::size_t most) {
-  const auto whole = table.whole_names.find(cell);
-  return whole == table.whole_names.end()
-             ? bounded(cell, most)
-             : fmt::format("<details class=\"name\"><summary>{}</summary><code>{}</code></details>",
-                           bounded(cell, most), bounded(whole->second, most));
+/// `link` is an anchor, or empty.
+std::string cell_html(const outline::Table& table, const std::string& cell, const std::string& link,
+                      std::size_t most) {
+  if (const auto whole = table.whole_names.find(cell); whole != table.whole_names.end()) {
+    return fmt::format("<details class=\"name\"><summary>{}</summary><code>{}</code></details>",
+                       bounded(cell, most), bounded(whole->second, most));
+  }
+  return link.empty() ? bounded(cell, most)
+                      : fmt::format(R"(<a href="#{}">{}</a>)", link, bounded(cell, most));
 }
 
-std::string row_html(const outline::Table& table, const outline::Row& row, const char* tag,
+/// Without an index it is the head.
+std::string row_html(const outline::Table& table, std::optional<std::size_t> index,
                      std::size_t most) {
+  const outline::Row& row = index ? table.rows[*index] : table.head;
   std::string html = "<tr>";
   for (std::size_t column = 0; column < std::min(row.size(), most); ++column) {
-    html += fmt::format("<{0}{1}>{2}</{0}>", tag,
-                        table.is_to_the_right(column) ? " class=\"number\"" : "",
-                        cell_html(table, row[column], most));
+    const auto link = index ? table.links.find({*index, column}) : table.links.end();
+    html += fmt::format(
+        "<{0}{1}>{2}</{0}>", index ? "td" : "th",
+        table.is_to_the_right(column) ? " class=\"number\"" : "",
+        cell_html(table, row[column], link != table.links.end() ? link->second : "", most));
   }
   return html + "</tr>\n";
 }
 
 std::string prose_html(const outline::Prose& prose, std::size_t most) {
-  std::string html = "<div class=\"prose\">\n";
+  std::string open;
+  std::string folded;
   for (std::size_t index = 0; index < std::min(prose.size(), most); ++index) {
     const outline::Passage& passage = prose[index];
+    std::string& html = passage.is_quiet() ? folded : open;
     if (!passage.label.empty()) {
       html += fmt::format("<b>{}</b>", bounded(passage.label, most));
     }
@@ -46,7 +55,11 @@ std::string prose_html(const outline::Prose& prose, std::size_t most) {
         "<p>{}{}</p>\n", bounded(passage.text, most),
         passage.literal.empty() ? "" : " <code>" + bounded(passage.literal, most) + "</code>");
   }
-  return html + "</div>\n" + left_out_html(prose.size() - std::min(prose.size(), most), "passage");
+  const auto framed = [](const std::string& html) {
+    return html.empty() ? "" : "<div class=\"prose\">\n" + html + "</div>\n";
+  };
+  return framed(open) + folded_html("quiet", "Checks that found nothing", framed(folded)) +
+         left_out_html(prose.size() - std::min(prose.size(), most), "passage");
 }
 
 std::string block_html(const outline::Block& block, std::size_t most) {
@@ -67,14 +80,21 @@ std::string left_out_html(std::size_t count, const std::string& noun) {
                                   counted(count, noun));
 }
 
+std::string folded_html(const char* style, const char* summary, const std::string& content) {
+  return content.empty()
+             ? ""
+             : fmt::format("<details class=\"{}\"><summary>{}</summary>\n{}</details>\n", style,
+                           summary, content);
+}
+
 std::string table_html(const outline::Table& table, std::size_t most) {
   std::string html = "<div class=\"wide\"><table>\n";
   if (!std::ranges::all_of(table.head, &std::string::empty)) {
-    html += "<thead>" + row_html(table, table.head, "th", most) + "</thead>\n";
+    html += "<thead>" + row_html(table, std::nullopt, most) + "</thead>\n";
   }
   const std::size_t shown = std::min(table.rows.size(), most);
   for (std::size_t index = 0; index < shown; ++index) {
-    html += row_html(table, table.rows[index], "td", most);
+    html += row_html(table, index, most);
   }
   html += "</table></div>\n" + left_out_html(table.rows.size() - shown, "row");
   for (const std::string& note : table.notes) {
@@ -83,7 +103,7 @@ std::string table_html(const outline::Table& table, std::size_t most) {
   return html;
 }
 
-std::string section_html(const outline::Section& section, bool is_first, std::size_t most,
+std::string section_html(const outline::Section& section, int level, std::size_t most,
                          const std::string& figure) {
   std::string content;
   const std::size_t shown = std::min(section.blocks.size(), most);
@@ -100,15 +120,26 @@ std::string section_html(const outline::Section& section, bool is_first, std::si
   const std::string title =
       stop != std::string::npos ? section.title.substr(0, stop + 1) : section.title;
   const std::string heading =
-      title.empty() ? "" : fmt::format("<h{0}>{1}</h{0}>", is_first ? 1 : 2, bounded(title, most));
-  if (section.weight != outline::Weight::main && !heading.empty()) {
-    return fmt::format("<details class=\"{}\"><summary>{}</summary>\n{}</details>\n",
-                       section.weight == outline::Weight::supporting ? "supporting" : "detail",
-                       heading, content);
+      title.empty() ? "" : fmt::format("<h{0}>{1}</h{0}>", level, bounded(title, most));
+  const bool is_folded = section.weight != outline::Weight::main && !heading.empty();
+  std::vector<std::string_view> styles;
+  if (is_folded) {
+    styles.emplace_back(section.weight == outline::Weight::supporting ? "supporting" : "detail");
   }
-  const std::string verdict =
-      section.verdict ? fmt::format(" class=\"verdict {}\"", name_of(*section.verdict)) : "";
-  return fmt::format("<section{}>{}\n{}</section>\n", verdict, heading, content);
+  if (section.verdict) {
+    styles.insert(styles.end(), {"verdict", name_of(*section.verdict)});
+  }
+  if (section.topic == outline::Topic::profiler || section.topic == outline::Topic::trace) {
+    styles.emplace_back("evidence");
+  }
+  const std::string attributes =
+      (styles.empty() ? "" : fmt::format(R"( class="{}")", fmt::join(styles, " "))) +
+      (section.anchor.empty() ? ""
+                              : fmt::format(R"( id="{}" data-profiler="{}")", section.anchor,
+                                            bounded(section.profiler, most)));
+  return is_folded ? fmt::format("<details{}><summary>{}</summary>\n{}</details>\n", attributes,
+                                 heading, content)
+                   : fmt::format("<section{}>{}\n{}</section>\n", attributes, heading, content);
 }
 
 }  // namespace cuperturb::drawn

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "analysis/report/wording.hpp"
 #include "tool/formats/drawn/axis.hpp"
@@ -130,31 +131,55 @@ std::string group_html(const SampleGroup& group, double threshold) {
   return html;
 }
 
+/// Empty if there are none.
+std::string samples_table(const std::vector<const Samples*>& all, double threshold) {
+  std::vector<SampleGroup> groups;
+  for (const Samples* samples : all) {
+    const auto same = std::ranges::find_if(groups, [&](const SampleGroup& group) {
+      return group.front()->evidence.metric == samples->evidence.metric;
+    });
+    (same != groups.end() ? *same : groups.emplace_back()).push_back(samples);
+  }
+  std::string rows;
+  for (const SampleGroup& group : groups) {
+    rows += group_html(group, threshold);
+  }
+  return rows.empty() ? ""
+                      : "<div class=\"wide\"><table class=\"plots\">\n" + rows + "</table></div>";
+}
+
+/// Where there are steps, their change is the slowdown. Other times would read as rivals to it.
+bool is_beside_steps(const Samples& samples, const std::vector<Samples>& all) {
+  return samples.are_paired && samples.evidence.unit == "ns" &&
+         samples.evidence.metric != step_metric &&
+         std::ranges::any_of(all, [&samples](const Samples& other) {
+           return other.profiled_title == samples.profiled_title &&
+                  other.evidence.metric == step_metric;
+         });
+}
+
 }  // namespace
 
 std::string samples_html(const std::vector<Samples>& all, double threshold_percent,
                          std::size_t most) {
-  std::vector<SampleGroup> groups;
   const std::size_t shown = std::min(all.size(), most);
-  for (std::size_t index = 0; index < shown; ++index) {
-    const auto same = std::ranges::find_if(groups, [&](const SampleGroup& group) {
-      return group.front()->evidence.metric == all[index].evidence.metric;
-    });
-    (same != groups.end() ? *same : groups.emplace_back()).push_back(&all[index]);
-  }
-  if (groups.empty()) {
+  if (shown == 0) {
     return "";
   }
-  std::string rows;
-  for (const SampleGroup& group : groups) {
-    rows += group_html(group, threshold_percent / 100);
+  std::vector<const Samples*> open;
+  std::vector<const Samples*> folded;
+  for (const Samples& samples : std::span(all).first(shown)) {
+    (is_beside_steps(samples, all) ? folded : open).push_back(&samples);
   }
+  const double threshold = threshold_percent / 100;
   const bool are_paired = all.front().are_paired;
   return fmt::format(
-      "<figure class=\"samples\"><div class=\"wide\"><table class=\"plots\">\n{}</table></div>"
+      "<figure class=\"samples\">{}{}"
       "<figcaption>A dot is one run{}. The bar is the change's interval, and the shaded band lies "
       "within the threshold of {}{}. The scales are logarithmic.</figcaption></figure>\n{}",
-      rows, are_paired ? ", or under “ratio” one round" : "", share_text(threshold_percent / 100),
+      samples_table(open, threshold),
+      folded_html("quiet", "With the time outside the steps", samples_table(folded, threshold)),
+      are_paired ? ", or under “ratio” one round" : "", share_text(threshold),
       are_paired ? "" : ", to which the verdicts add an allowance for drift",
       left_out_html(all.size() - shown, "row"));
 }

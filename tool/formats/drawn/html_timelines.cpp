@@ -2,8 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
+#include "analysis/report/views/brief_names.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/formats/drawn/html_parts.hpp"
 #include "tool/formats/drawn/json_text.hpp"
@@ -13,7 +16,7 @@ namespace cuperturb::drawn {
 namespace {
 
 constexpr const char* timelines_frame = R"(<figure class="timelines">
-<script type="application/json">{{"timelines":{},"moments":{}}}</script>
+<script type="application/json">{{"names":{},"timelines":{},"moments":{}}}</script>
 <p class="note without-script">The timelines that can be zoomed need JavaScript.</p>
 </figure>
 )";
@@ -31,21 +34,71 @@ std::string span_json(const std::optional<Span>& span) {
   return span ? fmt::format("[{},{}]", span->begin, span->end) : "null";
 }
 
-std::string label_json(const SliceLabel& label) {
-  return fmt::format(R"(["{}",{},{}])", name_of(label.kind), json_string(label.name),
-                     json_string(label.detail));
+/// Kernels' names are long, and every run has the same. So they are listed once, and given by
+/// number.
+class KernelNames {
+ public:
+  explicit KernelNames(const std::vector<TimelineView>& timelines) {
+    constexpr std::size_t width = 56;
+    std::set<std::string> names;
+    for (const TimelineView& view : timelines) {
+      for (const SliceLabel& label : view.labels) {
+        names.insert(label.kernel());
+      }
+      for (const KernelTotal& total : view.kernels) {
+        names.insert(total.name);
+      }
+    }
+    names.erase("");
+    const std::map<std::string, std::string> briefs = brief_names(names, width);
+    sorted_.assign(briefs.begin(), briefs.end());
+  }
+
+  [[nodiscard]] std::string number_json(const std::string& name) const {
+    const auto entry = std::ranges::lower_bound(sorted_, name, {}, &Entry::first);
+    return name.empty() ? "null" : std::to_string(entry - sorted_.begin());
+  }
+
+  /// Each is [whole, brief].
+  [[nodiscard]] std::string json() const {
+    return json_list(sorted_, [](const Entry& entry) {
+      return fmt::format("[{},{}]", json_string(entry.first), json_string(entry.second));
+    });
+  }
+
+ private:
+  using Entry = std::pair<std::string, std::string>;
+  std::vector<Entry> sorted_;
+};
+
+std::string label_json(const SliceLabel& label, const KernelNames& names) {
+  return fmt::format(R"(["{}",{},{},{}])", name_of(label.kind),
+                     json_string(label.kind == SliceKind::kernel ? "" : label.name),
+                     json_string(label.detail), names.number_json(label.kernel()));
 }
 
-/// A slice is [gap before it, length, label], and then [count, idle time] if it is several.
-std::string track_json(const Track& track) {
+/// A slice is [time before it, length, label]. Several add [count, time between them], and a kernel
+/// or its launch adds [1, ordinal, time queued].
+std::string slices_json(const std::vector<Slice>& slices) {
   std::int64_t time = 0;
-  const std::string slices = json_list(track.slices, [&time](const Slice& slice) {
-    const std::int64_t gap = slice.span.begin - std::exchange(time, slice.span.end);
-    return fmt::format("[{},{},{}{}]", gap, slice.span.length(), slice.label,
-                       slice.count > 1 ? fmt::format(",{},{}", slice.count, slice.idle_ns) : "");
+  return json_list(slices, [&time](const Slice& slice) {
+    const std::int64_t before = slice.span.begin - std::exchange(time, slice.span.end);
+    return fmt::format("[{},{},{}{}]", before, slice.span.length(), slice.label,
+                       slice.count > 1     ? fmt::format(",{},{}", slice.count, slice.idle_ns)
+                       : slice.ordinal > 0 ? fmt::format(",1,{},{}", slice.ordinal, slice.queued_ns)
+                                           : "");
   });
+}
+
+std::string track_json(const Track& track) {
   return fmt::format(R"({{"process":{},"name":{},"row":{},"slices":{}}})",
-                     json_string(track.process), json_string(track.name), track.row, slices);
+                     json_string(track.process), json_string(track.name), track.row,
+                     slices_json(track.slices));
+}
+
+std::string gpu_json(const GpuRow& gpu) {
+  return fmt::format(R"({{"process":{},"name":{},"work":{},"gaps":{}}})", json_string(gpu.process),
+                     json_string(gpu.name), span_json(gpu.work), slices_json(gpu.gaps));
 }
 
 std::string mark_json(const Mark& mark) {
@@ -54,23 +107,28 @@ std::string mark_json(const Mark& mark) {
                      mark.is_located, json_list(mark.spans, span_json));
 }
 
-std::string timeline_json(const TimelineView& view) {
+std::string timeline_json(const TimelineView& view, const KernelNames& names) {
   std::string note = view.note;
   if (view.tracks_left_out > 0) {
     note += fmt::format(" Left out: {} with little in them; --format perfetto has all.",
                         counted(view.tracks_left_out, "row"));
   }
+  const auto label = [&names](const SliceLabel& each) { return label_json(each, names); };
+  const auto total = [&names](const KernelTotal& each) {
+    return fmt::format("[{},{},{}]", names.number_json(each.name), each.count, each.ns);
+  };
   return fmt::format(
-      R"({{"title":{},"note":{},"isJudged":{},"showsGpu":{},"work":{},"labels":{},"tracks":{},)"
-      R"("marks":{}}})",
-      json_string(view.title), json_string(note), view.is_judged, view.shows_gpu,
-      span_json(view.work), json_list(view.labels, label_json), json_list(view.tracks, track_json),
-      json_list(view.marks, mark_json));
+      R"({{"title":{},"profiler":{},"note":{},"isJudged":{},"showsGpu":{},"missingKernels":{},)"
+      R"("work":{},"labels":{},"kernels":{},"gpus":{},"tracks":{},"marks":{}}})",
+      json_string(view.title), json_string(view.profiler), json_string(note), view.is_judged,
+      view.shows_gpu, view.missing_kernels, span_json(view.work), json_list(view.labels, label),
+      json_list(view.kernels, total), json_list(view.gpus, gpu_json),
+      json_list(view.tracks, track_json), json_list(view.marks, mark_json));
 }
 
 std::string moment_json(const Moment& moment) {
-  return fmt::format(R"({{"title":{},"spans":{}}})", json_string(moment.title),
-                     json_list(moment.spans, span_json));
+  return fmt::format(R"({{"title":{},"isStep":{},"spans":{}}})", json_string(moment.title),
+                     moment.is_step, json_list(moment.spans, span_json));
 }
 
 std::string lanes_html(const std::string& title, const std::vector<Lane>& lanes, double length) {
@@ -93,10 +151,13 @@ std::string lanes_html(const std::string& title, const std::vector<Lane>& lanes,
 }  // namespace
 
 std::string timelines_html(const WorkloadViews& views) {
-  return views.timelines.empty()
-             ? ""
-             : fmt::format(timelines_frame, json_list(views.timelines, timeline_json),
-                           json_list(views.moments, moment_json));
+  if (views.timelines.empty()) {
+    return "";
+  }
+  const KernelNames names(views.timelines);
+  const auto timeline = [&names](const TimelineView& view) { return timeline_json(view, names); };
+  return fmt::format(timelines_frame, names.json(), json_list(views.timelines, timeline),
+                     json_list(views.moments, moment_json));
 }
 
 std::string picture_html(const outline::Picture& picture) {
