@@ -50,6 +50,16 @@ class PageTest(PageCase):
         self.click_on(".samples summary")
         self.assertIn("program time", self.of_each(".samples", "it.innerText")[0])
 
+    def test_a_finding_gives_its_share_of_the_slowdown_and_no_second_figure(self):
+        self.show("report", KERNELS)
+        self.assertIn("It accounts for all of the slowdown.", self.text())
+        self.assertNotIn("Program time", self.text())
+
+    def test_a_figure_for_one_kernel_says_so(self):
+        names = ("", "-launch-blocking")
+        self.show("compare", *(TRACES / f"kineto-resnet18{name}.json.gz" for name in names))
+        self.assertRegex(self.text(), r"launch of one kernel\s+12.0 µs\s+211 µs")
+
     def test_hostile_text_stays_text(self):
         kernel = b"</script><img src=x onerror=alert()>\"'\x1b\xff".ljust(len(KERNEL_SYMBOL), b"_")
         profiler = "<script>alert()</script>"

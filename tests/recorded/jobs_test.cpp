@@ -69,6 +69,24 @@ BOOST_AUTO_TEST_CASE(the_window_of_jaxs_own_profiler_is_seen) {
   BOOST_CHECK_CLOSE(step.after.value().profiled.value() / 1e6, 1.463, percent_off);
 }
 
+BOOST_AUTO_TEST_CASE(two_starts_and_the_profilers_own_trace_answer_for_a_graph) {
+  const Report report = job("graph-decoding");
+  const StepSummary step = checked_step(report, 0.477, 0.634);
+  BOOST_TEST(report.experiment.value().starts == 2);
+  // A reference run of the same job has the GPU at work for 416 µs of a step.
+  BOOST_CHECK_CLOSE(step.profiled_gpu_busy.value() * step.profiled_ns, 416e3, percent_off);
+  BOOST_TEST(is_found(report, FindingKind::starvation));
+  BOOST_TEST(report.warnings.empty());
+}
+
+BOOST_AUTO_TEST_CASE(plain_runs_whose_threads_wake_at_another_pace_blame_nobody) {
+  const Report report = job("jax-plain");
+  BOOST_TEST(report.experiment.value().profilers.at(0).step.value().ratio > 1.35);
+  for (const Finding& finding : report.findings) {
+    BOOST_TEST((finding.status != Status::found), finding.summary);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_window_in_the_first_steps_is_no_warm_up) {
   const StepSummary step = job("early-window").experiment.value().profilers.at(0).step.value();
   BOOST_CHECK_CLOSE(step.baseline_ns / 1e6, 4.119, percent_off);

@@ -43,7 +43,7 @@ if(CUPERTURB_HAS_CUPTI)
     SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/silent_nvml")
 
-  list(APPEND parts simulated_gpu)
+  list(APPEND parts simulated_gpu jobs)
   list(APPEND definitions
     DESCRIBED_GPU_DIR="$<TARGET_FILE_DIR:described_gpu>"
     SILENT_NVML_DIR="$<TARGET_FILE_DIR:silent_nvml>"
@@ -57,7 +57,7 @@ if(CUPERTURB_HAS_CUPTI)
   list(APPEND needed_targets cuperturb_recorder described_gpu fake_cupti print_clock
     forking_program silent_nvml simulated_program)
 else()
-  list(APPEND lacking awkward_gpu_test.cpp record_test.cpp simulated_gpu_test.cpp
+  list(APPEND lacking awkward_gpu_test.cpp jobs_test.cpp record_test.cpp simulated_gpu_test.cpp
     suite_parts_test.cpp)
 endif()
 find_package(Python3 COMPONENTS Interpreter QUIET)

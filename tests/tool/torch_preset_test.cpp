@@ -36,6 +36,18 @@ BOOST_AUTO_TEST_CASE(a_program_that_stays_slow_has_a_residual_that_teardown_remo
   BOOST_TEST(answer["experiment"].at("setting").at("profiler.torch") == "2.99.0");
 }
 
+BOOST_AUTO_TEST_CASE(a_trace_that_the_script_saves_is_found_and_then_no_longer_needed) {
+  const Answer answer = ask({"run", "--quick", "-o", "out", "-p", "{command} logs", PYTHON,
+                             PYTHON_SUBJECTS "/kineto_writer.py"});
+  // Only that trace has the kernel at 900 µs.
+  const Json& step = answer["experiment"].at("profilers").at(0).at("step");
+  BOOST_CHECK_CLOSE(
+      step.at("profiled_gpu_busy").get<double>() * step.at("profiled_ns").get<double>(), 900e3, 2);
+  BOOST_TEST(has("logs/worker/0.pt.trace.json"));
+  std::filesystem::remove_all(folder / "logs");
+  BOOST_TEST(ask({"report", "out"})["findings"] == answer["findings"]);
+}
+
 BOOST_AUTO_TEST_CASE(the_trace_is_kept_and_the_users_own_sitecustomize_still_runs) {
   write_file(folder / "sitecustomize.py", "print('mine')");
   static_cast<void>(profile({"--runs", "1", "-p", "torch"}, training));

@@ -45,3 +45,8 @@ cuperturb_add_suite(witness WAITS
   DEFINITIONS ${definitions}
   NOT_SANITIZED ${not_sanitized})
 add_dependencies(witness_test cuperturb_witness witness_subjects)
+if(CUPERTURB_HAS_CUPTI)
+  target_compile_definitions(witness_test PRIVATE
+    RECORDER="$<TARGET_FILE:cuperturb_recorder>" FAKE_CUPTI="$<TARGET_SONAME_FILE:fake_cupti>")
+  add_dependencies(witness_test cuperturb_recorder fake_cupti)
+endif()

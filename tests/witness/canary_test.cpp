@@ -84,6 +84,35 @@ BOOST_AUTO_TEST_CASE(it_then_probes_as_soon_as_a_profiler_starts) {
   BOOST_TEST(trace.canary_probes.back().time > calls_to(trace, "cuProfilerStart").at(0).end);
 }
 
+BOOST_AUTO_TEST_CASE(at_a_window_it_probes_once_and_before_the_first_launch) {
+  const ProcessTrace trace =
+      canary_trace({subject("driver_subject"), "start-profiler-after-the-early-probes"},
+                   {{environment::canary_at_windows, "1"}});
+  BOOST_TEST_REQUIRE(trace.timeline.canary_pauses.size() == 7);
+  const Window probe = trace.timeline.canary_pauses.back();
+  BOOST_TEST(probe.begin > calls_to(trace, "cuProfilerStart").at(0).end);
+  BOOST_TEST(probe.end <= calls_to(trace, "cuLaunchKernel").back().begin);
+}
+
+#ifdef RECORDER
+BOOST_AUTO_TEST_CASE(a_late_recorder_waits_for_a_capture_to_end) {
+  const WitnessedRun run =
+      run_witnessed({subject("driver_subject"), "ask-for-recorder-in-a-capture"},
+                    {{environment::canary, "1"},
+                     {environment::canary_at_windows, "1"},
+                     {environment::late_recorder, RECORDER},
+                     {environment::cupti_path, FAKE_CUPTI}});
+  BOOST_TEST(run.result.status == 0, run.result.err);
+  BOOST_TEST_REQUIRE(run.traces.size() == 2);
+  const ProcessTrace& recorded = run.traces.back();
+  BOOST_TEST(recorded.opened > calls_to(run.traces.front(), "cuStreamEndCapture").at(0).end);
+  // The launch that it follows is not among them.
+  BOOST_TEST(std::ranges::count_if(recorded.timeline.operations, [&](const Operation& work) {
+               return recorded.timeline.names[work.name] == "spin";
+             }) == 3);
+}
+#endif
+
 BOOST_AUTO_TEST_CASE(it_probes_after_any_wait_that_leaves_the_gpu_idle) {
   BOOST_TEST(probes_in("wait-for-last-stream") == 1);
   BOOST_TEST(probes_in("copy-back") == 1);

@@ -108,7 +108,9 @@ Verdict judge_blocking_launch(const Comparison& comparison) {
                             : doubtful != nullptr ? doubtful
                                                   : clearest_call(comparison.blocked, Blocking::no);
   if (call != nullptr && (!comparison.is_of_traces() || verdict.status == Status::found)) {
-    const char* metric = call->example->kind == CallKind::copy ? "copy call" : "launch call";
+    const char* metric = call->example->kind == CallKind::copy           ? "call of one copy"
+                         : call->example->kind == CallKind::graph_launch ? "launch of one graph"
+                                                                         : "launch of one kernel";
     add_evidence(verdict, evidence_from(comparison.decide(call->call_ns), metric, "ns", "witness"));
   }
   add_evidence(verdict,

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "tests/doubles/driver/entry_points.hpp"
@@ -196,6 +197,23 @@ void start_profiler_after_the_early_probes() {
   wait_for_short_kernel(bench);
 }
 
+/// The recorder is asked for during a capture, which lasts longer than the witness takes to notice.
+void ask_for_recorder_in_a_capture() {
+  const Workbench bench;
+  CUgraph graph = nullptr;
+  wait_for_short_kernel(bench);
+  check(cuStreamBeginCapture(bench.streams[0], CU_STREAM_CAPTURE_MODE_GLOBAL));
+  const char* const folder = std::getenv("CUPERTURB_TRACE_DIR");
+  std::ofstream(std::string(folder != nullptr ? folder : ".") + "/attach").flush();
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  bench.spin(bench.streams[0], 1);
+  check(cuStreamEndCapture(bench.streams[0], &graph));
+  check(cuGraphDestroy(graph));
+  for (int launch = 0; launch < 4; ++launch) {
+    wait_for_short_kernel(bench);
+  }
+}
+
 void copy_back() {
   const Workbench bench;
   char result = 0;
@@ -250,5 +268,6 @@ int main(int /*count*/, char** arguments) {
        {"wait-in-profiler-window", wait_in_profiler_window},
        {"copy-in-each-direction", copy_in_each_direction},
        {"launch-in-two-contexts", launch_in_two_contexts},
+       {"ask-for-recorder-in-a-capture", ask_for_recorder_in_a_capture},
        {"copy-back", copy_back}});
 }

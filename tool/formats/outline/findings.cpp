@@ -11,13 +11,21 @@
 namespace cuperturb::outline {
 namespace {
 
-std::string cost_text(const Finding& finding) {
+std::string cost_text(const Finding& finding, Findings all) {
   if (!finding.program_cost || is_about_speed(finding.kind)) {
     return "";
   }
   // These count only the time that is certain to be lost overlap.
   const bool is_lower_bound =
       finding.kind == FindingKind::serialization || finding.kind == FindingKind::overlap_loss;
+  // A second estimate of the program's time would read as a rival to the slowdown's.
+  const auto slowdown = std::ranges::find(all, FindingKind::slowdown, &Finding::kind);
+  if (slowdown != all.end() && slowdown->status == Status::found && slowdown->program_cost > 0) {
+    const double share = *finding.program_cost / slowdown->program_cost.value_or(1);
+    return share > 0.995 ? " It accounts for all of the slowdown."
+                         : fmt::format(" It accounts for {}{} of the slowdown.",
+                                       is_lower_bound ? "at least " : "", share_text(share));
+  }
   return fmt::format(" Program time {}{}.", is_lower_bound ? "at least " : "",
                      change_text(1 + *finding.program_cost));
 }
@@ -143,7 +151,7 @@ Prose found_passages(Findings findings) {
   std::vector<std::string> advice;
   for (const Finding* finding : with_status(findings, Status::found)) {
     prose.push_back({std::string(name_of(finding->kind)),
-                     finding->summary + cost_text(*finding) + where_text(finding->place) +
+                     finding->summary + cost_text(*finding, findings) + where_text(finding->place) +
                          (finding->accepted ? " The policy accepts this." : "")});
     // Advice on the time alone adds nothing once a reason is known.
     const auto says_it = [finding](auto& known) { return known.ends_with(finding->advice); };
@@ -167,8 +175,8 @@ Prose other_checks(Findings findings) {
               ". " + first.summary + (first.advice.empty() ? "" : " " + first.advice));
     open.erase(open.begin(), others);
   }
-  add_kinds(prose, "Ruled out", with_status(findings, Status::ruled_out));
-  add_kinds(prose, "Not applicable", with_status(findings, Status::not_applicable),
+  add_kinds(prose, ruled_out_label, with_status(findings, Status::ruled_out));
+  add_kinds(prose, not_applicable_label, with_status(findings, Status::not_applicable),
             " (--details says why)");
   return prose;
 }
