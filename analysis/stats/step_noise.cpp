@@ -85,8 +85,10 @@ StepNoise noise_between(const Steps& baseline, const Steps& profiled, StepRange 
   if (is_probed(plain) && is_probed(watched)) {
     noise.host_share = std::max(plain.host.submitting() / plain.host.span,
                                 watched.host.submitting() / watched.host.span);
-    noise.host_slower = owed_to_host(watched, plain, noise.host_share) + owed_to_wake_ups(watched, plain);
-    noise.host_faster = owed_to_host(plain, watched, noise.host_share) + owed_to_wake_ups(plain, watched);
+    noise.host_slower =
+        owed_to_host(watched, plain, noise.host_share) + owed_to_wake_ups(watched, plain);
+    noise.host_faster =
+        owed_to_host(plain, watched, noise.host_share) + owed_to_wake_ups(plain, watched);
     noise.steadiness = Steadiness::probed;
   } else {
     noise.host_slower = noise.host_faster = std::log1p(thresholds.host_jump);
@@ -104,9 +106,11 @@ StepNoise noise_beside_control(StepNoise noise, const Steps& baseline, const Ste
     // A difference between the hosts that was there before shows in the control already.
     const double share = noise.host_share;
     noise.host_slower = std::min(noise.host_slower, owed_to_host(watched, watched_before, share) +
-                                                        owed_to_host(plain_before, plain, share) + owed_to_wake_ups(watched, plain));
+                                                        owed_to_host(plain_before, plain, share) +
+                                                        owed_to_wake_ups(watched, plain));
     noise.host_faster = std::min(noise.host_faster, owed_to_host(watched_before, watched, share) +
-                                                        owed_to_host(plain, plain_before, share) + owed_to_wake_ups(plain, watched));
+                                                        owed_to_host(plain, plain_before, share) +
+                                                        owed_to_wake_ups(plain, watched));
   }
   const double offset = std::log(watched_before.step_ns() / plain_before.step_ns());
   (offset > 0 ? noise.host_slower : noise.host_faster) += std::abs(offset);
@@ -116,10 +120,7 @@ StepNoise noise_beside_control(StepNoise noise, const Steps& baseline, const Ste
 
 Decision decide_by_prior(std::span<const Paired> pairs, double threshold, double strictness) {
   const auto rounds = static_cast<double>(pairs.size());
-  // Each further pair that agrees makes an accident less likely.
-  constexpr double most_credited_rounds = 4;
-  const double large = std::log1p(std::max(
-      threshold, thresholds.large_effect / std::sqrt(std::min(rounds, most_credited_rounds))));
+  const double large = std::log1p(std::max(threshold, thresholds.large_effect));
   double log_baseline = 0;
   double mean = 0;
   double variance = 0;

@@ -32,7 +32,7 @@ ProcessTrace witnessed_loop(unsigned seed) {
 }
 
 /// A tracer's view of some of those launches, on a clock that starts elsewhere and runs fast.
-Timeline profile_of(const ProcessTrace& witness, std::size_t from, std::size_t to) {
+Timeline traced_part_of(const ProcessTrace& witness, std::size_t from, std::size_t to) {
   const auto own_time = [](Nanoseconds time) { return (time - 499 * second) * 10001 / 10000; };
   Timeline profile;
   for (std::size_t index = from; index < to; ++index) {
@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_SUITE(profile_pairing)
 
 BOOST_AUTO_TEST_CASE(a_window_is_placed_at_its_own_steps_of_a_loop) {
   const ProcessTrace witness = witnessed_loop(1);
-  const ProcessTrace kept = tied_and_stored(witness, profile_of(witness, 1203, 1800));
+  const ProcessTrace kept = tied_and_stored(witness, traced_part_of(witness, 1203, 1800));
   BOOST_TEST(!kept.damaged);
   BOOST_TEST_REQUIRE(kept.timeline.operations.size() == 597);
   BOOST_TEST(kept.timeline.operations.front().correlation == 1204);
@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_CASE(a_window_is_placed_at_its_own_steps_of_a_loop) {
 
 BOOST_AUTO_TEST_CASE(a_slow_first_call_and_a_lost_record_do_not_shift_the_rest) {
   const ProcessTrace witness = witnessed_loop(2);
-  Timeline profile = profile_of(witness, 0, 3000);
+  Timeline profile = traced_part_of(witness, 0, 3000);
   profile.calls.front().end += 90 * microsecond;
   profile.calls.erase(profile.calls.begin() + 2000);
   profile.operations.erase(profile.operations.begin() + 2000);
@@ -94,13 +94,13 @@ BOOST_AUTO_TEST_CASE(a_slow_first_call_and_a_lost_record_do_not_shift_the_rest) 
 }
 
 BOOST_AUTO_TEST_CASE(the_profile_of_another_run_is_not_taken) {
-  Timeline other = profile_of(witnessed_loop(4), 1200, 1800);
+  Timeline other = traced_part_of(witnessed_loop(4), 1200, 1800);
   BOOST_TEST(!tie_to_witness(witnessed_loop(3), Trace::of_tracer(other)));
 }
 
 BOOST_AUTO_TEST_CASE(nor_is_one_whose_work_precedes_its_calls) {
   const ProcessTrace witness = witnessed_loop(5);
-  Timeline profile = profile_of(witness, 100, 400);
+  Timeline profile = traced_part_of(witness, 100, 400);
   for (Operation& work : profile.operations) {
     work.start -= millisecond;
   }
@@ -109,9 +109,9 @@ BOOST_AUTO_TEST_CASE(nor_is_one_whose_work_precedes_its_calls) {
 
 BOOST_AUTO_TEST_CASE(a_window_that_was_saved_twice_counts_once) {
   const ProcessTrace witness = witnessed_loop(6);
-  ProcessTrace all = tied_and_stored(witness, profile_of(witness, 100, 200));
-  add_tied_window(all, tied_and_stored(witness, profile_of(witness, 100, 200)));
-  add_tied_window(all, tied_and_stored(witness, profile_of(witness, 900, 1000)));
+  ProcessTrace all = tied_and_stored(witness, traced_part_of(witness, 100, 200));
+  add_tied_window(all, tied_and_stored(witness, traced_part_of(witness, 100, 200)));
+  add_tied_window(all, tied_and_stored(witness, traced_part_of(witness, 900, 1000)));
   BOOST_TEST(all.timeline.operations.size() == 200);
 }
 

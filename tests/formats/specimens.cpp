@@ -109,8 +109,14 @@ Report experiment(const std::string& text) {
       report.findings.push_back(finding);
     }
   }
-  report.explanations = {
-      {text, FindingKind::hang, {text, text}, {text}, text, {text}, {{text, Status::found, text}}}};
+  report.explanations = {{text,
+                          FindingKind::hang,
+                          {text, text},
+                          {text},
+                          text,
+                          {text},
+                          {{text, Status::found, text, text, {{1.2, 1.1, 1.3}}}},
+                          {{1.5}}}};
   return report;
 }
 

@@ -85,9 +85,10 @@ BOOST_AUTO_TEST_CASE(each_setting_is_tried_in_one_start) {
   BOOST_TEST(explanation.at("conditions").at(0) == "the serializing kernel kind");
   BOOST_TEST(explanation.at("cost").at("ratio") >
              2 * explanation.at("trials").at(0).at("cost").at("ratio").get<double>());
-  BOOST_TEST(explanation.at("trials").size() == 1);
   BOOST_TEST(roles("out/trial-01") == "baseline reference profiled");
   BOOST_TEST(std::filesystem::is_symlink(folder / "out/trial-01/runs/001-baseline"));
+  // A variable changes the plain program too.
+  BOOST_TEST(roles("out/trial-02").starts_with("baseline profiled"));
 }
 
 BOOST_AUTO_TEST_CASE(a_dry_run_shows_what_a_job_would_take) {

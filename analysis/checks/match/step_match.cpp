@@ -74,9 +74,13 @@ std::vector<StepRange> unannounced_windows(const MatchedLoop& loop, const Arms& 
     return {};
   }
   const Steps& first = *loop.rounds.front().profiled;
-  if (seen.size() == 1 && std::log(ratio_in(baseline, first, *usual)) -
-                                  noise_between(baseline, first, *usual).host_slower <
-                              std::log1p(thresholds.lone_window_change)) {
+  // Other work takes the CPUs in bursts, and the probes are too few to say when.
+  const StepSums whole = first.sums_in(first.settled());
+  const bool is_crowded = whole.cpu_wait_ns > thresholds.steady_host * whole.host.span;
+  if (seen.size() == 1 &&
+      (is_crowded || std::log(ratio_in(baseline, first, *usual)) -
+                             noise_between(baseline, first, *usual).host_slower <
+                         std::log1p(thresholds.lone_window_change))) {
     return {};
   }
   seen.resize(loop.rounds.size());
