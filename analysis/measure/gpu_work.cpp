@@ -20,13 +20,12 @@ void count_launches(GpuWork& work, const Trace& trace) {
 
 /// Freeing memory waits too.
 Nanoseconds time_in_last_waits(const Timeline& host) {
+  const auto last_submit = std::find_if(host.calls.rbegin(), host.calls.rend(), is_made_submit);
   Nanoseconds time = 0;
-  for (auto call = host.calls.rbegin(); call != host.calls.rend(); ++call) {
+  for (auto call = last_submit == host.calls.rend() ? host.calls.begin() : last_submit.base() - 1;
+       call != host.calls.end(); ++call) {
     const bool waits = is_wait(*call) || call->kind == CallKind::release;
     time += waits && is_programs_own(*call) ? call->duration() : 0;
-    if (is_made_submit(*call)) {
-      break;
-    }
   }
   return time;
 }

@@ -102,7 +102,7 @@ void explain_left_out_runs(const Experiment& experiment, Study& study) {
           verdict.status == Status::inconclusive && leans_on_explaining_runs(verdict.kind)) {
         const Reason reason = verdict.reason.reason;
         if (reason == Reason::no_reference || reason == Reason::no_reference_for_busy ||
-            reason == Reason::slow_or_blocked) {
+            reason == Reason::no_reference_for_kernels || reason == Reason::slow_or_blocked) {
           verdict.advice = Reason::raise_slow_run;
         }
         warn_once(open, {Reason::quoted, std::string(name_of(verdict.kind))});

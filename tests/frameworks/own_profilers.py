@@ -12,7 +12,6 @@ parser.add_argument("profiler", choices=["torch", "jax", "proton"])
 parser.add_argument("--steps", type=int, default=600)
 parser.add_argument("--window", type=int, nargs=2, default=[200, 300], metavar=("FIRST", "END"))
 parser.add_argument("--profile", action="store_true")
-parser.add_argument("--trace", help="where torch.profiler saves its trace")
 options = parser.parse_args()
 LAYERS = 20
 WARM_UP = 20
@@ -32,9 +31,7 @@ def in_torch(folder):
         from triton import profiler as proton
 
         return step, lambda: proton.start(f"{folder}/profile"), proton.finalize
-    session = torch.profiler.profile(
-        on_trace_ready=lambda done: done.export_chrome_trace(options.trace or f"{folder}/trace.json")
-    )
+    session = torch.profiler.profile()
     return step, session.start, session.stop
 
 

@@ -35,8 +35,8 @@ format::OperationRecord record_of(const Operation& work) {
   return {.header = {},
           .operation = work.kind,
           .direction = work.direction,
-          .flags = static_cast<std::uint8_t>((work.pageable ? format::operation_pageable : 0U) |
-                                             (work.in_graph ? format::operation_in_graph : 0U)),
+          .flags = static_cast<std::uint8_t>((work.pageable ? format::operation_pageable : 0) |
+                                             (work.in_graph ? format::operation_in_graph : 0)),
           .device = work.device,
           .start = ticks_at(work.start),
           .end = ticks_at(work.end),

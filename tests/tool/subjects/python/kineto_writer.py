@@ -23,13 +23,13 @@ def traced_step(number):
     torch.driver.cuLaunchKernel(torch.kernel, 1, 1, 1, 32, 1, 1, 0, None, torch.parameters, None)
     returned = microseconds()
     torch.driver.cuCtxSynchronize()
-    shape = {"correlation": number, "stream": 7, "device": 0, "grid": [1, 1, 1], "block": [32, 1, 1]}
+    shape = {"stream": 7, "device": 0, "grid": [1, 1, 1], "block": [32, 1, 1]}
     for kind, name, start, length, details in (
-        ("cuda_driver", "cuLaunchKernel", began, returned - began, {"correlation": number}),
+        ("cuda_driver", "cuLaunchKernel", began, returned - began, {}),
         ("kernel", "spin", returned, 900, shape),
     ):
         place = {"ph": "X", "pid": os.getpid(), "tid": 1, "ts": start, "dur": length}
-        events.append(place | {"cat": kind, "name": name, "args": details})
+        events.append(place | {"cat": kind, "name": name, "args": details | {"correlation": number}})
 
 
 for step in range(120):
