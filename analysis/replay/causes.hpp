@@ -10,7 +10,7 @@
 #include "analysis/model/blocking.hpp"
 #include "analysis/model/verdict.hpp"
 #include "analysis/replay/gpu_use.hpp"
-#include "analysis/replay/simulator.hpp"
+#include "analysis/replay/price.hpp"
 
 namespace cuperturb {
 

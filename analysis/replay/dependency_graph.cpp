@@ -81,12 +81,8 @@ class NodeOrder {
 
 }  // namespace
 
-Nanoseconds ready_time(const Node& node, Nanoseconds issued, Nanoseconds free_at) {
-  const Work& work = *node.work;
-  // A dependent launch starts before the kernel ahead of it ends, so the second lag can be
-  // negative.
-  return std::max(issued + std::min(work.start - work.issued, thresholds.launch_latency),
-                  free_at + std::min(work.start - node.free_at, thresholds.handover_latency));
+Nanoseconds handover_lag(const Node& node) {
+  return std::min(node.work->start - node.free_at, thresholds.handover_latency);
 }
 
 DependencyGraph::DependencyGraph(const Burst& burst, const Trace& trace, const Places& places)
@@ -123,7 +119,8 @@ void DependencyGraph::add_nodes(const Timeline& host) {
     }
     node.done = node.free_at;
     if (node.work) {
-      node.work->ready = ready_time(node, node.work->issued, node.free_at);
+      node.work->ready =
+          std::max(node.work->issued + node.work->launch_lag(), node.free_at + handover_lag(node));
       node.done = node.work->end;
       ends.add(*call, node.done);
     }

@@ -24,6 +24,10 @@ struct Work {
   /// When it would have started, had only its call, its stream and its events held it.
   Nanoseconds ready = 0;
 
+  /// What starting takes by itself after the call.
+  [[nodiscard]] Nanoseconds launch_lag() const {
+    return std::min(start - issued, thresholds.launch_latency);
+  }
   [[nodiscard]] Nanoseconds delay() const { return start - ready; }
   [[nodiscard]] bool is_kernel() const {
     return first->kind == OperationKind::kernel && !first->in_graph;
@@ -143,7 +147,8 @@ class DependencyGraph {
   Nanoseconds packed_time_ = 0;
 };
 
-/// When the node's work would start, if nothing else held it, with these two moments moved.
-Nanoseconds ready_time(const Node& node, Nanoseconds issued, Nanoseconds free_at);
+/// What starting takes by itself after the work ahead of the node's own. Negative for a dependent
+/// launch, which starts before the kernel ahead of it ends.
+Nanoseconds handover_lag(const Node& node);
 
 }  // namespace cuperturb

@@ -2,81 +2,83 @@
 
 #include <algorithm>
 
+#include "analysis/model/thresholds.hpp"
+
 namespace cuperturb {
 namespace {
 
-/// When the work ended that the call was seen to block for, though it is no plain wait.
-std::optional<Nanoseconds> end_of_blocking_work(const Node& node) {
-  const HostCall& call = *node.call;
-  const bool can_block = call.kind == CallKind::release ||
-                         (call.kind == CallKind::copy && node.work &&
-                          (node.work->first->pageable || call.has(format::call_synchronous)));
-  const Nanoseconds end = node.work ? node.work->end : node.earlier_work_ended;
-  return can_block && end > call.begin && end <= call.end + thresholds.clock_slack
-             ? std::optional(end)
-             : std::nullopt;
-}
-
-struct Played {
-  Nanoseconds returned = 0;
-  Nanoseconds done = 0;
-};
-
-/// Plays the burst again. With no saving at all, it repeats the recorded times exactly.
-Nanoseconds end_with(const DependencyGraph& graph, const std::vector<Saving>& savings) {
-  WorkEnds ends(graph.burst());
-  Nanoseconds end = std::max(graph.burst().begin, graph.burst().backlog_end);
-  std::vector<Played> played;
-  for (const Saving& saving : savings) {
-    const Node& node = graph.nodes()[played.size()];
-    const HostCall& call = *node.call;
-    // How far ahead of the recording the node's thread is by now.
-    const NodeIndex& previous = node.previous_on_thread;
-    const Nanoseconds lead =
-        previous ? graph.nodes()[*previous].call->end - played[*previous].returned : 0;
-    const Nanoseconds begin = call.begin - lead - saving.from_gap;
-    Nanoseconds free_at = follows_all_work(call) ? ends.of(call) : node.not_before;
-    for (const NodeIndex& earlier : node.after) {
-      free_at = std::max(free_at, earlier ? played[*earlier].done : 0);
-    }
-    Played now{begin + call.duration() - saving.from_call, free_at};
-    if (is_wait(call) && node.submit == nullptr) {
-      now.returned = std::max(begin, free_at) + call.end - std::max(call.begin, node.free_at);
-    }
-    if (const auto& work = node.work) {
-      const Nanoseconds issued = std::min(begin + work->issued - call.begin, now.returned);
-      now.done = ready_time(node, issued, free_at) + work->end - work->ready - saving.from_delay;
-      ends.add(call, now.done);
-    }
-    if (const auto ended = end_of_blocking_work(node); ended && saving.from_call == 0) {
-      // Reaching such a call sooner only makes it last longer.
-      now.returned =
-          std::max(now.returned, (node.work ? now.done : ends.of(call)) + call.end - *ended);
-    }
-    // A thread that only waits does so when the others are done, which the trace does not show.
-    end = std::max({end, is_wait(call) ? 0 : now.returned, now.done});
-    played.push_back(now);
-  }
-  return end;
+Nanoseconds ready_at(const Task& task) {
+  return std::max(task.earliest, task.free_at + task.lag);
 }
 
 }  // namespace
 
-std::optional<Cost> price(const DependencyGraph& graph, const std::vector<Saving>& savings,
-                          Room room) {
-  const auto greatest = std::ranges::max_element(savings, {}, &Saving::total);
-  if (greatest == savings.end() || greatest->total() <= 0) {
-    return std::nullopt;
+Nanoseconds Simulator::Room::admit(const Claim& claim, Nanoseconds ready) {
+  last_start = std::max(last_start, ready);
+  for (auto first = held_until.begin();
+       first != held_until.end() && (first->first <= last_start || held > 1 - thresholds.free_room);
+       first = held_until.erase(first)) {
+    last_start = std::max(last_start, first->first);
+    held -= first->second;
   }
-  const Nanoseconds recorded = end_with(graph, std::vector<Saving>(savings.size()));
-  const Nanoseconds soonest =
-      graph.burst().begin + (room == Room::limited ? graph.packed_time() : 0);
-  const Nanoseconds saved = recorded - std::max(soonest, end_with(graph, savings));
-  if (saved <= 0) {
-    return std::nullopt;
+  held_until.emplace(last_start + claim.length, claim.share);
+  held += claim.share;
+  return last_start;
+}
+
+std::size_t Simulator::add(const Task& task, std::span<const std::size_t> after) {
+  const std::size_t index = states_.size();
+  State& state = states_.emplace_back(State{.task = task});
+  for (const std::size_t earlier : after) {
+    State& ahead = states_[earlier];
+    if (ahead.has_started) {
+      state.task.free_at = std::max(state.task.free_at, ahead.start + ahead.task.length);
+    } else {
+      edges_.push_back({index, std::exchange(ahead.first_follower, edges_.size())});
+      ++state.waits_for;
+    }
   }
-  const Node& worst = graph.nodes()[greatest - savings.begin()];
-  return Cost{static_cast<double>(saved), graph.places().of(*worst.call)};
+  if (state.waits_for == 0 && task.claim.share == 0) {
+    start(index, ready_at(state.task));
+  } else if (state.waits_for == 0) {
+    ready_.emplace(ready_at(state.task), index);
+  }
+  return index;
+}
+
+Window Simulator::time_of(std::size_t task) {
+  const State& asked = states_[task];
+  while (!asked.has_started) {
+    start_next();
+  }
+  return {asked.start, asked.start + asked.task.length};
+}
+
+bool Simulator::has_ended_by(std::size_t task, Nanoseconds time) {
+  while (!ready_.empty() && ready_.top().first <= time) {
+    start_next();
+  }
+  return states_[task].has_started && time_of(task).end <= time;
+}
+
+void Simulator::start_next() {
+  const auto [ready, index] = ready_.top();
+  ready_.pop();
+  const Claim& claim = states_[index].task.claim;
+  start(index, claim.share == 0 ? ready : rooms_[claim.engine].admit(claim, ready));
+}
+
+void Simulator::start(std::size_t index, Nanoseconds time) {
+  State& state = states_[index];
+  state.start = time;
+  state.has_started = true;
+  for (std::size_t edge = state.first_follower; edge != no_edge; edge = edges_[edge].next) {
+    State& follower = states_[edges_[edge].follower];
+    follower.task.free_at = std::max(follower.task.free_at, time + state.task.length);
+    if (--follower.waits_for == 0) {
+      ready_.emplace(ready_at(follower.task), edges_[edge].follower);
+    }
+  }
 }
 
 }  // namespace cuperturb

@@ -1,36 +1,83 @@
-// Prices a cause by playing its burst again without it.
+// The one simulator of the GPU: when does work run, given what it waits for?
 #pragma once
 
-#include <optional>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <map>
+#include <queue>
+#include <span>
+#include <utility>
 #include <vector>
 
-#include "analysis/model/lists.hpp"
-#include "analysis/model/work.hpp"
-#include "analysis/replay/dependency_graph.hpp"
+#include "analysis/model/timeline.hpp"
 
 namespace cuperturb {
 
-/// What one node would be spared.
-struct Saving {
-  Nanoseconds from_gap = 0;    ///< Of the host's time before the call.
-  Nanoseconds from_call = 0;   ///< Of the call itself.
-  Nanoseconds from_delay = 0;  ///< Of the time that its work stood ready.
+/// A device's copy engine for one direction. CopyDirection::unknown stands for its multiprocessors.
+using Engine = std::pair<std::uint8_t, CopyDirection>;
 
-  [[nodiscard]] Nanoseconds total() const { return from_gap + from_call + from_delay; }
+/// What work takes from other work as it starts.
+struct Claim {
+  Engine engine{};
+  double share = 0;  ///< Work that claims nothing never waits for room either.
+  Nanoseconds length = 0;
 };
 
-enum class Room { limited, unlimited };
+/// A piece of work, or a mere point on a stream.
+struct Task {
+  static constexpr Nanoseconds any_time = std::numeric_limits<Nanoseconds>::min() / 2;
 
-/// `savings` has one entry for each node. Every wait that they leave out keeps at least its length,
-/// so the price errs on the low side. Absent if the burst would end no sooner.
-std::optional<Cost> price(const DependencyGraph& graph, const std::vector<Saving>& savings,
-                          Room room = Room::limited);
+  Nanoseconds earliest = any_time;  ///< As far as the host is concerned.
+  Nanoseconds free_at = any_time;   ///< When the work ahead of it that is no task has ended.
+  Nanoseconds lag = 0;              ///< After all the work ahead. Negative for a dependent launch.
+  Nanoseconds length = 0;
+  Claim claim{};
+};
 
-/// The same, with `saving_for` asked about each node in turn.
-template <typename SavingFor>
-std::optional<Cost> price_each(const DependencyGraph& graph, SavingFor saving_for,
-                               Room room = Room::limited) {
-  return price(graph, transformed(graph.nodes(), saving_for), room);
-}
+/// Tasks get room in the order in which they become ready. So it runs no further than it is asked
+/// to: one that is added later may still come first.
+class Simulator {
+ public:
+  explicit Simulator(std::size_t expected_tasks = 0) { states_.reserve(expected_tasks); }
+
+  /// Tasks are numbered from zero, and `after` names earlier ones.
+  std::size_t add(const Task& task, std::span<const std::size_t> after);
+  Window time_of(std::size_t task);
+  /// No task that is added later may be ready before `time`.
+  bool has_ended_by(std::size_t task, Nanoseconds time);
+
+ private:
+  static constexpr std::size_t no_edge = std::numeric_limits<std::size_t>::max();
+
+  struct State {
+    Task task;
+    Nanoseconds start = 0;
+    std::size_t first_follower = no_edge;
+    std::uint32_t waits_for = 0;  // so many tasks that have not started
+    bool has_started = false;
+  };
+  struct Edge {
+    std::size_t follower = 0;
+    std::size_t next = no_edge;
+  };
+  struct Room {
+    Nanoseconds last_start = Task::any_time;
+    std::multimap<Nanoseconds, double> held_until;
+    double held = 0;
+
+    Nanoseconds admit(const Claim& claim, Nanoseconds ready);
+  };
+  using Ready = std::pair<Nanoseconds, std::size_t>;
+
+  void start_next();
+  void start(std::size_t index, Nanoseconds time);
+
+  std::vector<State> states_;
+  std::vector<Edge> edges_;
+  std::priority_queue<Ready, std::vector<Ready>, std::greater<>> ready_;
+  std::map<Engine, Room> rooms_;
+};
 
 }  // namespace cuperturb

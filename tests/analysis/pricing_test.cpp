@@ -4,7 +4,7 @@
 #include "analysis/measure/bursts.hpp"
 #include "analysis/measure/gpu_work.hpp"
 #include "analysis/replay/dependency_graph.hpp"
-#include "analysis/replay/simulator.hpp"
+#include "analysis/replay/price.hpp"
 #include "tests/analysis/script/cause_checks.hpp"
 
 namespace cuperturb::testing {
