@@ -1,0 +1,92 @@
+#include "analysis/replay/work_habits.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "analysis/model/thresholds.hpp"
+#include "analysis/replay/dependency_graph.hpp"
+
+namespace cuperturb {
+namespace {
+
+Claim claim_of(const Operation& work, const Timeline& profile) {
+  if (work.direction == CopyDirection::to_device || work.direction == CopyDirection::to_host) {
+    return {{work.device, work.direction}, 1, work.duration()};
+  }
+  const auto size = size_of(work, profile);
+  return {{work.device, CopyDirection::unknown}, size ? size->room : 0, work.duration()};
+}
+
+}  // namespace
+
+WorkHabits::WorkHabits(const Timeline& profile) : profile_(profile) {
+  const std::vector<Operation>& operations = profile.operations;
+  habits_.reserve(operations.size());
+  std::map<std::uint32_t, Nanoseconds> stream_ends;
+  std::map<Engine, std::vector<std::size_t>> holders;
+  for (const Operation& work : operations) {
+    Habit habit{thresholds.plain_handover_latency, claim_of(work, profile)};
+    if (const auto [end, is_first] = stream_ends.try_emplace(work.stream, work.end); !is_first) {
+      habit.lag = std::min(habit.lag, work.start - std::exchange(end->second, work.end));
+    }
+    if (habit.claim.share > 0) {
+      std::vector<std::size_t>& running = holders[habit.claim.engine];
+      std::erase_if(running, [&](std::size_t each) { return operations[each].end <= work.start; });
+      double held =
+          std::accumulate(running.begin(), running.end(), 0.0,
+                          [this](double sum, auto i) { return sum + habits_[i].claim.share; });
+      // Work that was seen to let other work in had given up its room by then, as a kernel does
+      // in its last wave. Their durations include what sharing cost them.
+      for (; held > 1 - thresholds.free_room; running.erase(running.begin())) {
+        Claim& oldest = habits_[running.front()].claim;
+        oldest.length = work.start - operations[running.front()].start;
+        held -= oldest.share;
+      }
+      running.push_back(habits_.size());
+    }
+    habits_.push_back(habit);
+  }
+}
+
+Task WorkHabits::task_of(Operations work) const {
+  if (work.empty()) {
+    return {};
+  }
+  const Habit& first = habits_[work.front() - profile_.operations.data()];
+  if (work.size() == 1) {
+    return {.lag = first.lag, .length = work.front()->duration(), .claim = first.claim};
+  }
+  Task task{.lag = thresholds.plain_handover_latency};
+  const std::vector<Nanoseconds> starts = starts_within(work);
+  for (std::size_t index = 0; index < work.size(); ++index) {
+    task.length = std::max(task.length, starts[index] + work[index]->duration());
+  }
+  return task;
+}
+
+std::vector<Nanoseconds> starts_within(Operations work) {
+  std::vector<Nanoseconds> starts;
+  std::multimap<Nanoseconds, Nanoseconds> running;  // from the recorded end to the new one
+  Nanoseconds last_end = work.empty() ? 0 : work.front()->start;
+  Nanoseconds last_new_end = 0;
+  const Operation* previous = nullptr;
+  for (const Operation* node : work) {
+    for (auto first = running.begin(); first != running.end() && first->first <= node->start;
+         first = running.erase(first)) {
+      last_end = first->first;
+      last_new_end = std::max(last_new_end, first->second);
+    }
+    Nanoseconds start =
+        last_new_end + std::min(node->start - last_end, thresholds.plain_handover_latency);
+    if (previous != nullptr && previous->stream == node->stream && previous->end > node->start) {
+      start = std::max(start, starts.back() + node->start - previous->start);
+    }
+    starts.push_back(start);
+    running.emplace(node->end, start + node->duration());
+    previous = node;
+  }
+  return starts;
+}
+
+}  // namespace cuperturb

@@ -1,0 +1,34 @@
+// What a profile shows of its work that holds without the profiler too.
+#pragma once
+
+#include <vector>
+
+#include "analysis/model/trace.hpp"
+#include "analysis/replay/simulator.hpp"
+
+namespace cuperturb {
+
+/// Points into the timeline.
+class WorkHabits {
+ public:
+  explicit WorkHabits(const Timeline& profile);
+
+  /// For the work of one submit, without the times that depend on other tasks.
+  [[nodiscard]] Task task_of(Operations work) const;
+
+ private:
+  struct Habit {
+    Nanoseconds lag = 0;
+    Claim claim;
+  };
+
+  const Timeline& profile_;
+  std::vector<Habit> habits_;  // for each operation
+};
+
+/// When each operation of one submit starts, counted from the first. A graph's edges are not
+/// recorded, so each node is taken to need all that had ended before it started. The gap after
+/// those is the tracer's, as far as it exceeds the usual one.
+std::vector<Nanoseconds> starts_within(Operations work);
+
+}  // namespace cuperturb
