@@ -24,6 +24,7 @@ constexpr std::array commands{
     Command{"record", "record one GPU timeline of a program", record_command},
     Command{"report", "report on a stored experiment, suite result or trace", report_command},
     Command{"compare", "say what changed between two traces, results or fleets", compare_command},
+    Command{"correct", "write a profile as it would be without the profiler", correct_command},
     Command{"suite", "run the bundled workloads under each profiler", suite_command},
     Command{"doctor", "say what works on this machine, and how to fix the rest", doctor_command},
     Command{"demo", "show what cuperturb finds, live or from recordings", demo_command},

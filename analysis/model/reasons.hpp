@@ -110,6 +110,11 @@ enum class Reason {
   after_unreadable, node_gone, before_unreadable, node_new, upgraded_but_not_named,
   named_but_not_upgraded, control_without_figures, controls_moved, stray_folders, sound_nodes,
   worst_of_nodes, on_gpus, gpus_of_nodes, as_a_group,
+  // A corrected profile
+  rebuilt_within, rebuilt_from, rebuilt_untrusted, replay_is_late, replay_is_early,
+  rebuilt_unchecked, work_fitted_in, peers_unknown, one_process_corrected, profile_of_other_work,
+  submits_differ, streams_differ, waits_differ, submits_kernel, submits_graph, submits_copy,
+  submits_memset, no_more_submits, warm_up_unchecked, only_kept_profile, little_replayed,
   // clang-format on
   past_the_last,
 };

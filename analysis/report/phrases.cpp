@@ -73,7 +73,8 @@ struct fmt::formatter<cuperturb::PhraseArgument> {
 namespace cuperturb {
 
 const Phrase& phrase_for(Reason reason) {
-  for (const auto* table : {&phrases::of_verdicts, &phrases::of_warnings, &phrases::of_upgrades}) {
+  for (const auto* table : {&phrases::of_verdicts, &phrases::of_warnings, &phrases::of_upgrades,
+                            &phrases::of_corrections}) {
     if (const auto phrase = std::ranges::find(*table, reason, &Phrase::reason);
         phrase != table->end()) {
       return *phrase;

@@ -25,7 +25,7 @@ const Phrase& phrase_for(Reason reason);
 
 namespace phrases {
 using enum Reason;
-extern const std::vector<Phrase> of_verdicts, of_warnings, of_upgrades;
+extern const std::vector<Phrase> of_verdicts, of_warnings, of_upgrades, of_corrections;
 }  // namespace phrases
 
 /// `settling_command` is empty in an experiment.

@@ -31,6 +31,11 @@ constexpr auto help_examples = std::to_array<HelpExample>({
     {"compare", "Learn the usual drift from several earlier results",
      "monday tuesday friday after"},
 
+    {"correct", "The profile that an experiment left, without the profiler's cost",
+     "experiment -o true.json"},
+    {"correct", "The same for a trace that the script wrote itself",
+     "experiment --trace trace.json -o true.json"},
+
     {"suite", "Keep a result from before a driver upgrade", "-o before"},
     {"suite", "Five workloads and a program of my own, under one profiler",
      "--quick -p nsys -c 'train=./train --steps 50'"},

@@ -10,6 +10,7 @@ ExitStatus run_command(const Arguments& arguments);
 ExitStatus record_command(const Arguments& arguments);
 ExitStatus report_command(const Arguments& arguments);
 ExitStatus compare_command(const Arguments& arguments);
+ExitStatus correct_command(const Arguments& arguments);
 ExitStatus suite_command(const Arguments& arguments);
 ExitStatus doctor_command(const Arguments& arguments);
 ExitStatus demo_command(const Arguments& arguments);

@@ -1,0 +1,47 @@
+#include "analysis/report/phrases.hpp"
+
+namespace cuperturb::phrases {
+
+const std::vector<Phrase> of_corrections{
+    {rebuilt_within,
+     "Rebuilt by cuperturb, not recorded. It predicts {1:n wait} to within {0:share} of the time."},
+    {rebuilt_from, "The GPU's durations are those of {}, and the times of calls those of run {}."},
+    {rebuilt_untrusted,
+     "The rebuilt timeline cannot be trusted: it misses {1:n wait} by {0:share} of the time, and "
+     "the bound is {2:share}. {3}"},
+    {replay_is_late,
+     "It is late, as when the profiler lengthens kernels or hides overlap within a graph or a "
+     "stream. A lighter profile may do better."},
+    {replay_is_early,
+     "It is early, as when the profile lacks work, or something that is not replayed holds the "
+     "GPU or the waiting thread up."},
+    {little_replayed,
+     "The rebuilt timeline cannot be trusted: {:share} of the profile's GPU work cannot be tied to "
+     "the unprofiled run's calls."},
+    {rebuilt_unchecked,
+     "The rebuilt timeline cannot be checked: the unprofiled run never waits for this work."},
+    {warm_up_unchecked,
+     "Warm-up is rebuilt too, but it is not checked, and is in none of the figures."},
+    {work_fitted_in,
+     "{:n operation} had no twin in the unprofiled run. Such work is fitted in between the rest, "
+     "and shortened if it does not fit."},
+    {peers_unknown,
+     "A communication kernel's length includes waiting for its peers. It keeps the length that it "
+     "had under the profiler, so how long it waits without one, and what it overlaps, is unknown."},
+    {only_kept_profile,
+     "The experiment keeps only the GPU work of the script's own trace. For its operators and "
+     "stacks too, name that trace with --trace."},
+    {one_process_corrected, "The profile has {} processes. Only the busiest, {}, is corrected."},
+
+    {profile_of_other_work, "{} is not of the same work as run {}: at its submit {}, {}"},
+    {submits_differ, "the profile has {}, and the run has {}"},
+    {streams_differ, "{} goes to another stream"},
+    {waits_differ, "only one of them waits before {}"},
+    {submits_kernel, "the kernel {:kernel} ({})"},
+    {submits_graph, "a graph"},
+    {submits_copy, "a copy of {:n byte}"},
+    {submits_memset, "a memset of {:n byte}"},
+    {no_more_submits, "ended"},
+};
+
+}  // namespace cuperturb::phrases

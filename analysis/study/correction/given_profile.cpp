@@ -1,0 +1,171 @@
+#include "analysis/study/correction/given_profile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/measure/gpu_work.hpp"
+#include "analysis/measure/profile_pairing.hpp"
+#include "analysis/read/readers.hpp"
+#include "analysis/read/stored/documents.hpp"
+#include "analysis/study/secrets.hpp"
+
+namespace cuperturb {
+namespace {
+
+/// An export comes first, since it can be read without nsys.
+std::optional<std::string> profile_among(const std::vector<std::string>& files, std::uint32_t pid) {
+  const std::string of_torch = fmt::format("torch-{}.json", pid);
+  for (const std::string& ending : {of_torch, std::string(".sqlite"), std::string(".nsys-rep")}) {
+    const auto file =
+        std::ranges::find_if(files, [&ending](auto& name) { return name.ends_with(ending); });
+    if (file != files.end()) {
+      return *file;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Keeps the calls from the first submit in `window` until the first after it, and the ranges
+/// around them. Returns how many submits came before.
+std::size_t keep_window(Timeline& witnessed, Window window) {
+  std::vector<HostCall>& calls = witnessed.calls;
+  const auto past = std::ranges::find_if(
+      calls, [window](const HostCall& call) { return call.begin > window.end && is_submit(call); });
+  window.end = past == calls.end() ? witnessed.end() : past->begin;
+  calls.erase(past, calls.end());
+  const auto first = std::ranges::lower_bound(calls, window.begin, {}, &HostCall::begin);
+  const std::size_t before = std::count_if(calls.begin(), first, is_made_submit);
+  calls.erase(calls.begin(), first);
+  std::erase_if(witnessed.ranges, [window](const NamedSpan& range) {
+    return range.end < window.begin || range.begin >= window.end;
+  });
+  return before;
+}
+
+}  // namespace
+
+std::filesystem::path folder_of(const RunEntry& entry, const CorrectionRequest& request) {
+  const std::filesystem::path folder = run_folder(request.experiment, entry);
+  return request.rank ? folder / rank_folder_name(*request.rank) : folder;
+}
+
+GivenProfile::GivenProfile(const Experiment& plan, const CorrectionRequest& request) {
+  source.exporter = request.export_nsys;
+  if (request.trace) {
+    read_file_at(*request.trace);
+    place_in_its_run(plan, request);
+    return;
+  }
+  const auto names = transformed(plan.profilers, [](auto& each) { return masked(each.name); });
+  if (request.profiler && std::ranges::count(names, masked(*request.profiler)) == 0) {
+    throw InputError(fmt::format("{} has no profiler '{}'; it has '{}'",
+                                 request.experiment.string(), *request.profiler,
+                                 fmt::join(names, "', '")));
+  }
+  for (std::size_t profiler = 0; profiler < names.size(); ++profiler) {
+    for (const RunEntry& entry : plan.runs) {
+      if (entry.arm == Arm{Role::profiled, profiler} &&
+          (!request.profiler || names[profiler] == masked(*request.profiler)) &&
+          take_from(folder_of(entry, request), plan, entry.arm)) {
+        return;
+      }
+    }
+  }
+  throw InputError(fmt::format(
+      "no profiled run of {} holds a profile with GPU work from nsys, torch.profiler or the "
+      "recorder; if the profile lies elsewhere, name it with --trace",
+      request.experiment.string()));
+}
+
+void GivenProfile::read_file_at(const std::filesystem::path& file) {
+  source.origin = file.string();
+  source.path = file;
+  if (std::error_code unknown;
+      std::filesystem::exists(file, unknown) && !std::filesystem::is_regular_file(file, unknown)) {
+    throw InputError(source.origin + " is no plain file; a profile is read twice to correct it");
+  }
+  ImportedTrace imported = read_trace_file(source);
+  const auto busiest = std::ranges::max_element(
+      imported.processes, {}, [](auto& each) { return each.timeline.operations.size(); });
+  if (busiest == imported.processes.end() || !busiest->timeline.can_tell.operation_times ||
+      !busiest->timeline.can_tell.host_calls || !busiest->timeline.can_tell.correlation) {
+    throw InputError(source.origin +
+                     " does not tie one process's GPU work to its CUDA calls, so it cannot be "
+                     "paired with a run; give a trace of nsys or of torch.profiler");
+  }
+  is_kineto = imported.format == kineto_reader.format;
+  warnings = quotations(imported.warnings);
+  if (imported.processes.size() > 1) {
+    warnings.emplace_back(Reason::one_process_corrected, imported.processes.size(), busiest->pid);
+  }
+  process = std::move(*busiest);
+  trace_ = Trace::of_tracer(process.timeline);
+}
+
+void GivenProfile::place_in(const Timeline& witnessed) {
+  if (const std::vector<PairedSubmit> pairs = pair_submits(witnessed, trace()); !pairs.empty()) {
+    submits_before = std::count_if(witnessed.calls.data(), pairs.front().witnessed, is_made_submit);
+  }
+}
+
+void GivenProfile::place_in_its_run(const Experiment& plan, const CorrectionRequest& request) {
+  const std::string name = fmt::format("witness-{}{}", process.pid, format::file_extension);
+  for (const RunEntry& entry : plan.runs) {
+    const std::filesystem::path folder = folder_of(entry, request);
+    if (std::error_code unknown;
+        entry.arm.profiler && !submits_before && std::filesystem::exists(folder / name, unknown)) {
+      const Run run = read_run(folder);
+      if (const auto* witness = busiest_process(find_program(run, plan.command_in(entry.arm)))) {
+        place_in(witness->timeline);
+      }
+    }
+  }
+}
+
+bool GivenProfile::take_from(const std::filesystem::path& folder, const Experiment& plan,
+                             const Arm& arm) {
+  if (std::error_code unknown; !std::filesystem::exists(folder / supervision_file_name, unknown)) {
+    return false;
+  }
+  run_ = read_run(folder);
+  const Program program = find_program(run_, plan.command_in(arm));
+  const ProcessTrace* const witness = busiest_process(program);
+  if (witness == nullptr) {
+    return false;
+  }
+  const ProcessTrace* const traced = recorder_beside(*witness, program);
+  const bool has_work = traced != nullptr && !traced->timeline.operations.empty();
+  if (const auto file = profile_among(run_.profilers_files, witness->pid)) {
+    try {
+      read_file_at(folder / *file);
+      place_in(witness->timeline);
+      run_ = {};
+      return true;
+    } catch (const InputError&) {
+      // Without nsys, what the experiment kept of its report serves as well.
+      if (!has_work || !file->ends_with(".nsys-rep")) {
+        throw;
+      }
+    }
+  }
+  if (!has_work) {
+    return false;
+  }
+  source.origin = folder.string();
+  process.pid = witness->pid;
+  Timeline& witnessed = run_.traces[witness - run_.traces.data()].timeline;
+  if (traced->source == format::Source::recorder) {
+    trace_ = link_by_order(witnessed, traced->timeline, traced->cut_short());
+    return true;
+  }
+  submits_before = keep_window(witnessed, {traced->opened, traced->closed.value_or(0)});
+  trace_.emplace(witnessed, traced->timeline, transformed(witnessed.calls, &HostCall::correlation));
+  if (const Notice* tool = traced->find_notice(format::NoticeCode::attached);
+      tool != nullptr && tool->text == kineto_reader.format) {
+    warnings.emplace_back(Reason::only_kept_profile);
+  }
+  return true;
+}
+
+}  // namespace cuperturb
