@@ -1,0 +1,110 @@
+// Rebuilt timelines of real runs, against the clocks of their own kernels and their own waits.
+#include <boost/test/unit_test.hpp>
+#include <filesystem>
+#include <set>
+
+#include "analysis/measure/correction/correction.hpp"
+#include "analysis/measure/gpu_work.hpp"
+#include "analysis/measure/steps.hpp"
+#include "analysis/read/native/kept_profile.hpp"
+#include "analysis/read/readers.hpp"
+#include "analysis/read/stored/documents.hpp"
+#include "analysis/study/correction/corrected_profile.hpp"
+#include "tests/correction/score/cells.hpp"
+#include "tests/support/command.hpp"
+
+namespace cuperturb::testing {
+
+BOOST_AUTO_TEST_SUITE(recordings)
+
+BOOST_AUTO_TEST_CASE(workloads_are_rebuilt_well_or_refused) {
+  std::set<std::string> refused;
+  int trusted = 0;
+  for (const char* name : {"controls/01-shared", "controls/02-event-queue",
+                           "controls/03-launch-blocking", "quick/01-shared", "deep-queue"}) {
+    for (const RebuiltCell& cell : rebuilt_cells(std::filesystem::path(RECORDINGS) / name)) {
+      const std::string label = cell.workload + " under " + cell.profiler;
+      BOOST_TEST(cell.is_paired, label);
+      BOOST_TEST(cell.rebuilt.is_on_target() == cell.is_trusted(), label);
+      trusted += cell.is_trusted() ? 1 : 0;
+      if (!cell.is_trusted()) {
+        refused.insert(label);
+      }
+    }
+  }
+  BOOST_TEST(trusted == 39);
+  const std::set<std::string> expected{"dependent-launch under cupti-serial",
+                                       "dependent-launch under legacy",
+                                       "graph-replay under cupti-serial",
+                                       "lazy-loading under legacy",
+                                       "queue-limit under legacy",
+                                       "rendezvous under legacy"};
+  BOOST_TEST(refused == expected, boost::test_tools::per_element());
+}
+
+BOOST_AUTO_TEST_CASE(the_waits_of_real_jobs_are_predicted) {
+  const std::filesystem::path jobs = JOBS;
+  for (const auto& [name, traced, plain] : {std::tuple("resnet", "003-reference", "001-baseline"),
+                                            {"own-profiler", "005-reference", "004-baseline"}}) {
+    const std::vector<std::string> command = read_experiment(jobs / name).command;
+    const Run reference = read_run(jobs / name / "runs" / traced);
+    const Run baseline = read_run(jobs / name / "runs" / plain);
+    const Trace profile = witnessed_processes(find_program(reference, command)).at(0).trace;
+    const Trace unprofiled(busiest_process(find_program(baseline, command))->timeline);
+    const Nanoseconds settled_at =
+        end_of_warm_up(measure_steps(unprofiled, Places(unprofiled), false));
+    const Twins twins = find_twins(profile, unprofiled.host(), {.settled_at = settled_at});
+    BOOST_TEST_REQUIRE(!twins.difference, name);
+    const WaitErrors errors = correct_profile(profile, unprofiled.host(), twins, settled_at).errors;
+    BOOST_TEST_MESSAGE(name << ": " << errors.waits << " waits, " << errors.share().value());
+    BOOST_TEST(errors.waits >= 40U, name);
+    BOOST_TEST(errors.share().value() < 0.03, name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(without_nsys_what_the_experiment_kept_is_corrected) {
+  namespace fs = std::filesystem;
+  // Ten steps of the reference run stand in for what is kept of a report.
+  const ScratchFolder experiment;
+  fs::copy(fs::path(JOBS) / "own-profiler", experiment.path(), fs::copy_options::recursive);
+  const fs::path folder = experiment / "runs/003-profiled-p1";
+  fs::remove_all(folder);
+  fs::rename(experiment / "runs/005-reference", folder);
+  const Run run = read_run(folder);
+  const Trace trace =
+      witnessed_processes(find_program(run, read_experiment(experiment.path()).command))
+          .at(0)
+          .trace;
+  const Steps steps = measure_steps(trace, Places(trace), false).at(0);
+  const Window window{steps.blocks.at(40).first_step.begin, steps.blocks.at(50).first_step.begin};
+  ProcessTrace kept;
+  kept.source = format::Source::profiler;
+  kept.pid = run.traces.at(0).pid;
+  kept.parent_pid = run.traces.at(0).parent_pid;
+  kept.opened = window.begin;
+  kept.notices = {{format::NoticeCode::attached, "nsys"}};
+  kept.timeline.names = trace.gpu()->names;
+  for (const HostCall& call : trace.host().calls) {
+    for (const Operation* work : window.holds(call.begin) ? trace.work_of(call) : Operations{}) {
+      kept.timeline.operations.emplace_back(*work).correlation = call.correlation;
+      kept.closed = call.end;
+    }
+  }
+  fs::remove(folder / "recorder-1666.cptrace");
+  write_file(folder / "profiler-1666.cptrace", kept_profile_bytes(kept));
+  write_file(folder / "nsys.nsys-rep", "NVIDIA Tegra Profiler Report");
+
+  const CorrectedProfile corrected({.experiment = experiment.path()});
+  BOOST_TEST_REQUIRE((corrected.outcome() == CorrectedProfile::Outcome::trusted));
+  BOOST_CHECK_CLOSE(corrected.as_rebuilt().span_ns / 1e6, 93, 5);
+  std::string text;
+  corrected.write({"Rebuilt"}, [&text](std::string_view piece) { text += piece; });
+  const Timeline written = read_trace_file({.origin = "", .bytes = text}).processes.at(0).timeline;
+  BOOST_TEST(written.operations.size() == kept.timeline.operations.size());
+  BOOST_TEST(
+      std::cmp_equal(std::ranges::count_if(written.calls, is_submit), written.operations.size()));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cuperturb::testing
