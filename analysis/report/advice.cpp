@@ -26,7 +26,8 @@ std::string lighter_settings_of(const Profiler& profiler) {
   const bool is_torch = profiler.window.trigger == ProfilerWindow::Trigger::announced;
   const auto settings = std::to_array<std::pair<bool, const char*>>({
       {is_nsys && has_option(profiler, "--cuda-graph-trace=node"),
-       "Leave out --cuda-graph-trace=node: a loop of graphs was 36% slower with it, and 6% without."},
+       "Leave out --cuda-graph-trace=node: a loop of graphs was 36% slower with it, and 6% "
+       "without."},
       {is_nsys && !has_option(profiler, "--sample=none"),
        "nsys is lighter with --sample=none --cpuctxsw=none --trace=cuda, but much of the cost is "
        "CUPTI's: with --trace=cuda a loop of launches was still a third slower."},

@@ -155,6 +155,7 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
   Study study{.warnings = experiment_warnings(experiment, runs)};
   ExperimentSummary& summary = study.figures.experiment.emplace(summary_of(experiment, runs));
   Unprofiled unprofiled = unprofiled_runs(runs);
+  bool has_a_pair = false;
   for (std::size_t index = 0; index < experiment.profilers.size(); ++index) {
     const Profiler& profiler = experiment.profilers[index];
     const Comparison comparison = compare_arms(experiment, runs, index);
@@ -167,6 +168,7 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
                                  measurements_of(comparison), phase_times_of(comparison),
                                  step_summary_of(comparison, study.judgements.back().verdicts)});
     append(study.figures.breakdown, breakdown_of(comparison));
+    has_a_pair |= !comparison.arms.pairs.empty();
     if (experiment.is_job && unprofiled.references.empty() && !comparison.arms.pairs.empty() &&
         comparison.arms.pairs.front().profiled->gpu.has_timeline() &&
         is_true_to_gpu_work(study.judgements.back().verdicts)) {
@@ -177,7 +179,7 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
   summary.provisional = summary.rounds == 1;
 
   if (experiment.is_job && std::ranges::count(runs, Arm{Role::reference}, &Sample::arm) == 0) {
-    offer_reference(study, unprofiled.references.empty());
+    offer_reference(study, has_a_pair && unprofiled.references.empty());
   }
   study.causes = causes_in(unprofiled);
   if (!unprofiled.references.empty()) {

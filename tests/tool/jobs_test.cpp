@@ -54,6 +54,13 @@ BOOST_AUTO_TEST_CASE(a_plain_run_that_is_stopped_ends_in_its_reference) {
   BOOST_TEST(answer["experiment"].at("profilers").at(0).at("activity") == "the recorder attached");
 }
 
+BOOST_AUTO_TEST_CASE(one_that_quits_early_under_the_profiler_is_not_cleared) {
+  const Answer answer =
+      run_job({"--quick", "--steps", "100", "-p", "STEPS=20"}, "concurrent ${STEPS:-100000}");
+  BOOST_TEST(answer.status("work-change") == "inconclusive");
+  BOOST_TEST(contains(answer.summary("work-change"), "the work differs in 1 of 1"));
+}
+
 BOOST_AUTO_TEST_CASE(more_rounds_bring_a_reference_and_no_warm_up) {
   const Answer first = run_job({"--quick", "-p", "HOST_WORK=12"}, "host-bound 60");
   BOOST_TEST(contains(first["warnings"].dump(), "--resume DIR --runs 2"));

@@ -97,8 +97,8 @@ class Runner {
   /// By its first unprofiled run.
   [[nodiscard]] bool is_a_job(const Sample& run) const {
     const auto has_steps = [](const Sample& each) { return !each.gpu.loops.empty(); };
-    return experiment().parameters.spares_starts && !experiment().is_job && &run == first_success() &&
-           expected_time(run.arm) > longest_quick_run &&
+    return experiment().parameters.spares_starts && !experiment().is_job &&
+           &run == first_success() && expected_time(run.arm) > longest_quick_run &&
            (has_steps(run) || std::ranges::any_of(run.ranks, has_steps));
   }
 
@@ -136,7 +136,8 @@ class Runner {
     for (const Arm& arm : explaining(working, round_)) {
       run_unless_slow(arm);
     }
-    for (std::size_t index = 0; index < working.size() && experiment().is_job && !is_trial_; ++index) {
+    for (std::size_t index = 0; index < working.size() && experiment().is_job && !is_trial_;
+         ++index) {
       settle_open_questions(working[index]);
     }
   }

@@ -59,8 +59,7 @@ bool probes_in_passing(const Experiment& experiment, const Arm& arm) {
       experiment.profilers.at(*arm.profiler).window.trigger == ProfilerWindow::Trigger::launches;
   // Later rounds go without, which shows that a failure is not the canary's doing.
   return (arm.role == Role::baseline || arm.role == Role::profiled) && !counts_launches &&
-         experiment.finished_rounds == 0 &&
-         experiment.probes_in_passing;
+         experiment.finished_rounds == 0 && experiment.probes_in_passing;
 }
 
 std::vector<std::size_t> all_profilers(const Experiment& experiment) {

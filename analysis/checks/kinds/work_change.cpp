@@ -83,9 +83,33 @@ Verdict with_difference(const Comparison& comparison, Status status, Reason reas
   return verdict;
 }
 
+/// One run ended by itself, well short of where the other had come when it was stopped.
+bool ends_early(const RunPair& pair, double threshold) {
+  const auto falls_short = [threshold](const Sample& ended, const Sample& stopped) {
+    return ended.ending == Ending::exited && stopped.ending == Ending::stopped &&
+           static_cast<double>(ended.gpu.launches) * (1 + threshold) <
+               static_cast<double>(stopped.gpu.launches);
+  };
+  return falls_short(*pair.profiled, *pair.baseline) || falls_short(*pair.baseline, *pair.profiled);
+}
+
+/// Work that differed in `changed` of the pairs, and never among the baselines.
+Verdict judge_changed_pairs(const Comparison& comparison, std::size_t changed, Reason found_as) {
+  const std::size_t pairs = comparison.arms.pairs.size();
+  if (changed == pairs && changed >= rounds_beyond_chance) {
+    return with_difference(comparison, Status::found, found_as);
+  }
+  return {.reason = {Reason::work_differs_at_times, changed, pairs},
+          .needs_more_rounds = changed == pairs};
+}
+
 Verdict judge_work_change(const Comparison& comparison) {
   const std::vector<RunPair>& pairs = comparison.arms.pairs;
   if (comparison.has_stopped_runs()) {
+    if (const auto early = std::ranges::count_if(
+            pairs, [&](const RunPair& pair) { return ends_early(pair, comparison.threshold()); })) {
+      return judge_changed_pairs(comparison, early, Reason::other_amount_of_work);
+    }
     const bool agree = std::ranges::all_of(pairs, [](const RunPair& pair) {
       return pair.baseline->gpu.progress.agrees_with(pair.profiled->gpu.progress);
     });
@@ -111,11 +135,7 @@ Verdict judge_work_change(const Comparison& comparison) {
   if (comparison.is_of_traces()) {
     return with_difference(comparison, Status::inconclusive, Reason::covers_more);
   }
-  if (changed == pairs.size() && changed >= rounds_beyond_chance) {
-    return with_difference(comparison, Status::found, Reason::described);
-  }
-  return {.reason = {Reason::work_differs_at_times, changed, pairs.size()},
-          .needs_more_rounds = changed == pairs.size()};
+  return judge_changed_pairs(comparison, changed, Reason::described);
 }
 
 }  // namespace

@@ -20,7 +20,9 @@ std::string cost_text(const Finding& finding, Findings all) {
       finding.kind == FindingKind::serialization || finding.kind == FindingKind::overlap_loss;
   // A second estimate of the program's time would read as a rival to the slowdown's.
   const auto slowdown = std::ranges::find(all, FindingKind::slowdown, &Finding::kind);
-  if (slowdown != all.end() && slowdown->status == Status::found && slowdown->program_cost > 0) {
+  // What follows a window is no part of the slowdown in it.
+  if (finding.kind != FindingKind::residual && slowdown != all.end() &&
+      slowdown->status == Status::found && slowdown->program_cost > 0) {
     const double share = *finding.program_cost / slowdown->program_cost.value_or(1);
     return share > 0.995 ? " It accounts for all of the slowdown."
                          : fmt::format(" It accounts for {}{} of the slowdown.",
