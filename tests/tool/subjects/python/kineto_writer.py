@@ -29,7 +29,9 @@ def traced_step(number):
         ("kernel", "spin", returned, 900, shape),
     ):
         place = {"ph": "X", "pid": os.getpid(), "tid": 1, "ts": start, "dur": length}
-        events.append(place | {"cat": kind, "name": name, "args": details | {"correlation": number}})
+        events.append(
+            place | {"cat": kind, "name": name, "args": details | {"correlation": number}}
+        )
 
 
 for step in range(120):
