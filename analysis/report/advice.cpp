@@ -83,7 +83,7 @@ std::string advice_for(FindingKind kind, const Profiler& profiler) {
       return advice;
     }
   }
-  const std::string usual = wording_of(kind).advice;
+  std::string usual = wording_of(kind).advice;
   const std::string lighter = lighter_settings_of(profiler);
   if (lighter.empty() || (kind != FindingKind::starvation && kind != FindingKind::slowdown &&
                           kind != FindingKind::launch_overhead)) {

@@ -1,4 +1,4 @@
-// Fixtures of what the recordings lack: trace formats 1.3 and 1.5, settings, ranks, packed
+// Fixtures of what the recordings lack: trace formats 1.3, 1.5 and 1.6, settings, ranks, packed
 // traces and output that was cut. They were made with the doubles of the driver and CUPTI.
 #include <boost/test/unit_test.hpp>
 #include <filesystem>
@@ -31,6 +31,12 @@ BOOST_AUTO_TEST_CASE(and_so_does_one_with_ranks) {
                             {FindingKind::serialization, FindingKind::blocking_launch},
                             {FindingKind::crash, FindingKind::work_change}};
   check_expectations({"ranks", {}, {blocked}}, open_whole("simulated-1.3/ranks"));
+}
+
+BOOST_AUTO_TEST_CASE(a_job_of_format_1_6_keeps_the_reference_at_its_end) {
+  const Report report = open_whole("simulated-1.6/job");
+  check_expectations({"job", {}, {{"cupti-serial", {FindingKind::serialization}, {}}}}, report);
+  BOOST_TEST(report.experiment.value().starts == 2);
 }
 
 BOOST_AUTO_TEST_CASE(one_of_format_1_5_keeps_its_exits_and_its_figures) {

@@ -38,7 +38,7 @@ BOOST_AUTO_TEST_CASE(a_program_that_stays_slow_has_a_residual_that_teardown_remo
 
 BOOST_AUTO_TEST_CASE(a_trace_that_the_script_saves_is_found_and_then_no_longer_needed) {
   const Answer answer = ask({"run", "--quick", "-o", "out", "-p", "{command} logs", PYTHON,
-                             PYTHON_SUBJECTS "/kineto_writer.py"});
+                             std::string(PYTHON_SUBJECTS) + "/kineto_writer.py"});
   // Only that trace has the kernel at 900 µs.
   const Json& step = answer["experiment"].at("profilers").at(0).at("step");
   BOOST_CHECK_CLOSE(

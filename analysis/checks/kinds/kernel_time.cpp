@@ -49,7 +49,7 @@ Evidence kernel_time_evidence(const Comparison& comparison, const Bursts& bursts
 
 /// The profiler's own trace cannot say how long its kernels take without it.
 Verdict judge_kernels_without_reference(const Comparison& comparison) {
-  const Verdict by_growth = without_reference(comparison);
+  Verdict by_growth = without_reference(comparison);
   if (by_growth.status == Status::ruled_out) {
     return by_growth;
   }

@@ -49,8 +49,9 @@ std::uint64_t launches_without_work(const Trace& trace) {
 }  // namespace
 
 void count_kernels(TimelineView& view) {
-  using Series = std::tuple<std::string_view, SliceKind, std::string_view>;  // process and kernel
-  std::map<Series, std::vector<Slice*>> all;
+  using NamedSlices =
+      std::tuple<std::string_view, SliceKind, std::string_view>;  // process and kernel
+  std::map<NamedSlices, std::vector<Slice*>> all;
   for (Track& track : view.tracks) {
     // Names are long, so each label is looked up only once.
     std::map<std::uint32_t, std::vector<Slice*>*> by_label;
