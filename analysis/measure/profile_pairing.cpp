@@ -215,9 +215,13 @@ std::optional<ProcessTrace> tie_to_witness(const ProcessTrace& witness, const Tr
     work.correlation = submit;
     tied.timeline.operations.push_back(work);
   };
-  for (const auto& [witnessed, profiled] : pairs) {
-    for (const Operation* work : profile.work_of(*profiled)) {
-      keep(*work, witnessed->correlation);
+  // Work whose call found no partner is kept too, or the GPU would look idle.
+  auto pair = pairs.begin();
+  for (const HostCall& call : profile.host().calls) {
+    const bool is_paired = pair != pairs.end() && pair->profiled == &call;
+    const std::uint32_t submit = is_paired ? (pair++)->witnessed->correlation : 0;
+    for (const Operation* work : profile.work_of(call)) {
+      keep(*work, submit);
     }
   }
   for (const Operation* work : profile.orphans()) {

@@ -167,6 +167,10 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
     summary.profilers.push_back({profiler.name, profiler.simulation, rounds, "",
                                  measurements_of(comparison), phase_times_of(comparison),
                                  step_summary_of(comparison, study.judgements.back().verdicts)});
+    summary.profilers.back().left_a_profile =
+        experiment.parts.empty() && std::ranges::any_of(comparison.arms.pairs, [](auto& pair) {
+          return pair.profiled->gpu.whole.gpu.at_work() > 0 || pair.profiled->gpu.has_timeline();
+        });
     append(study.figures.breakdown, breakdown_of(comparison));
     has_a_pair |= !comparison.arms.pairs.empty();
     if (experiment.is_job && unprofiled.references.empty() && !comparison.arms.pairs.empty() &&

@@ -259,6 +259,7 @@ struct ProfilerSummary {
   /// The time for the same submits in each phase of the run.
   std::vector<Evidence> phases{};
   std::optional<StepSummary> step{};  ///< Absent without a loop.
+  bool left_a_profile = false;        ///< With GPU work, for `cuperturb correct`.
 };
 
 struct ExperimentSummary {

@@ -93,6 +93,15 @@ BOOST_AUTO_TEST_CASE(a_slow_first_call_and_a_lost_record_do_not_shift_the_rest) 
   check_each_kernel_follows_its_call(kept, witness);
 }
 
+BOOST_AUTO_TEST_CASE(work_whose_call_has_no_partner_is_kept_without_one) {
+  const ProcessTrace witness = witnessed_loop(7);
+  Timeline profile = traced_part_of(witness, 100, 400);
+  profile.calls[50].kind = CallKind::copy;
+  const ProcessTrace kept = tied_and_stored(witness, profile);
+  BOOST_TEST(kept.timeline.operations.size() == 300);
+  BOOST_TEST(std::ranges::count(kept.timeline.operations, 0U, &Operation::correlation) == 1);
+}
+
 BOOST_AUTO_TEST_CASE(the_profile_of_another_run_is_not_taken) {
   Timeline other = traced_part_of(witnessed_loop(4), 1200, 1800);
   BOOST_TEST(!tie_to_witness(witnessed_loop(3), Trace::of_tracer(other)));

@@ -54,6 +54,15 @@ BOOST_AUTO_TEST_CASE(a_plain_run_that_is_stopped_ends_in_its_reference) {
   BOOST_TEST(answer["experiment"].at("profilers").at(0).at("activity") == "the recorder attached");
 }
 
+BOOST_AUTO_TEST_CASE(the_report_says_what_to_trust_and_how_to_correct_the_rest) {
+  static_cast<void>(run_job({"--quick", "-p", "cupti-serial"}, "concurrent 60"));
+  const std::string text = invoke({"report", "out"}).out;
+  BOOST_TEST(contains(text, "Trust           which kernels run, and how often"));
+  BOOST_TEST(contains(text, "Do not trust    overlap; idle gaps;"));
+  BOOST_TEST(contains(text, "cuperturb correct out -o true.json"));
+  BOOST_TEST(invoke({"correct", "out", "-o", "true.json"}).status == 0);
+}
+
 BOOST_AUTO_TEST_CASE(one_that_quits_early_under_the_profiler_is_not_cleared) {
   const Answer answer =
       run_job({"--quick", "--steps", "100", "-p", "STEPS=20"}, "concurrent ${STEPS:-100000}");

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "analysis/model/lists.hpp"
-#include "analysis/model/time_set.hpp"
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/native/native_trace.hpp"
 #include "analysis/read/native/record_walk.hpp"
+#include "analysis/read/native/witnessed_calls.hpp"
 #include "analysis/read/profiles/api_names.hpp"
 
 namespace cuperturb {
@@ -110,38 +110,6 @@ std::vector<NamedSpan> pair_nvtx_events(const std::vector<NvtxEvent>& events,
     }
   }
   return ranges;
-}
-
-void number_submits(std::vector<HostCall>& calls) {
-  std::uint32_t submits = 0;
-  for (HostCall& call : calls) {
-    call.correlation = is_submit(call) ? ++submits : 0;
-  }
-}
-
-/// A probe is an unbroken run of a tool's calls on one thread.
-std::vector<Window> pauses_for(const std::vector<CanaryProbe>& probes,
-                               const std::vector<HostCall>& calls) {
-  std::vector<Window> pauses;
-  for (const CanaryProbe& probe : probes) {
-    const auto inside =
-        std::find_if(std::ranges::lower_bound(calls, probe.time, {}, &HostCall::begin), calls.end(),
-                     [](const HostCall& call) { return call.has(format::call_by_tool); });
-    if (inside == calls.end()) {
-      continue;
-    }
-    Window pause{inside->begin, inside->end};
-    const auto extend = [&](const HostCall& call) {
-      if (call.thread == inside->thread && call.has(format::call_by_tool)) {
-        pause = {std::min(pause.begin, call.begin), std::max(pause.end, call.end)};
-      }
-      return call.thread != inside->thread || call.has(format::call_by_tool);
-    };
-    std::ignore = std::all_of(inside, calls.end(), extend);
-    std::ignore = std::all_of(std::reverse_iterator(inside), calls.rend(), extend);
-    pauses.push_back(pause);
-  }
-  return TimeSet(std::move(pauses)).parts();
 }
 
 class RecordDecoder {

@@ -8,6 +8,7 @@
 #include "analysis/report/wording.hpp"
 #include "tool/formats/outline/figures.hpp"
 #include "tool/formats/outline/findings.hpp"
+#include "tool/formats/outline/trust.hpp"
 
 namespace cuperturb::outline {
 namespace {
@@ -145,7 +146,7 @@ Section profiler_section(const Report& report, const ProfilerSummary& profiler, 
           profiler_headline(profiler_title(report, profiler.name), findings, profiler.step),
       .blocks = {evidence_table((profiler.step ? step_rows : whole_run_rows)(profiler, findings),
                                 two_arms),
-                 step_passages(profiler.step, findings),
+                 step_passages(profiler.step, findings), trust_passages(report, profiler, findings),
                  picture_of(findings, "reference", "profiled"), ranks_table(findings),
                  found_passages(findings), other_checks(findings)},
       .verdict = verdict_of(findings),
