@@ -21,10 +21,11 @@ struct Administered : Node {
     write_file(folder / "version", version + "\n");
     variables["NODE_DRIVER"] = version;
     program = CONTRIB_DIR "/driver-check.sh";
-    return invoke({"-w", "none", "-p", "none", "--runs", "3", "-c", work});
+    return invoke({"-w", "none", "-p", "none", "--runs", "3", "--threshold", "100", "-c", work});
   }
 
-  std::string work = script("work", "touch ran; [ ! -e broken ]");
+  // Without the pause, its time would be all noise, and the gate at times inconclusive.
+  std::string work = script("work", "touch ran; sleep 0.05; [ ! -e broken ]");
 };
 
 BOOST_FIXTURE_TEST_SUITE(contrib, Administered)
