@@ -79,14 +79,14 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
   totals.get();
 }
 
-Trace linked(const Timeline& witnessed, const ProcessTrace& traced, bool is_cut) {
+}  // namespace
+
+Trace link_to_witness(const Timeline& witnessed, const ProcessTrace& traced, bool is_cut) {
   return traced.source == format::Source::profiler
              ? Trace(witnessed, traced.timeline,
                      transformed(witnessed.calls, &HostCall::correlation))
              : link_by_order(witnessed, traced.timeline, is_cut || traced.cut_short());
 }
-
-}  // namespace
 
 const ProcessTrace* recorder_beside(const ProcessTrace& witness, const Program& program) {
   const auto found = std::ranges::find_if(program.recorder_traces, [&](auto* recorder) {
@@ -103,7 +103,8 @@ std::vector<WitnessedProcess> witnessed_processes(const Program& program, bool i
     if (const Timeline& host = witness->timeline; !host.calls.empty()) {
       const ProcessTrace* const recorder = recorder_beside(*witness, program);
       processes.push_back(
-          {witness, recorder, recorder == nullptr ? Trace(host) : linked(host, *recorder, is_cut)});
+          {witness, recorder,
+           recorder == nullptr ? Trace(host) : link_to_witness(host, *recorder, is_cut)});
     }
   }
   return processes;

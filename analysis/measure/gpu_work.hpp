@@ -17,6 +17,9 @@ namespace cuperturb {
 Trace link_by_order(const Timeline& witnessed, const Timeline& recorded,
                     bool may_end_early = false);
 
+/// By order for the recorder's trace, and by the submits' numbers for what is kept of a profiler's.
+Trace link_to_witness(const Timeline& witnessed, const ProcessTrace& traced, bool is_cut = false);
+
 /// One of the program's processes that made driver calls.
 struct WitnessedProcess {
   const ProcessTrace* witness = nullptr;

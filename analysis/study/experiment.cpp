@@ -107,9 +107,7 @@ Reason way_to_more_rounds(const Experiment& experiment) {
 void offer_reference(Study& study, bool lacks_any_timeline) {
   for (Judgement& judgement : study.judgements) {
     for (Verdict& verdict : judgement.verdicts) {
-      const Reason reason = verdict.reason.reason;
-      if (reason == Reason::no_reference || reason == Reason::no_reference_for_busy ||
-          reason == Reason::no_reference_for_kernels) {
+      if (lacks_reference(verdict)) {
         verdict.advice = Reason::add_reference;
       }
     }

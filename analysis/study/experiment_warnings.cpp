@@ -3,6 +3,7 @@
 #include "analysis/checks/check.hpp"
 #include "analysis/model/names.hpp"
 #include "analysis/study/experiment.hpp"
+#include "analysis/study/open_questions.hpp"
 
 namespace cuperturb {
 namespace {
@@ -100,9 +101,7 @@ void explain_left_out_runs(const Experiment& experiment, Study& study) {
     for (Verdict& verdict : judgement.verdicts) {
       if ((roles.contains(Role::reference) || roles.contains(Role::canary)) &&
           verdict.status == Status::inconclusive && leans_on_explaining_runs(verdict.kind)) {
-        const Reason reason = verdict.reason.reason;
-        if (reason == Reason::no_reference || reason == Reason::no_reference_for_busy ||
-            reason == Reason::no_reference_for_kernels || reason == Reason::slow_or_blocked) {
+        if (lacks_reference(verdict) || verdict.reason.reason == Reason::slow_or_blocked) {
           verdict.advice = Reason::raise_slow_run;
         }
         warn_once(open, {Reason::quoted, std::string(name_of(verdict.kind))});

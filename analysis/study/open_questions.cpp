@@ -46,6 +46,11 @@ std::vector<Arm> useful_starts(const Experiment& experiment, std::span<const Sam
 
 }  // namespace
 
+bool lacks_reference(const Verdict& verdict) {
+  return is_open_for(verdict, {Reason::no_reference, Reason::no_reference_for_busy,
+                               Reason::no_reference_for_kernels});
+}
+
 bool changes_gpu_work(std::span<const Verdict> verdicts) {
   return std::ranges::any_of(verdicts, [](const Verdict& verdict) {
     return verdict.status == Status::found &&

@@ -9,6 +9,9 @@
 
 namespace cuperturb {
 
+/// Whether the check is open because no run shows the GPU without the profiler.
+[[nodiscard]] bool lacks_reference(const Verdict& verdict);
+
 /// Whether the profiler is found to change what the GPU does, and not only when.
 [[nodiscard]] bool changes_gpu_work(std::span<const Verdict> verdicts);
 

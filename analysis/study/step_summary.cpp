@@ -55,8 +55,7 @@ std::optional<StepSummary> step_summary_of(const Comparison& comparison,
   const bool has_reference = !step.references.empty();
   const bool is_alike = has_reference ? !changes_gpu_work(verdicts) : is_true_to_gpu_work(verdicts);
   const auto at_work = step.gpu_at_work();
-  const double own = median_of(
-      step.rounds, [](const BurstRound& round) { return round.profiled_at_work.value_or(0); });
+  const double own = step.profiled_gpu_at_work();
   if (at_work && (has_reference || is_alike)) {
     summary.baseline_gpu_busy = std::min(1.0, *at_work / summary.baseline_ns);
   }

@@ -110,12 +110,16 @@ void BurstRound::set_profiled_gpu(const std::optional<GpuTimes>& times, bool is_
   profiled_gpu = times && (is_of_traces || times->closed_graph_time == 0) ? times : std::nullopt;
 }
 
+double MatchedBurst::profiled_gpu_at_work() const {
+  return median_of(rounds,
+                   [](const BurstRound& round) { return round.profiled_at_work.value_or(0); });
+}
+
 std::optional<double> MatchedBurst::gpu_at_work() const {
   if (const auto reference = mean_reference()) {
     return reference->at_work();
   }
-  const double own =
-      median_of(rounds, [](const BurstRound& round) { return round.profiled_at_work.value_or(0); });
+  const double own = profiled_gpu_at_work();
   return own > 0 && own <= (1 + thresholds.recorded_excess) * span ? std::optional(own)
                                                                    : std::nullopt;
 }

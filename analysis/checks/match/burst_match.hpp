@@ -36,6 +36,8 @@ struct MatchedBurst {
 
   [[nodiscard]] std::optional<GpuTimes> mean_reference() const;
   [[nodiscard]] bool has_own_timeline() const;
+  /// For how long the GPU works under the profiler; zero if its own trace does not tell.
+  [[nodiscard]] double profiled_gpu_at_work() const;
   /// For how long the GPU works without the profiler. Where no reference shows that, the profiler's
   /// own trace does, unless its work would not fit into the baseline's span.
   [[nodiscard]] std::optional<double> gpu_at_work() const;

@@ -155,12 +155,10 @@ bool GivenProfile::take_from(const std::filesystem::path& folder, const Experime
   source.origin = folder.string();
   process.pid = witness->pid;
   Timeline& witnessed = run_.traces[witness - run_.traces.data()].timeline;
-  if (traced->source == format::Source::recorder) {
-    trace_ = link_by_order(witnessed, traced->timeline, traced->cut_short());
-    return true;
+  if (traced->source == format::Source::profiler) {
+    submits_before = keep_window(witnessed, {traced->opened, traced->closed.value_or(0)});
   }
-  submits_before = keep_window(witnessed, {traced->opened, traced->closed.value_or(0)});
-  trace_.emplace(witnessed, traced->timeline, transformed(witnessed.calls, &HostCall::correlation));
+  trace_ = link_to_witness(witnessed, *traced);
   if (const Notice* tool = traced->find_notice(format::NoticeCode::attached);
       tool != nullptr && tool->text == kineto_reader.format) {
     warnings.emplace_back(Reason::only_kept_profile);
