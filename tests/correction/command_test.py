@@ -5,6 +5,7 @@ import json
 import lzma
 import os
 import resource
+import shlex
 import shutil
 import signal
 import sqlite3
@@ -187,6 +188,16 @@ class Correct(unittest.TestCase):
         self.check_refused("name it with --trace", experiment)
         (experiment / "runs/003-profiled-p1/torch-1577.json").write_bytes(TEXT)
         self.assertAlmostEqual(median_step_ms(self.corrected(experiment)), 9.3, delta=0.5)
+
+    def test_the_command_that_a_report_offers_works(self):
+        job = JOB.parent / "graph-decoding"
+        program = os.environ["CUPERTURB"]
+        report = subprocess.run([program, "report", job], capture_output=True, check=True)
+        offered = next(line for line in report.stdout.splitlines() if b"cuperturb correct" in line)
+        with tempfile.TemporaryDirectory() as folder:
+            words = [program, *shlex.split(offered.decode())[1:]]
+            self.assertEqual(subprocess.run(words, cwd=folder, check=False).returncode, 0)
+            self.assertTrue(Path(folder, "true.json").exists())
 
     def test_nsys_gives_kernels_copies_calls_and_ranges(self):
         write_as_nsys(self.original, self.folder / "nsys.sqlite")

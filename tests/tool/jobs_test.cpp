@@ -60,7 +60,6 @@ BOOST_AUTO_TEST_CASE(the_report_says_what_to_trust_and_how_to_correct_the_rest) 
   BOOST_TEST(contains(text, "Trust           which kernels run, and how often"));
   BOOST_TEST(contains(text, "Do not trust    overlap; idle gaps;"));
   BOOST_TEST(contains(text, "cuperturb correct out -o true.json"));
-  BOOST_TEST(invoke({"correct", "out", "-o", "true.json"}).status == 0);
 }
 
 BOOST_AUTO_TEST_CASE(one_that_quits_early_under_the_profiler_is_not_cleared) {
