@@ -35,10 +35,11 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
                  bool is_busiest) {
   GpuWork& work = collector.work();
   const Trace& trace = process.trace;
-  const bool is_traced = process.recorder != nullptr;
+  const bool is_traced = trace.gpu() != nullptr;
+  const bool is_recorded = process.recorder != nullptr;
   const bool with_gaps =
-      is_traced && (has_gaps(*process.recorder) || trace.gpu()->untimed_operations > 0);
-  if (is_traced && process.recorder->source == format::Source::recorder) {
+      is_recorded && (has_gaps(*process.recorder) || trace.gpu()->untimed_operations > 0);
+  if (is_recorded && process.recorder->source == format::Source::recorder) {
     count_launches(work, trace);
   }
   const Places places(trace);
@@ -117,6 +118,12 @@ GpuWork gpu_work_of(const Program& program, std::optional<Window> judged,
   for (const WitnessedProcess& process : witnessed_processes(program, judged.has_value())) {
     add_process(collector, process, judged, window, process.witness == busiest);
   }
+  return std::move(collector).finish();
+}
+
+GpuWork gpu_work_of(Trace trace, Window judged) {
+  WorkCollector collector(judged);
+  add_process(collector, {.trace = std::move(trace)}, judged, std::nullopt, true);
   return std::move(collector).finish();
 }
 

@@ -38,6 +38,9 @@ std::vector<WitnessedProcess> witnessed_processes(const Program& program, bool i
 GpuWork gpu_work_of(const Program& program, std::optional<Window> judged = std::nullopt,
                     const std::optional<Collection>& window = std::nullopt);
 
+/// The same for one process whose timeline no instrument recorded.
+GpuWork gpu_work_of(Trace trace, Window judged);
+
 /// Adds one process's calls and work.
 void add_totals(Totals& totals, const Trace& trace, const Places& places);
 

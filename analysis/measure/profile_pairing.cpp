@@ -208,6 +208,7 @@ std::optional<ProcessTrace> tie_to_witness(const ProcessTrace& witness, const Tr
   tied.timeline.names = source.names;
   tied.timeline.devices = source.devices;
   tied.timeline.stream_kinds = source.stream_kinds;
+  tied.timeline.stream_priorities = source.stream_priorities;
   const ClockMap on_witness_clock(pairs);
   const auto keep = [&](Operation work, std::uint32_t submit) {
     work.start = on_witness_clock(work.start);

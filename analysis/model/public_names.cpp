@@ -67,6 +67,14 @@ constexpr EnumNames<Steadiness, 4> steadiness_names{{{
     {Steadiness::unknown, "unknown"},
 }}};
 
+constexpr EnumNames<ReadingKind, 5> reading_names{{{
+    {ReadingKind::kernels, "kernels"},
+    {ReadingKind::durations, "durations"},
+    {ReadingKind::overlap, "overlap"},
+    {ReadingKind::idle_gaps, "idle-gaps"},
+    {ReadingKind::shares, "shares"},
+}}};
+
 constexpr EnumNames<Scope, 4> scope_names{{{
     {Scope::kernel, "kernel"},
     {Scope::stream, "stream"},
@@ -98,6 +106,10 @@ std::string_view name_of(CauseKind kind) {
 
 std::string_view name_of(Steadiness steadiness) {
   return steadiness_names.of(steadiness);
+}
+
+std::string_view name_of(ReadingKind kind) {
+  return reading_names.of(kind);
 }
 
 std::string_view name_of(Scope scope) {

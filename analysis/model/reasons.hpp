@@ -115,6 +115,7 @@ enum class Reason {
   rebuilt_unchecked, work_fitted_in, peers_unknown, one_process_corrected, profile_of_other_work,
   submits_differ, streams_differ, waits_differ, submits_kernel, submits_graph, submits_copy,
   submits_memset, no_more_submits, warm_up_unchecked, only_kept_profile, little_replayed,
+  replay_within, not_rebuilt, durations_stay, looks_host_bound, looks_gpu_bound, longest_range_flips,
   // clang-format on
   past_the_last,
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -80,6 +81,8 @@ struct Traced {
   }
 };
 
+struct Rebuilt;
+
 struct Sample {
   GpuWork gpu;
   /// Set for a trace, which has nothing of what follows.
@@ -135,7 +138,9 @@ struct Sample {
   /// If the recorder was attached after the timed steps: what followed, as a reference run.
   std::vector<Sample> traced_end;
   bool is_traced_end = false;
-  /// The same for each of Experiment::parts, as if the process had run that part alone.
+  /// Of the first run of each arm that has GPU work, if the experiment was read from its folder.
+  std::shared_ptr<const Rebuilt> rebuilt;
+  /// A sample for each of Experiment::parts, as if the process had run that part alone.
   std::vector<Sample> parts;
   /// Under a launcher, the same for each rank.
   std::vector<Sample> ranks;

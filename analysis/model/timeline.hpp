@@ -154,6 +154,7 @@ struct Timeline {
   std::vector<Window> canary_pauses;  ///< When its probes held the program up.
   std::vector<Device> devices;
   std::unordered_map<std::uint32_t, StreamKind> stream_kinds;
+  std::unordered_map<std::uint32_t, std::int32_t> stream_priorities;  ///< Zero where unlisted.
   /// Operations left out of `operations` because their times were missing or impossible.
   std::uint64_t untimed_operations = 0;
 

@@ -29,12 +29,14 @@ bool is_staged(const Operation& copy) {
 
 class Rebuilder {
  public:
-  Rebuilder(const Timeline& unprofiled, std::span<const Operations> work, const Timeline& profile)
+  Rebuilder(const Timeline& unprofiled, std::span<const Operations> work, const Timeline& profile,
+            DriverSettings driver)
       : calls_(unprofiled.calls),
         pauses_(unprofiled.canary_pauses),
         work_(work),
         habits_(profile),
-        launches_block_(all_launches_block(unprofiled, work)) {}
+        launches_block_(all_launches_block(unprofiled, work)),
+        hidden_order_(driver) {}
 
   RebuiltTimeline rebuild() && {
     std::vector<std::pair<std::size_t, std::size_t>> tasks_of_calls;
@@ -77,13 +79,28 @@ class Rebuilder {
     return (is_wait(submit) || work.front()->pageable) && !is_staged(*work.front());
   }
 
+  void add_hidden_order(const HostCall& launch, Operations work, std::vector<std::size_t>& ahead) {
+    const bool loads = hidden_order_.loads(launch);
+    if (work.empty()) {
+      return;
+    }
+    if (loads && !habits_.joins_running_work(*work.front())) {
+      hidden_order_.place_load(launch, gpu_.add({}, order_.ahead_of({.kind = CallKind::context_wait,
+                                                                     .context = launch.context})));
+    }
+    hidden_order_.add_ahead(launch, *work.front(), gpu_, ahead);
+  }
+
   std::size_t add(const HostCall& call, Operations work) {
     const bool blocks = is_submit(call) ? outlasts_its_work(call, work) : is_wait(call);
-    const std::vector<std::size_t> ahead = order_.ahead_of(call);
+    std::vector<std::size_t> ahead = order_.ahead_of(call);
     Task task = habits_.task_of(work);
     // Only the kernel ahead on its own stream lets a dependent launch start early.
     if (ahead.size() != 1 || !is_kernel_[ahead.front()]) {
       task.lag = std::max<Nanoseconds>(task.lag, 0);
+    }
+    if (call.kind == CallKind::kernel_launch) {
+      add_hidden_order(call, work, ahead);
     }
     // A launch that loads its kernel, or finds the queue full, hands it over at the very end.
     const Nanoseconds issued = blocks ? call.begin
@@ -93,6 +110,7 @@ class Rebuilder {
     task.earliest = issued + delay_ + (work.empty() ? 0 : thresholds.plain_launch_latency);
     const std::size_t added = gpu_.add(task, ahead);
     order_.place(call, added);
+    is_kernel_.resize(added);
     is_kernel_.push_back(call.kind == CallKind::kernel_launch);
     if (is_submit(call)) {
       busy_since_ = busy_since_.value_or(call.begin);
@@ -135,6 +153,7 @@ class Rebuilder {
   WorkHabits habits_;
   bool launches_block_;
 
+  HiddenOrder hidden_order_;
   Simulator gpu_;
   StreamOrder order_;
   std::vector<bool> is_kernel_;                      // for each task
@@ -180,8 +199,8 @@ WaitErrors RebuiltTimeline::errors_in(Window time) const {
 }
 
 RebuiltTimeline rebuild_timeline(const Timeline& unprofiled, std::span<const Operations> work,
-                                 const Timeline& profile) {
-  return Rebuilder(unprofiled, work, profile).rebuild();
+                                 const Timeline& profile, DriverSettings driver) {
+  return Rebuilder(unprofiled, work, profile, driver).rebuild();
 }
 
 }  // namespace cuperturb

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/model/trace.hpp"
+#include "analysis/replay/hidden_order.hpp"
 
 namespace cuperturb {
 
@@ -52,6 +53,6 @@ struct RebuiltTimeline {
 /// `work` has, for each call of the witness's, the operations of `profile` that stand for its work.
 /// A submit that has none takes no time.
 RebuiltTimeline rebuild_timeline(const Timeline& unprofiled, std::span<const Operations> work,
-                                 const Timeline& profile);
+                                 const Timeline& profile, DriverSettings driver);
 
 }  // namespace cuperturb

@@ -13,17 +13,27 @@ Nanoseconds ready_at(const Task& task) {
 
 }  // namespace
 
-Nanoseconds Simulator::Room::admit(const Claim& claim, Nanoseconds ready) {
-  last_start = std::max(last_start, ready);
-  for (auto first = held_until.begin();
-       first != held_until.end() && (first->first <= last_start || held > 1 - thresholds.free_room);
+Nanoseconds Simulator::Room::next_opening(Nanoseconds time) const {
+  time = std::max(time, last_start);
+  double left = held;
+  for (const auto& [until, share] : held_until) {
+    if (until > time && left <= 1 - thresholds.free_room) {
+      break;
+    }
+    time = std::max(time, until);
+    left -= share;
+  }
+  return time;
+}
+
+void Simulator::Room::admit(const Claim& claim, Nanoseconds time) {
+  last_start = time;
+  for (auto first = held_until.begin(); first != held_until.end() && first->first <= time;
        first = held_until.erase(first)) {
-    last_start = std::max(last_start, first->first);
     held -= first->second;
   }
-  held_until.emplace(last_start + claim.length, claim.share);
+  held_until.emplace(time + claim.length, claim.share);
   held += claim.share;
-  return last_start;
 }
 
 std::size_t Simulator::add(const Task& task, std::span<const std::size_t> after) {
@@ -41,7 +51,7 @@ std::size_t Simulator::add(const Task& task, std::span<const std::size_t> after)
   if (state.waits_for == 0 && task.claim.share == 0) {
     start(index, ready_at(state.task));
   } else if (state.waits_for == 0) {
-    ready_.emplace(ready_at(state.task), index);
+    make_ready(index);
   }
   return index;
 }
@@ -55,17 +65,30 @@ Window Simulator::time_of(std::size_t task) {
 }
 
 bool Simulator::has_ended_by(std::size_t task, Nanoseconds time) {
-  while (!ready_.empty() && ready_.top().first <= time) {
+  while (!ready_.empty() && ready_.top().next_try <= time) {
     start_next();
   }
   return states_[task].has_started && time_of(task).end <= time;
 }
 
+void Simulator::make_ready(std::size_t index) {
+  const Task& task = states_[index].task;
+  ready_.push({ready_at(task), task.claim.priority, ready_at(task), index});
+}
+
 void Simulator::start_next() {
-  const auto [ready, index] = ready_.top();
+  Ready next = ready_.top();
   ready_.pop();
-  const Claim& claim = states_[index].task.claim;
-  start(index, claim.share == 0 ? ready : rooms_[claim.engine].admit(claim, ready));
+  if (const Claim& claim = states_[next.task].task.claim; claim.share > 0) {
+    Room& room = rooms_[claim.engine];
+    if (const Nanoseconds opening = room.next_opening(next.next_try); opening > next.next_try) {
+      next.next_try = opening;
+      ready_.push(next);
+      return;
+    }
+    room.admit(claim, next.next_try);
+  }
+  start(next.task, next.next_try);
 }
 
 void Simulator::start(std::size_t index, Nanoseconds time) {
@@ -76,7 +99,7 @@ void Simulator::start(std::size_t index, Nanoseconds time) {
     State& follower = states_[edges_[edge].follower];
     follower.task.free_at = std::max(follower.task.free_at, time + state.task.length);
     if (--follower.waits_for == 0) {
-      ready_.emplace(ready_at(follower.task), edges_[edge].follower);
+      make_ready(edges_[edge].follower);
     }
   }
 }

@@ -23,6 +23,7 @@ struct Claim {
   Engine engine{};
   double share = 0;  ///< Work that claims nothing never waits for room either.
   Nanoseconds length = 0;
+  std::int32_t priority = 0;  ///< As in CUDA, the lower goes first.
 };
 
 /// A piece of work, or a mere point on a stream.
@@ -36,8 +37,8 @@ struct Task {
   Claim claim{};
 };
 
-/// Tasks get room in the order in which they become ready. So it runs no further than it is asked
-/// to: one that is added later may still come first.
+/// Tasks that wait for room get it by their priority, and then in the order in which they became
+/// ready. So it runs no further than it is asked to: one that is added later may still come first.
 class Simulator {
  public:
   explicit Simulator(std::size_t expected_tasks = 0) { states_.reserve(expected_tasks); }
@@ -67,10 +68,20 @@ class Simulator {
     std::multimap<Nanoseconds, double> held_until;
     double held = 0;
 
-    Nanoseconds admit(const Claim& claim, Nanoseconds ready);
+    /// The first moment from `time` on at which there is room.
+    [[nodiscard]] Nanoseconds next_opening(Nanoseconds time) const;
+    void admit(const Claim& claim, Nanoseconds time);
   };
-  using Ready = std::pair<Nanoseconds, std::size_t>;
+  struct Ready {
+    Nanoseconds next_try = 0;
+    std::int32_t priority = 0;
+    Nanoseconds since = 0;
+    std::size_t task = 0;
 
+    auto operator<=>(const Ready&) const = default;
+  };
+
+  void make_ready(std::size_t index);
   void start_next();
   void start(std::size_t index, Nanoseconds time);
 

@@ -15,7 +15,11 @@ Claim claim_of(const Operation& work, const Timeline& profile) {
     return {{work.device, work.direction}, 1, work.duration()};
   }
   const auto size = size_of(work, profile);
-  return {{work.device, CopyDirection::unknown}, size ? size->room : 0, work.duration()};
+  const auto priority = profile.stream_priorities.find(work.stream);
+  return {{work.device, CopyDirection::unknown},
+          size ? size->room : 0,
+          work.duration(),
+          priority != profile.stream_priorities.end() ? priority->second : 0};
 }
 
 }  // namespace
@@ -25,8 +29,10 @@ WorkHabits::WorkHabits(const Timeline& profile) : profile_(profile) {
   habits_.reserve(operations.size());
   std::map<std::uint32_t, Nanoseconds> stream_ends;
   std::map<Engine, std::vector<std::size_t>> holders;
+  Nanoseconds work_ends = 0;
   for (const Operation& work : operations) {
-    Habit habit{thresholds.plain_handover_latency, claim_of(work, profile)};
+    Habit habit{thresholds.plain_handover_latency, claim_of(work, profile), work.start < work_ends};
+    work_ends = std::max(work_ends, work.end);
     if (const auto [end, is_first] = stream_ends.try_emplace(work.stream, work.end); !is_first) {
       habit.lag = std::min(habit.lag, work.start - std::exchange(end->second, work.end));
     }
@@ -47,6 +53,10 @@ WorkHabits::WorkHabits(const Timeline& profile) : profile_(profile) {
     }
     habits_.push_back(habit);
   }
+}
+
+bool WorkHabits::joins_running_work(const Operation& work) const {
+  return habits_[&work - profile_.operations.data()].joins_running_work;
 }
 
 Task WorkHabits::task_of(Operations work) const {

@@ -15,11 +15,13 @@ class WorkHabits {
 
   /// For the work of one submit, without the times that depend on other tasks.
   [[nodiscard]] Task task_of(Operations work) const;
+  [[nodiscard]] bool joins_running_work(const Operation& work) const;
 
  private:
   struct Habit {
     Nanoseconds lag = 0;
     Claim claim;
+    bool joins_running_work = false;
   };
 
   const Timeline& profile_;

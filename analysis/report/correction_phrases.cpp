@@ -5,6 +5,8 @@ namespace cuperturb::phrases {
 const std::vector<Phrase> of_corrections{
     {rebuilt_within,
      "Rebuilt by cuperturb, not recorded. It predicts {1:n wait} to within {0:share} of the time."},
+    {replay_within,
+     "A replay without the profiler predicts {1:n wait} to within {0:share} of the time."},
     {rebuilt_from, "The GPU's durations are those of {}, and the times of calls those of run {}."},
     {rebuilt_untrusted,
      "The rebuilt timeline cannot be trusted: it misses {1:n wait} by {0:share} of the time, and "
@@ -32,6 +34,14 @@ const std::vector<Phrase> of_corrections{
      "The experiment keeps only the GPU work of the script's own trace. For its operators and "
      "stacks too, name that trace with --trace."},
     {one_process_corrected, "The profile has {} processes. Only the busiest, {}, is corrected."},
+    {not_rebuilt, "The timeline without the profiler cannot be rebuilt: {}"},
+    {durations_stay, "Kernels keep the durations that they have under the profiler."},
+
+    {looks_host_bound, "The program looks host-bound, but without the profiler it is GPU-bound."},
+    {looks_gpu_bound,
+     "The program looks GPU-bound, but without the profiler the GPU waits for the host."},
+    {longest_range_flips,
+     "The range '{}' seems to take longest, but without the profiler '{}' does."},
 
     {profile_of_other_work, "{} is not of the same work as run {}: at its submit {}, {}"},
     {submits_differ, "the profile has {}, and the run has {}"},

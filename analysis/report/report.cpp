@@ -72,16 +72,29 @@ Cause cause_of(const PricedCause& cause, const std::string& settling_command) {
           .rank = cause.rank};
 }
 
-void add_activities(Report& report, const std::vector<Message>& activities) {
-  auto activity = activities.begin();
-  const auto add = [&activity](std::optional<ExperimentSummary>& experiment) {
+void add_words(RebuiltSummary& rebuilt, const RebuiltWords& words) {
+  rebuilt.notes = transformed(words.notes, [](auto& note) { return masked(text_of(note)); });
+  for (std::size_t flip = 0; flip < words.flips.size(); ++flip) {
+    rebuilt.flips.at(flip).summary = text_of(words.flips[flip]);
+  }
+}
+
+void complete_profilers(Report& report, const Study& study) {
+  auto activity = study.activities.begin();
+  auto words = study.rebuilt_words.begin();
+  const auto complete = [&](std::optional<ExperimentSummary>& experiment, std::size_t judgement) {
     for (std::size_t index = 0; experiment && index < experiment->profilers.size(); ++index) {
-      experiment->profilers[index].activity = text_of(*activity++);
+      ProfilerSummary& profiler = experiment->profilers[index];
+      profiler.activity = text_of(*activity++);
+      profiler.readings = readings_in(study.judgements.at(judgement + index).verdicts);
+      if (profiler.rebuilt) {
+        add_words(*profiler.rebuilt, *words++);
+      }
     }
   };
-  add(report.experiment);
+  complete(report.experiment, 0);
   for (std::size_t index = 0; report.suite && index < report.suite->workloads.size(); ++index) {
-    add(report.suite->workloads[index].experiment);
+    complete(report.suite->workloads[index].experiment, index * report.suite->profilers.size());
   }
 }
 
@@ -125,7 +138,7 @@ Report report_of(Study study, ViewDetail views) {
   for (std::size_t trace = 0; trace < study.remarks.size(); ++trace) {
     report.traces.at(trace).remarks = texts_of(study.remarks[trace], settling);
   }
-  add_activities(report, study.activities);
+  complete_profilers(report, study);
   report.views = views_of(study.shown, report, views);
   return report;
 }

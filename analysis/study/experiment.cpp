@@ -11,6 +11,7 @@
 #include "analysis/model/symbols.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/breakdown.hpp"
+#include "analysis/study/correction/rebuilt_samples.hpp"
 #include "analysis/study/open_questions.hpp"
 #include "analysis/study/secrets.hpp"
 
@@ -129,6 +130,18 @@ void name_workload(Study& study, const std::string& workload) {
   name_each(study.figures.kernel_questions);
 }
 
+/// Null unless it shows each kernel, with durations that the profiler has left alone.
+const Sample* rebuilt_for_causes(std::span<const Sample> runs,
+                                 const std::vector<Judgement>& judgements) {
+  const Sample* const source = best_rebuilt(runs);
+  if (source == nullptr ||
+      (source->arm.profiler && !keeps_durations(judgements.at(*source->arm.profiler).verdicts))) {
+    return nullptr;
+  }
+  const std::optional<Sample>& run = source->rebuilt->run;
+  return run && run->gpu.has_timeline() ? &*run : nullptr;
+}
+
 ExperimentSummary summary_of(const Experiment& experiment, std::span<const Sample> runs) {
   // The stored one is the first of cuperturb's own node, where the program need not run.
   const auto seen = std::ranges::find_if(runs, [](auto& run) { return !run.gpu_name.empty(); });
@@ -165,10 +178,11 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
     summary.profilers.push_back({profiler.name, profiler.simulation, rounds, "",
                                  measurements_of(comparison), phase_times_of(comparison),
                                  step_summary_of(comparison, study.judgements.back().verdicts)});
-    summary.profilers.back().left_a_profile =
-        experiment.parts.empty() && std::ranges::any_of(comparison.arms.pairs, [](auto& pair) {
-          return pair.profiled->gpu.whole.gpu.at_work() > 0 || pair.profiled->gpu.has_timeline();
-        });
+    if (const Rebuilt* rebuilt = rebuilt_in(runs, {Role::profiled, index})) {
+      std::tie(summary.profilers.back().rebuilt, study.rebuilt_words.emplace_back()) =
+          summary_with(*rebuilt, study.judgements.back().verdicts);
+      summary.profilers.back().left_a_profile = experiment.parts.empty();
+    }
     append(study.figures.breakdown, breakdown_of(comparison));
     has_a_pair |= !comparison.arms.pairs.empty();
     if (experiment.is_job && unprofiled.references.empty() && !comparison.arms.pairs.empty() &&
@@ -180,6 +194,9 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
   }
   summary.provisional = summary.rounds == 1;
 
+  if (const Sample* rebuilt = rebuilt_for_causes(runs, study.judgements)) {
+    unprofiled.references = {rebuilt};
+  }
   if (experiment.is_job && std::ranges::count(runs, Arm{Role::reference}, &Sample::arm) == 0) {
     offer_reference(study, has_a_pair && unprofiled.references.empty());
   }

@@ -13,6 +13,7 @@
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/replay/causes.hpp"
+#include "analysis/study/correction/rebuilt_samples.hpp"
 #include "analysis/study/experiment.hpp"
 
 namespace cuperturb {
@@ -24,7 +25,19 @@ const Timeline* with_timed_work(const Timeline* timeline) {
              : nullptr;
 }
 
-void add_shown(ShownRun& run, std::string name, Trace trace, Naming naming, bool with_costs) {
+/// The settled steps in `time`, or else all of them.
+StepRange steps_within(Window time, const Steps& loop) {
+  StepRange range{loop.count, 0};
+  for (const StepBlock& block : loop.blocks) {
+    if (time.begin <= block.first_step.begin && block.first_step.end <= time.end) {
+      range = {std::min(range.from, block.range.from), block.range.to};
+    }
+  }
+  return range.size() > 0 ? range : loop.settled();
+}
+
+void add_shown(ShownRun& run, std::string name, Trace trace, Naming naming, bool with_costs,
+               Window with_work = Window::all_time()) {
   ShownProcess& process = run.processes.emplace_back(
       ShownProcess{std::move(name), &trace.host(), with_timed_work(trace.gpu())});
   process.trace = std::make_unique<const Trace>(std::move(trace));
@@ -33,7 +46,7 @@ void add_shown(ShownRun& run, std::string name, Trace trace, Naming naming, bool
   if (const auto loops = measure_steps(*process.trace, places, false);
       !loops.empty() && !run.step) {
     run.settled_at = end_of_warm_up(loops);
-    run.step = loops.front().typical_in(loops.front().settled());
+    run.step = loops.front().typical_in(steps_within(with_work, loops.front()));
   }
   process.bursts = find_bursts(*process.trace, naming, run.settled_at);
   if (with_costs && process.gpu != nullptr) {
@@ -124,6 +137,24 @@ struct RunSource {
       }
     }
     return slice_of(std::move(run), *window);
+  }
+
+  /// The arms must have been added, since the process takes its name from one.
+  void add_rebuilt_pane(ShownRuns& all, const Sample& sample) const {
+    const std::shared_ptr<const RebuiltRun> run =
+        rebuild_again(folder, experiment, sample, part, rank);
+    if (run == nullptr || all.runs.empty() || all.runs.front().processes.empty()) {
+      return;
+    }
+    const auto busiest = std::ranges::max_element(all.runs.front().processes, {}, [](auto& each) {
+      return each.host != nullptr ? each.host->calls.size() : 0;
+    });
+    ShownRun shown{.owner = run, .sample = &sample, .rebuilt = sample.rebuilt->notes.front()};
+    add_shown(shown, busiest->name, run->trace(), {}, true, run->covered());
+    if (sample.arm.profiler) {
+      shown.profiler = experiment.profilers.at(*sample.arm.profiler);
+    }
+    all.runs.insert(all.runs.begin(), std::move(shown));
   }
 
   /// `comparison` is null for the arms without a profiler.
@@ -224,6 +255,9 @@ ShownRuns show_experiment(const std::filesystem::path& folder, const Experiment&
   for (std::size_t index = 0; index < experiment.profilers.size(); ++index) {
     const Comparison comparison = compare_arms(experiment, runs, index);
     source.add_arm(shown, comparison.arms.attempts, &comparison);
+  }
+  if (const Sample* sample = best_rebuilt(runs)) {
+    source.add_rebuilt_pane(shown, *sample);
   }
   return shown;
 }

@@ -37,6 +37,8 @@ struct ShownRun {
   std::map<FindingKind, std::vector<Window>> times{};
   /// The rest is only of an experiment's run, which stands for its arm.
   const Sample* sample = nullptr;
+  /// Set if no run was like this: the GPU work of `sample` is replayed on a baseline run's calls.
+  std::optional<Message> rebuilt{};
   std::optional<Profiler> profiler{};
   std::vector<Samples> samples{};      ///< Without their titles.
   std::vector<std::string> outputs{};  ///< What each run of the arm printed.
@@ -49,8 +51,8 @@ struct ShownRuns {
   double threshold_percent = 0;
 };
 
-/// The typical reference, baseline and profiled runs of one part or one rank, or of the whole. They
-/// point into `runs`.
+/// The rebuilt timeline, and the typical reference, baseline and profiled runs of one part or one
+/// rank, or of the whole. They point into `runs`.
 ShownRuns show_experiment(const std::filesystem::path& folder, const Experiment& experiment,
                           std::span<const Sample> runs, const std::string& part,
                           std::optional<int> rank);

@@ -6,6 +6,7 @@
 #include "analysis/measure/program.hpp"
 #include "analysis/read/program_output.hpp"
 #include "analysis/read/stored/documents.hpp"
+#include "analysis/study/correction/rebuilt_samples.hpp"
 #include "analysis/study/experiment.hpp"
 #include "analysis/study/secrets.hpp"
 
@@ -187,6 +188,7 @@ StoredExperiment::StoredExperiment(const std::filesystem::path& folder,
       left_out_.emplace_back(Reason::run_unreadable, entry.folder, problem.what());
     }
   }
+  add_rebuilt(folder, plan_, runs_);
 }
 
 Study StoredExperiment::study(const std::string& workload) const {

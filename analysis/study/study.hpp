@@ -8,6 +8,7 @@
 
 #include "analysis/model/verdict.hpp"
 #include "analysis/read/stored/documents.hpp"
+#include "analysis/study/correction/misreadings.hpp"
 #include "analysis/study/shown_runs.hpp"
 #include "cuperturb/analyze.hpp"
 
@@ -29,6 +30,7 @@ struct Study {
   std::vector<Message> warnings{};
   /// For each ProfilerSummary of `figures`, in order: what shows that it was at work.
   std::vector<Message> activities{};
+  std::vector<RebuiltWords> rebuilt_words{};    ///< For each of those that has a RebuiltSummary.
   std::vector<std::vector<Message>> remarks{};  ///< For each of its traces.
   /// For traces, the command whose experiment would settle what they leave open.
   std::string settling_command{};

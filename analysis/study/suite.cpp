@@ -107,6 +107,7 @@ Study study_suite(const Suite& suite, const fs::path& folder, const AnalysisOpti
       append(whole.judgements, std::move(study.judgements));
       append(whole.causes, std::move(study.causes));
       append(whole.activities, std::move(study.activities));
+      append(whole.rebuilt_words, std::move(study.rebuilt_words));
       append(whole.shown, std::move(study.shown));
       append(whole.figures.breakdown, std::move(study.figures.breakdown));
       append(whole.figures.kernel_questions, std::move(study.figures.kernel_questions));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cuperturb/evidence.hpp"
+#include "cuperturb/rebuilt.hpp"
 #include "cuperturb/upgrade.hpp"
 
 namespace cuperturb {
@@ -258,8 +259,10 @@ struct ProfilerSummary {
   std::vector<Evidence> measurements;
   /// The time for the same submits in each phase of the run.
   std::vector<Evidence> phases{};
-  std::optional<StepSummary> step{};  ///< Absent without a loop.
-  bool left_a_profile = false;        ///< With GPU work, for `cuperturb correct`.
+  std::optional<StepSummary> step{};        ///< Absent without a loop.
+  bool left_a_profile = false;              ///< With GPU work, for `cuperturb correct`.
+  std::vector<Reading> readings{};          ///< One of each kind.
+  std::optional<RebuiltSummary> rebuilt{};  ///< Absent unless it left a profile with GPU work.
 };
 
 struct ExperimentSummary {

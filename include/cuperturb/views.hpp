@@ -99,6 +99,7 @@ struct TimelineView {
   std::vector<GpuRow> gpus{};  ///< None if so many kernels are missing that gaps would mislead.
   std::vector<KernelTotal> kernels{};  ///< The longest in all first.
   std::uint64_t missing_kernels = 0;   ///< They ran, but the recording lacks them or their times.
+  bool is_rebuilt = false;             ///< It is no recording. If there is one, it comes first.
 };
 
 /// The same step or burst in each timeline.

@@ -9,6 +9,11 @@ Value value_of(const Evidence& evidence);
 Value value_of(const RankVerdict& verdict);
 Value value_of(const Finding& finding);
 Value value_of(const StepSummary& step);
+Value value_of(const Reading& reading);
+Value value_of(const ProfileFigures& figures);
+Value value_of(const RangeShare& range);
+Value value_of(const Flip& flip);
+Value value_of(const RebuiltSummary& rebuilt);
 Value value_of(const ProfilerSummary& profiler);
 Value value_of(const Cause& cause);
 Value value_of(const Explanation& explanation);
@@ -157,6 +162,40 @@ Value value_of(const StepSummary& step) {
           {"steadiness", name_of(step.steadiness)}};
 }
 
+Value value_of(const Reading& reading) {
+  return {{"kind", name_of(reading.kind)}, {"distortion", name_of(reading.distortion)}};
+}
+
+Value value_of(const ProfileFigures& figures) {
+  return {{"step_ns", or_null(figures.step_ns)},
+          {"span_ns", figures.span_ns},
+          {"gpu_busy", figures.gpu_busy},
+          {"host_waiting", figures.host_waiting}};
+}
+
+Value value_of(const RangeShare& range) {
+  return {{"name", range.name},
+          {"is_operator", range.is_operator},
+          {"profiled", range.profiled},
+          {"rebuilt", range.rebuilt}};
+}
+
+Value value_of(const Flip& flip) {
+  return {{"kind", flip.kind}, {"summary", flip.summary}};
+}
+
+Value value_of(const RebuiltSummary& rebuilt) {
+  return {{"trusted", rebuilt.is_trusted},
+          {"notes", rebuilt.notes},
+          {"waits", rebuilt.waits},
+          {"wait_error", or_null(rebuilt.wait_error)},
+          {"error_bound", rebuilt.error_bound},
+          {"profiled", value_of(rebuilt.profiled)},
+          {"rebuilt", value_of(rebuilt.rebuilt)},
+          {"inflated", value_of(rebuilt.inflated)},
+          {"flips", value_of(rebuilt.flips)}};
+}
+
 Value value_of(const ProfilerSummary& profiler) {
   return {{"name", profiler.name},
           {"simulation", profiler.simulation},
@@ -164,7 +203,9 @@ Value value_of(const ProfilerSummary& profiler) {
           {"activity", or_null(profiler.activity)},
           {"measurements", value_of(profiler.measurements)},
           {"phases", value_of(profiler.phases)},
-          {"step", value_of(profiler.step)}};
+          {"step", value_of(profiler.step)},
+          {"readings", value_of(profiler.readings)},
+          {"rebuilt", value_of(profiler.rebuilt)}};
 }
 
 Value value_of(const ExperimentSummary& experiment) {

@@ -168,9 +168,10 @@ void count_operations(Correction& correction, const std::vector<Placed>& placed,
 }  // namespace
 
 Correction correct_profile(const Trace& profile, const Timeline& plain, const Twins& twins,
-                           Nanoseconds settled_at) {
+                           Nanoseconds settled_at, DriverSettings driver) {
   const Timeline& gpu = *profile.gpu();
-  RebuiltTimeline rebuilt = rebuild_timeline(plain, work_for_calls(profile, plain, twins), gpu);
+  RebuiltTimeline rebuilt =
+      rebuild_timeline(plain, work_for_calls(profile, plain, twins), gpu, driver);
   const Twin& first = twins.submits.front();
   const Nanoseconds offset = first.profiled->begin - rebuilt.time_of(first.plain->begin);
   const auto moved = [&](const Twin& twin) {

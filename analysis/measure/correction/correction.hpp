@@ -24,6 +24,6 @@ struct Correction {
 
 /// There must be a twin. Points into `plain`.
 Correction correct_profile(const Trace& profile, const Timeline& plain, const Twins& twins,
-                           Nanoseconds settled_at = 0);
+                           Nanoseconds settled_at = 0, DriverSettings driver = {});
 
 }  // namespace cuperturb

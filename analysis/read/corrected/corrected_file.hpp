@@ -41,6 +41,12 @@ std::string mark_event(const RebuiltMark& mark, Nanoseconds time);
 std::string quoted_json(const std::string& text);
 void append_microseconds(std::string& text, Nanoseconds time);
 
+/// What the reader added to every time of Kineto's file.
+Nanoseconds base_time_of(const Source& source);
+
+/// PyTorch's operators, which the reader leaves out, on the reader's clock. Throws InputError.
+std::vector<NamedSpan> read_operators(const Source& source, NameTable& names);
+
 /// Copies Kineto's file, of which `process` was read, and changes nothing but `ts` and `dur`. It
 /// holds a few events at a time. Throws InputError.
 void rewrite_kineto(const Source& source, const ImportedProcess& process, const Retiming& retiming,

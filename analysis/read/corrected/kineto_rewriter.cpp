@@ -39,14 +39,24 @@ std::optional<Nanoseconds> base_time_in(std::string_view surroundings) {
                                          : scaled_decimal(surroundings.substr(value), 0);
 }
 
-/// What the reader added to every time. Some versions write it after the events.
-Nanoseconds base_time_of(const Source& source) {
-  Input input(source);
-  JsonSplitter splitter(input);
-  const std::optional<Nanoseconds> early = base_time_in(splitter.surroundings);
-  for (EventBatch batch; !early && splitter.next(batch);) {
+/// Some versions of Kineto leave a comma before a closing bracket, which no strict parser accepts.
+std::string without_trailing_commas(std::string_view text) {
+  std::string strict;
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!is_quoted && text[at] == ',') {
+      const std::size_t next = text.find_first_not_of(" \t\r\n", at + 1);
+      if (next != std::string_view::npos && (text[next] == ']' || text[next] == '}')) {
+        continue;
+      }
+    }
+    is_quoted ^= text[at] == '"';
+    strict += text[at];
+    if (is_quoted && text[at] == '\\' && at + 1 < text.size()) {
+      strict += text[++at];
+    }
   }
-  return base_time_in(splitter.surroundings).value_or(0);
+  return strict;
 }
 
 class EventRewriter {
@@ -174,6 +184,16 @@ class EventRewriter {
 
 }  // namespace
 
+// Some versions write it after the events.
+Nanoseconds base_time_of(const Source& source) {
+  Input input(source);
+  JsonSplitter splitter(input);
+  const std::optional<Nanoseconds> early = base_time_in(splitter.surroundings);
+  for (EventBatch batch; !early && splitter.next(batch);) {
+  }
+  return base_time_in(splitter.surroundings).value_or(0);
+}
+
 void rewrite_kineto(const Source& source, const ImportedProcess& process, const Retiming& retiming,
                     const RebuiltMark& mark, const TextSink& sink) {
   const Nanoseconds base_time = base_time_of(source);
@@ -185,9 +205,9 @@ void rewrite_kineto(const Source& source, const ImportedProcess& process, const 
     input.refuse("has been corrected already; give the profile that it was made from");
   }
   const std::size_t inside = head.find('{') + 1;
-  sink(
-      "{" + mark_member(mark) + "," +
-      (head.ends_with(']') ? head.substr(inside, head.size() - inside - 1) : "\"traceEvents\": ["));
+  sink("{" + mark_member(mark) + "," +
+       (head.ends_with(']') ? without_trailing_commas(head.substr(inside, head.size() - inside - 1))
+                            : "\"traceEvents\": ["));
 
   const EventRewriter rewriter(process, retiming, base_time);
   // More would wait for this thread, which splits and writes.
@@ -212,7 +232,7 @@ void rewrite_kineto(const Source& source, const ImportedProcess& process, const 
   }
   const Nanoseconds first = process.timeline.calls.at(0).begin;
   sink("\n  " + mark_event(mark, retiming.elsewhere({first, first}).begin - base_time) + "\n  ]" +
-       splitter.surroundings.substr(head.size()) + "\n");
+       without_trailing_commas(splitter.surroundings.substr(head.size())) + "\n");
 }
 
 }  // namespace cuperturb

@@ -380,6 +380,7 @@ class RecordDecoder {
 
   void add(const format::StreamRecord& record, std::string_view /*tail*/) {
     trace_.timeline.stream_kinds[record.stream] = record.stream_kind;
+    trace_.timeline.stream_priorities[record.stream] = record.priority;
   }
 
   ProcessTrace& trace_;

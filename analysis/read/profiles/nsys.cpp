@@ -101,9 +101,11 @@ void read_stream_kinds(const Database& database, ImportedTrace& trace) {
   const auto note_flag = [&trace](const Row& row) {
     if (Timeline* timeline = timeline_of(trace, row.id(0))) {
       note_stream_flag(*timeline, row.id(1), row[2]);
+      timeline->stream_priorities[row.id(1)] = static_cast<std::int32_t>(row[3]);
     }
   };
-  database.for_each_row("TARGET_INFO_CUDA_STREAM", "processId streamId flag", 0, note_flag);
+  database.for_each_row("TARGET_INFO_CUDA_STREAM", "processId streamId flag priority", 0,
+                        note_flag);
   const auto note_default_stream = [&trace](const Row& row) {
     Timeline* timeline = timeline_of(trace, row.id(0));
     if (timeline != nullptr && !row.is_null(1)) {

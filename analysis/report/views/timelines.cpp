@@ -263,7 +263,8 @@ void add_timelines(WorkloadViews& views, const std::vector<TitledRun>& runs, Vie
     const Window work = work_of(processes);
     TimelineView view{run.title, run.note, run.is_judged};
     view.work = {0, work.length()};
-    view.profiler = run.shown->profiler ? run.shown->profiler->name : "";
+    view.is_rebuilt = run.shown->rebuilt.has_value();
+    view.profiler = run.shown->profiler && !view.is_rebuilt ? run.shown->profiler->name : "";
     // Equal names get a number, since pids differ from run to run.
     std::map<std::string, int> seen;
     for (const ShownProcess& process : processes) {

@@ -26,6 +26,17 @@ void add_moments(WorkloadViews& both, const WorkloadViews& side) {
   }
 }
 
+/// An upgrade is judged on what was recorded.
+WorkloadViews without_rebuilt(WorkloadViews views) {
+  if (!views.timelines.empty() && views.timelines.front().is_rebuilt) {
+    views.timelines.erase(views.timelines.begin());
+    for (Moment& moment : views.moments) {
+      moment.spans.erase(moment.spans.begin());
+    }
+  }
+  return views;
+}
+
 void add_side(WorkloadViews& both, const WorkloadViews& side, bool is_after) {
   const std::string prefix = is_after ? "after: " : "before: ";
   add_moments(both, side);
@@ -60,7 +71,7 @@ void add_side(Views& views, const std::filesystem::path& result, const AnalysisO
     (is_after ? views.after_started : views.before_started) = start_of(side);
     if (side.views) {
       for (const WorkloadViews& workload : side.views->workloads) {
-        add_side(views_named(views, workload.workload), workload, is_after);
+        add_side(views_named(views, workload.workload), without_rebuilt(workload), is_after);
       }
     }
   } catch (const InputError&) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "analysis/report/phrases.hpp"
 #include "analysis/report/wording.hpp"
 
 namespace cuperturb {
@@ -30,6 +31,12 @@ TitledRun titled_trace(const ShownRun& run, const ShownRuns& all) {
 
 TitledRun titled_arm(const ShownRun& run, std::optional<int> rank) {
   const Sample& sample = *run.sample;
+  if (run.rebuilt) {
+    return {&run, "rebuilt",
+            fmt::format("{} The calls are a baseline run's, and the GPU's durations {}.",
+                        text_of(*run.rebuilt),
+                        run.profiler ? "those under " + run.profiler->name : "the reference's")};
+  }
   const std::string origin = fmt::format(
       "Round {}{}{}.", sample.round, rank ? fmt::format(", rank {}", *rank) : "",
       sample.succeeded() ? "" : ": the program " + ending_text(sample.ending, sample.code));
@@ -57,7 +64,8 @@ void assign_marks(TitledRun& run, const ShownRuns& all, const Report& report) {
   }
   for (const Cause& cause : report.causes) {
     if (is_here(cause) &&
-        (sample == nullptr ? run.is_judged : sample->arm.role == Role::reference)) {
+        (sample == nullptr ? run.is_judged
+                           : run.shown->rebuilt || sample->arm.role == Role::reference)) {
       run.causes.push_back(&cause);
     }
   }
@@ -73,7 +81,7 @@ void add_workload(Views& all, const ShownRuns& shown, const Report& report, View
     assign_marks(titled, shown, report);
     if (run.sample == nullptr && run.processes.empty()) {
       all.untimed_traces.push_back(titled.title);
-    } else if (run.sample != nullptr && run.sample->arm.role != Role::reference) {
+    } else if (run.sample != nullptr && !run.rebuilt && run.sample->arm.role != Role::reference) {
       append(views.affinity, affinity_rows(titled.title, run.sample->masks));
       add_curves(views.curves, titled.title, run.outputs, shown.workload);
     }

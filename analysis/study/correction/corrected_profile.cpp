@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <map>
 
-#include "analysis/measure/program.hpp"
 #include "analysis/measure/steps.hpp"
 #include "analysis/model/symbols.hpp"
 #include "analysis/model/thresholds.hpp"
@@ -14,9 +13,6 @@
 
 namespace cuperturb {
 namespace {
-
-// More would take longer to read than they could improve on the median.
-constexpr std::size_t most_plain_runs = 5;
 
 Experiment plan_to_correct_by(const CorrectionRequest& request) {
   const std::string name = request.experiment.string();
@@ -33,56 +29,6 @@ Experiment plan_to_correct_by(const CorrectionRequest& request) {
                                  name, plan.ranks.count - 1));
   }
   return plan;
-}
-
-std::vector<Steps> loops_of(const Trace& trace) {
-  return measure_steps(trace, Places(trace), false);
-}
-
-struct PlainRun {
-  Timeline calls;  ///< Of its busiest process.
-  TwinOptions options;
-};
-
-/// Absent unless it ended well and the witness saw all its calls.
-std::optional<PlainRun> read_plain_run(const std::filesystem::path& folder, const Experiment& plan,
-                                       const GivenProfile& profile) {
-  if (std::error_code unknown; !std::filesystem::exists(folder / supervision_file_name, unknown)) {
-    return std::nullopt;
-  }
-  Run run = read_run(folder);
-  const std::optional<Window> measured = run.supervision.measured;
-  if (measured) {
-    // The recorder may have been attached for the rest.
-    run = slice_of(std::move(run), {0, measured->end});
-  }
-  const ProcessTrace* const witness = busiest_process(find_program(run, plan.command));
-  const bool was_stopped = run.supervision.ending == Ending::stopped;
-  if (witness == nullptr || has_gaps(*witness) || !(run.supervision.succeeded() || was_stopped)) {
-    return std::nullopt;
-  }
-  PlainRun plain{std::move(run.traces[witness - run.traces.data()].timeline),
-                 {.submits_before = profile.submits_before,
-                  .may_end_apart = was_stopped || measured.has_value()}};
-  // The parts of a suite's process that come before a loop are not its warm-up.
-  if (plan.parts.size() <= 1) {
-    plain.options.settled_at =
-        std::max(end_of_warm_up(loops_of(Trace(plain.calls))),
-                 measured && !plan.hooks.ready.empty() ? measured->begin : 0);
-  }
-  return plain;
-}
-
-/// The mean time between the twins of the settled submits; infinite for other work.
-double pace_of(const Twins& twins, Nanoseconds settled_at) {
-  if (twins.difference) {
-    return std::numeric_limits<double>::infinity();
-  }
-  const auto settled = std::find_if(twins.submits.begin(), twins.submits.end() - 1,
-                                    [=](auto& twin) { return twin.plain->begin >= settled_at; });
-  const auto first = settled + 1 == twins.submits.end() ? twins.submits.begin() : settled;
-  return static_cast<double>(twins.submits.back().plain->end - first->plain->begin) /
-         static_cast<double>(twins.submits.end() - first);
 }
 
 Message describe_submit(const HostCall* call, const Timeline& timeline) {
@@ -108,53 +54,77 @@ Message describe_difference(const Difference& difference, const Timeline& profil
                        own};
 }
 
+/// So that "to within" is true, and never 0.0%.
+double rounded_up_error(double share) {
+  constexpr double per_mille = 1000;
+  return std::max(1.0, std::ceil(share * per_mille)) / per_mille;
+}
+
+Retiming no_retiming() {
+  const auto on_a_row = [](std::uint32_t /*row*/, Window time) { return time; };
+  return {on_a_row, on_a_row, [](Window time) { return time; }};
+}
+
+double share_of(Window span, std::vector<Window> times) {
+  return static_cast<double>(TimeSet(std::move(times)).within(span)) /
+         static_cast<double>(std::max<Nanoseconds>(span.length(), 1));
+}
+
+/// For each name, the share of `span` in which one of its ranges is open.
+std::map<NameId, double> shares_by_name(const std::vector<NamedSpan>& ranges,
+                                        const Retiming& retiming, Window span) {
+  std::map<NameId, std::vector<Window>> times;
+  for (const NamedSpan& range : ranges) {
+    times[range.name].push_back(retiming.on_thread(range.thread, {range.begin, range.end}));
+  }
+  std::map<NameId, double> shares;
+  for (auto& [name, all] : times) {
+    shares[name] = share_of(span, std::move(all));
+  }
+  return shares;
+}
+
+/// An "asynchronous" copy to pageable memory returns only once it has ended.
+bool waits_for_gpu(const HostCall& call, Operations work) {
+  return is_programs_own(call) &&
+         (is_wait(call) ||
+          (call.kind == CallKind::copy && !work.empty() && work.front()->pageable &&
+           work.front()->direction == CopyDirection::to_host));
+}
+
 }  // namespace
 
-CorrectedProfile::CorrectedProfile(const CorrectionRequest& request)
-    : plan_(plan_to_correct_by(request)), profile_(plan_, request) {
-  std::vector<std::pair<double, const RunEntry*>> candidates;
-  std::optional<PlainRun> last;
-  Twins twins;
-  const auto meet = [&](const RunEntry& entry) {
-    auto plain = read_plain_run(folder_of(entry, request), plan_, profile_);
-    if (!plain) {
-      return false;
-    }
-    last = std::move(plain);
-    twins = find_twins(profile_.trace(), last->calls, last->options);
-    return true;
-  };
-  for (const RunEntry& entry : plan_.runs) {
-    if (entry.arm.role == Role::baseline && candidates.size() < most_plain_runs && meet(entry)) {
-      candidates.emplace_back(pace_of(twins, last->options.settled_at), &entry);
-    }
-  }
-  if (candidates.empty()) {
+CorrectedProfile::CorrectedProfile(const CorrectionRequest& request) {
+  const Experiment plan = plan_to_correct_by(request);
+  RunStore store(request.experiment, plan, request.rank);
+  profile_ = std::make_unique<const GivenProfile>(store, request);
+  auto meeting = PlainRuns(store, "").meet(profile_->trace(), profile_->submits_before);
+  if (!meeting) {
     throw InputError(request.experiment.string() +
                      " has no unprofiled run that ended well and whose CUDA calls the witness saw");
   }
-  const RunEntry* const last_met = candidates.back().second;
-  // The run is chosen by its pace and never by its error, which would then be too flattering.
-  std::ranges::sort(candidates);
-  const auto fitting =
-      std::ranges::count_if(candidates, [](auto& each) { return std::isfinite(each.first); });
-  const RunEntry& typical = *candidates[std::max<std::ptrdiff_t>(fitting - 1, 0) / 2].second;
-  if (&typical != last_met && !meet(typical)) {
-    throw InputError(request.experiment.string() + " changed while it was read");
-  }
-  correct_on(last->calls, twins, last->options.settled_at, typical.folder);
+  meeting_ = std::move(*meeting);
+  correct(plan.setting);
 }
 
-void CorrectedProfile::correct_on(const Timeline& plain, const Twins& twins, Nanoseconds settled_at,
-                                  const std::string& run_name) {
-  const Trace& trace = profile_.trace();
+CorrectedProfile::CorrectedProfile(std::unique_ptr<const GivenProfile> profile, Meeting meeting,
+                                   const Setting& setting)
+    : profile_(std::move(profile)), meeting_(std::move(meeting)) {
+  correct(setting);
+}
+
+void CorrectedProfile::correct(const Setting& setting) {
+  const Trace& trace = profile_->trace();
+  const PlainRun& plain = *meeting_.plain;
+  const Twins& twins = meeting_.twins;
   if (const auto& difference = twins.difference) {
-    messages_.emplace_back(Reason::profile_of_other_work, profile_.source.origin, run_name,
+    messages_.emplace_back(Reason::profile_of_other_work, profile_->source.origin, plain.name,
                            difference->submits_before + 1,
-                           describe_difference(*difference, trace.host(), plain));
+                           describe_difference(*difference, trace.host(), plain.calls));
     return;
   }
-  Correction correction = correct_profile(trace, plain, twins, settled_at);
+  const Correction& correction = correction_.emplace(
+      correct_profile(trace, plain.calls, twins, plain.settled_at, driver_settings_in(setting)));
   const WaitErrors& errors = correction.errors;
   const bool is_replayed = correction.lone_share <= thresholds.unmatched_share;
   outcome_ = is_replayed && errors.is_within_bound() ? Outcome::trusted : Outcome::untrusted;
@@ -167,8 +137,8 @@ void CorrectedProfile::correct_on(const Timeline& plain, const Twins& twins, Nan
                            thresholds.rebuilt_error,
                            errors.late_by > 0 ? Reason::replay_is_late : Reason::replay_is_early);
   } else {
-    messages_.emplace_back(Reason::rebuilt_within, *error, errors.waits);
-    messages_.emplace_back(Reason::rebuilt_from, profile_.source.origin, run_name);
+    messages_.emplace_back(Reason::rebuilt_within, rounded_up_error(*error), errors.waits);
+    messages_.emplace_back(Reason::rebuilt_from, profile_->source.origin, plain.name);
   }
   if (correction.judged.begin > twins.submits.front().profiled->begin &&
       outcome_ == Outcome::trusted) {
@@ -180,46 +150,53 @@ void CorrectedProfile::correct_on(const Timeline& plain, const Twins& twins, Nan
   if (std::ranges::any_of(trace.gpu()->operations, &Operation::communicates)) {
     messages_.emplace_back(Reason::peers_unknown);
   }
-  append(messages_, profile_.warnings);
+  append(messages_, profile_->warnings);
 
-  mark_ = {.wait_error = errors.share().value_or(0),
-           .error_bound = thresholds.rebuilt_error,
-           .waits = errors.waits,
-           .replayed_operations = correction.replayed_operations,
-           .fitted_operations = correction.lone_operations};
-  judged_ = correction.judged;
-  clock_ = std::move(correction.clock);
-  if (const std::vector<Steps> loops = loops_of(trace); !loops.empty()) {
+  if (const auto loops = measure_steps(trace, Places(trace), false); !loops.empty()) {
     steps_ = transformed(loops.front().blocks, &StepBlock::first_step);
-    std::erase_if(steps_, [this](Window step) { return !judged_.holds(step.begin); });
+    std::erase_if(steps_, [&](Window step) { return !correction.judged.holds(step.begin); });
   }
 }
 
 Retiming CorrectedProfile::retiming() const {
-  const CorrectedClock* const clock = &clock_.value();
+  const CorrectedClock* const clock = &correction_.value().clock;
   return {std::bind_front(&CorrectedClock::on_thread, clock),
           std::bind_front(&CorrectedClock::on_stream, clock),
           std::bind_front(&CorrectedClock::on_host, clock)};
 }
 
+Window CorrectedProfile::span_with(const Retiming& retiming) const {
+  const Window judged = correction_.value().judged;
+  Window time = retiming.elsewhere(judged);
+  // Until then the GPU may be at work on a backlog that a window does not show.
+  const std::vector<Operation>& work = profile_->trace().gpu()->operations;
+  const auto first = std::ranges::lower_bound(work, judged.begin, {}, &Operation::start);
+  if (first != work.end()) {
+    time.begin =
+        std::min(time.end, retiming.on_stream(first->stream, {first->start, first->end}).begin);
+  }
+  return time;
+}
+
 ProfileFigures CorrectedProfile::figures_with(const Retiming& retiming) const {
-  Window time = retiming.elsewhere(judged_);
-  const Timeline& gpu = *profile_.trace().gpu();
+  const Trace& trace = profile_->trace();
+  const Timeline& gpu = *trace.gpu();
   std::vector<Window> work;
   for (const Operation& each : gpu.operations) {
     if (!is_canary_kernel(gpu.names[each.name])) {
       work.push_back(retiming.on_stream(each.stream, {each.start, each.end}));
     }
   }
-  // Until then the GPU may be at work on a backlog that a window does not show.
-  const auto first = std::ranges::lower_bound(gpu.operations, judged_.begin, {}, &Operation::start);
-  if (first != gpu.operations.end()) {
-    time.begin =
-        std::min(time.end, retiming.on_stream(first->stream, {first->start, first->end}).begin);
+  std::vector<Window> waits;
+  for (const HostCall& call : trace.host().calls) {
+    if (waits_for_gpu(call, trace.work_of(call))) {
+      waits.push_back(retiming.on_thread(call.thread, {call.begin, call.end}));
+    }
   }
-  ProfileFigures figures{.span_ns = static_cast<double>(time.length())};
-  figures.gpu_busy =
-      static_cast<double>(TimeSet(std::move(work)).within(time)) / std::max(figures.span_ns, 1.0);
+  const Window span = span_with(retiming);
+  ProfileFigures figures{.span_ns = static_cast<double>(span.length()),
+                         .gpu_busy = share_of(span, std::move(work)),
+                         .host_waiting = share_of(span, std::move(waits))};
   if (!steps_.empty()) {
     figures.step_ns =
         median_of(steps_, [&retiming](Window step) { return retiming.elsewhere(step).length(); });
@@ -228,27 +205,56 @@ ProfileFigures CorrectedProfile::figures_with(const Retiming& retiming) const {
 }
 
 ProfileFigures CorrectedProfile::as_profiled() const {
-  return figures_with({.on_thread = {},
-                       .on_stream = [](std::uint32_t, Window time) { return time; },
-                       .elsewhere = [](Window time) { return time; }});
+  return figures_with(no_retiming());
 }
 
 ProfileFigures CorrectedProfile::as_rebuilt() const {
   return figures_with(retiming());
 }
 
+std::unique_ptr<const RebuiltRun> CorrectedProfile::as_a_run() const {
+  return std::make_unique<const RebuiltRun>(profile_->trace(), meeting_.plain->calls,
+                                            meeting_.twins, correction_.value(),
+                                            meeting_.plain->measured_from);
+}
+
+std::vector<RangeShare> CorrectedProfile::range_shares() const {
+  std::vector<RangeShare> all;
+  const auto add = [&](const std::vector<NamedSpan>& ranges, const NameTable& names,
+                       bool is_operator) {
+    const auto rebuilt = shares_by_name(ranges, retiming(), span_with(retiming()));
+    for (const auto& [name, share] :
+         shares_by_name(ranges, no_retiming(), span_with(no_retiming()))) {
+      all.push_back({names[name], is_operator, share, rebuilt.at(name)});
+    }
+  };
+  const Timeline& host = profile_->trace().host();
+  add(host.ranges, host.names, false);
+  if (profile_->is_kineto) {
+    NameTable names;
+    const std::vector<NamedSpan> operators = read_operators(profile_->source, names);
+    add(operators, names, true);
+  }
+  return all;
+}
+
 void CorrectedProfile::write(std::vector<std::string> sentences, const TextSink& sink) const {
-  RebuiltMark mark = mark_;
-  mark.sentences = std::move(sentences);
-  if (profile_.is_kineto) {
-    rewrite_kineto(profile_.source, profile_.process, retiming(), mark, sink);
+  const Correction& correction = correction_.value();
+  const RebuiltMark mark{.sentences = std::move(sentences),
+                         .wait_error = correction.errors.share().value_or(0),
+                         .error_bound = thresholds.rebuilt_error,
+                         .waits = correction.errors.waits,
+                         .replayed_operations = correction.replayed_operations,
+                         .fitted_operations = correction.lone_operations};
+  if (profile_->is_kineto) {
+    rewrite_kineto(profile_->source, profile_->process, retiming(), mark, sink);
     return;
   }
-  const Trace& trace = profile_.trace();
+  const Trace& trace = profile_->trace();
   const auto is_programs = [&trace](const Operation& work) {
     return !is_canary_kernel(trace.gpu()->names[work.name]);
   };
-  write_as_kineto(trace, profile_.process.pid, is_programs, retiming(), mark, sink);
+  write_as_kineto(trace, profile_->process.pid, is_programs, retiming(), mark, sink);
 }
 
 }  // namespace cuperturb

@@ -1,22 +1,18 @@
-// Which unprofiled run a profile meets, and what may be said of the result.
+// A profile on the clock of an unprofiled run, and what may be said of the result.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "analysis/measure/correction/correction.hpp"
+#include "analysis/measure/correction/rebuilt_run.hpp"
 #include "analysis/read/corrected/corrected_file.hpp"
 #include "analysis/study/correction/given_profile.hpp"
+#include "analysis/study/correction/plain_runs.hpp"
+#include "cuperturb/rebuilt.hpp"
 
 namespace cuperturb {
-
-/// From the first GPU work after warm-up.
-struct ProfileFigures {
-  std::optional<double> step_ns{};  ///< The median; absent without a loop.
-  double span_ns = 0;
-  double gpu_busy = 0;
-};
 
 class CorrectedProfile {
  public:
@@ -24,32 +20,39 @@ class CorrectedProfile {
 
   /// Throws InputError.
   explicit CorrectedProfile(const CorrectionRequest& request);
+  /// The meeting is this profile's.
+  CorrectedProfile(std::unique_ptr<const GivenProfile> profile, Meeting meeting,
+                   const Setting& setting);
 
   [[nodiscard]] Outcome outcome() const { return outcome_; }
   /// The first gives the outcome and its reason.
   [[nodiscard]] const std::vector<Message>& messages() const { return messages_; }
+  [[nodiscard]] WaitErrors errors() const {
+    return correction_ ? correction_->errors : WaitErrors{};
+  }
 
   // The rest is for a result that is trusted.
 
   [[nodiscard]] ProfileFigures as_profiled() const;
   [[nodiscard]] ProfileFigures as_rebuilt() const;
+  [[nodiscard]] std::unique_ptr<const RebuiltRun> as_a_run() const;
+  /// Of its ranges, and of the operators in a Kineto file. Throws InputError.
+  [[nodiscard]] std::vector<RangeShare> range_shares() const;
   /// `sentences` are the words of the messages.
   void write(std::vector<std::string> sentences, const TextSink& sink) const;
 
  private:
-  void correct_on(const Timeline& plain, const Twins& twins, Nanoseconds settled_at,
-                  const std::string& run_name);
+  void correct(const Setting& setting);
+  [[nodiscard]] Window span_with(const Retiming& retiming) const;
   [[nodiscard]] ProfileFigures figures_with(const Retiming& retiming) const;
   [[nodiscard]] Retiming retiming() const;
 
-  Experiment plan_;
-  GivenProfile profile_;
+  std::unique_ptr<const GivenProfile> profile_;
+  Meeting meeting_;
   Outcome outcome_ = Outcome::other_work;
   std::vector<Message> messages_;
-  std::optional<CorrectedClock> clock_;
-  Window judged_;
+  std::optional<Correction> correction_;
   std::vector<Window> steps_;  // some of the profile's
-  RebuiltMark mark_;
 };
 
 }  // namespace cuperturb

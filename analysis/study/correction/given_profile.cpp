@@ -45,16 +45,17 @@ std::size_t keep_window(Timeline& witnessed, Window window) {
 
 }  // namespace
 
-std::filesystem::path folder_of(const RunEntry& entry, const CorrectionRequest& request) {
-  const std::filesystem::path folder = run_folder(request.experiment, entry);
-  return request.rank ? folder / rank_folder_name(*request.rank) : folder;
+GivenProfile::GivenProfile(RunStore& store, const RunEntry& entry, const std::string& part) {
+  take_from(store, entry, part, Files::only_json);
+  source.origin = "the profile of run " + entry.folder;
 }
 
-GivenProfile::GivenProfile(const Experiment& plan, const CorrectionRequest& request) {
+GivenProfile::GivenProfile(RunStore& store, const CorrectionRequest& request) {
+  const Experiment& plan = store.plan();
   source.exporter = request.export_nsys;
   if (request.trace) {
     read_file_at(*request.trace);
-    place_in_its_run(plan, request);
+    place_in_its_run(store);
     return;
   }
   const auto names = transformed(plan.profilers, [](auto& each) { return masked(each.name); });
@@ -67,7 +68,7 @@ GivenProfile::GivenProfile(const Experiment& plan, const CorrectionRequest& requ
     for (const RunEntry& entry : plan.runs) {
       if (entry.arm == Arm{Role::profiled, profiler} &&
           (!request.profiler || names[profiler] == masked(*request.profiler)) &&
-          take_from(folder_of(entry, request), plan, entry.arm)) {
+          take_from(store, entry, "", Files::any)) {
         return;
       }
     }
@@ -109,10 +110,11 @@ void GivenProfile::place_in(const Timeline& witnessed) {
   }
 }
 
-void GivenProfile::place_in_its_run(const Experiment& plan, const CorrectionRequest& request) {
+void GivenProfile::place_in_its_run(RunStore& store) {
+  const Experiment& plan = store.plan();
   const std::string name = fmt::format("witness-{}{}", process.pid, format::file_extension);
   for (const RunEntry& entry : plan.runs) {
-    const std::filesystem::path folder = folder_of(entry, request);
+    const std::filesystem::path folder = store.folder_of(entry);
     if (std::error_code unknown;
         entry.arm.profiler && !submits_before && std::filesystem::exists(folder / name, unknown)) {
       const Run run = read_run(folder);
@@ -123,20 +125,25 @@ void GivenProfile::place_in_its_run(const Experiment& plan, const CorrectionRequ
   }
 }
 
-bool GivenProfile::take_from(const std::filesystem::path& folder, const Experiment& plan,
-                             const Arm& arm) {
-  if (std::error_code unknown; !std::filesystem::exists(folder / supervision_file_name, unknown)) {
+bool GivenProfile::take_from(RunStore& store, const RunEntry& entry, const std::string& part,
+                             Files files) {
+  const std::filesystem::path folder = store.folder_of(entry);
+  std::optional<Run> stored = store.read(entry, part);
+  if (!stored) {
     return false;
   }
-  run_ = read_run(folder);
-  const Program program = find_program(run_, plan.command_in(arm));
+  run_ = entry.arm.role == Role::baseline && stored->supervision.traced
+             ? traced_end_of(std::move(*stored))
+             : std::move(*stored);
+  const Program program = find_program(run_, store.plan().command_in(entry.arm));
   const ProcessTrace* const witness = busiest_process(program);
   if (witness == nullptr) {
     return false;
   }
   const ProcessTrace* const traced = recorder_beside(*witness, program);
   const bool has_work = traced != nullptr && !traced->timeline.operations.empty();
-  if (const auto file = profile_among(run_.profilers_files, witness->pid)) {
+  if (const auto file = profile_among(run_.profilers_files, witness->pid);
+      file && part.empty() && (files == Files::any || file->ends_with(".json"))) {
     try {
       read_file_at(folder / *file);
       place_in(witness->timeline);
@@ -144,7 +151,7 @@ bool GivenProfile::take_from(const std::filesystem::path& folder, const Experime
       return true;
     } catch (const InputError&) {
       // Without nsys, what the experiment kept of its report serves as well.
-      if (!has_work || !file->ends_with(".nsys-rep")) {
+      if (files == Files::any && (!has_work || !file->ends_with(".nsys-rep"))) {
         throw;
       }
     }

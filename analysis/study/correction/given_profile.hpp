@@ -12,6 +12,7 @@
 #include "analysis/model/run.hpp"
 #include "analysis/model/trace.hpp"
 #include "analysis/read/input.hpp"
+#include "analysis/study/correction/run_store.hpp"
 
 namespace cuperturb {
 
@@ -23,17 +24,18 @@ struct CorrectionRequest {
   NsysExporter export_nsys{};
 };
 
-/// Of that rank, under a launcher.
-std::filesystem::path folder_of(const RunEntry& entry, const CorrectionRequest& request);
-
 /// Its busiest process.
 class GivenProfile {
  public:
   /// Throws InputError if there is none, or if it does not tell calls, work and their times.
-  GivenProfile(const Experiment& plan, const CorrectionRequest& request);
+  GivenProfile(RunStore& store, const CorrectionRequest& request);
+  /// What one run left of one part, or of the whole; for a baseline run, of its traced end. It
+  /// needs no other tool. Throws InputError.
+  GivenProfile(RunStore& store, const RunEntry& entry, const std::string& part);
   GivenProfile(const GivenProfile&) = delete;
   GivenProfile& operator=(const GivenProfile&) = delete;
 
+  [[nodiscard]] bool exists() const { return trace_.has_value(); }
   [[nodiscard]] const Trace& trace() const { return *trace_; }
 
   Source source;
@@ -46,8 +48,9 @@ class GivenProfile {
  private:
   void read_file_at(const std::filesystem::path& file);
   void place_in(const Timeline& witnessed);
-  void place_in_its_run(const Experiment& plan, const CorrectionRequest& request);
-  bool take_from(const std::filesystem::path& folder, const Experiment& plan, const Arm& arm);
+  void place_in_its_run(RunStore& store);
+  enum class Files { any, only_json };
+  bool take_from(RunStore& store, const RunEntry& entry, const std::string& part, Files files);
 
   Run run_;
   std::optional<Trace> trace_;

@@ -70,6 +70,8 @@ std::string table_of(const ProfileFigures& profiled, const ProfileFigures& rebui
   }
   rows.push_back({"span", duration_text(profiled.span_ns), duration_text(rebuilt.span_ns)});
   rows.push_back({"GPU busy", share_text(profiled.gpu_busy), share_text(rebuilt.gpu_busy)});
+  rows.push_back(
+      {"host waits", share_text(profiled.host_waiting), share_text(rebuilt.host_waiting)});
   return aligned(rows, "lr");
 }
 

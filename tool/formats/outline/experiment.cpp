@@ -146,7 +146,7 @@ Section profiler_section(const Report& report, const ProfilerSummary& profiler, 
           profiler_headline(profiler_title(report, profiler.name), findings, profiler.step),
       .blocks = {evidence_table((profiler.step ? step_rows : whole_run_rows)(profiler, findings),
                                 two_arms),
-                 step_passages(profiler.step, findings), trust_passages(report, profiler, findings),
+                 step_passages(profiler.step, findings), trust_passages(report, profiler),
                  picture_of(findings, "reference", "profiled"), ranks_table(findings),
                  found_passages(findings), other_checks(findings)},
       .verdict = verdict_of(findings),
@@ -215,6 +215,7 @@ Sections experiment_sections(const Report& report) {
     remaining = remaining.subspan(findings.size());
     sections.push_back(profiler_section(report, profiler, findings));
     details.push_back(checks_section(report, profiler, findings));
+    details.push_back(rebuilt_section(report, profiler));
   }
   append(sections, explanation_sections(report));
   sections.push_back(causes_section(report, "What holds the program back even without a profiler"));

@@ -9,11 +9,10 @@
 namespace cuperturb::outline {
 namespace {
 
-/// Something that people read off a profile, and the findings that would distort it.
-struct Reading {
-  std::string name;
-  std::vector<FindingKind> distorted_by;
-};
+std::string brief_name_of(const RangeShare& range) {
+  constexpr std::size_t longest = 60;
+  return clipped(range.name, longest, "...");
+}
 
 /// With the profiler's part of them, where both arms' GPU time is known.
 std::string idle_gaps_text(const std::optional<StepSummary>& step) {
@@ -29,56 +28,113 @@ std::string idle_gaps_text(const std::optional<StepSummary>& step) {
              : "idle gaps";
 }
 
-std::vector<Reading> readings_of(const ProfilerSummary& profiler) {
-  using enum FindingKind;
-  return {{"which kernels run, and how often", {work_change}},
-          {"kernel durations and their ranking", {kernel_time}},
-          {"overlap", {serialization, overlap_loss}},
-          {idle_gaps_text(profiler.step), {starvation, slowdown, speedup}},
-          {"the host's and each range's share of the time",
-           {blocking_launch, launch_overhead, slowdown, speedup}}};
+std::string reading_text(ReadingKind kind, const ProfilerSummary& profiler) {
+  switch (kind) {
+    case ReadingKind::kernels:
+      return "which kernels run, and how often";
+    case ReadingKind::durations:
+      return "kernel durations and their ranking";
+    case ReadingKind::overlap:
+      return "overlap";
+    case ReadingKind::idle_gaps:
+      return idle_gaps_text(profiler.step);
+    case ReadingKind::shares:
+      break;
+  }
+  return "the host's and each range's share of the time";
 }
 
-/// `found` if any of its checks is. A check that does not apply clears nothing by itself.
-Status status_of(const Reading& reading, Findings findings) {
-  for (const Status status : {Status::found, Status::inconclusive, Status::ruled_out}) {
-    if (std::ranges::any_of(with_status(findings, status), [&reading](const Finding* finding) {
-          return std::ranges::count(reading.distorted_by, finding->kind) > 0;
-        })) {
-      return status;
+/// Empty if no reading has that status.
+std::string readings_text(const ProfilerSummary& profiler, Status distortion) {
+  std::vector<std::string> texts;
+  for (const Reading& reading : profiler.readings) {
+    if (reading.distortion == distortion) {
+      texts.push_back(reading_text(reading.kind, profiler));
     }
   }
-  return Status::not_applicable;
+  return texts.empty() ? "" : fmt::format("{}.", fmt::join(texts, "; "));
+}
+
+std::string inflated_text(const std::vector<RangeShare>& inflated) {
+  constexpr std::size_t most = 3;
+  std::vector<std::string> texts;
+  for (const RangeShare& range : std::span(inflated).first(std::min(most, inflated.size()))) {
+    texts.push_back(fmt::format("{} ({}{}, really {})", brief_name_of(range),
+                                share_text(range.profiled), texts.empty() ? " of the time" : "",
+                                share_text(range.rebuilt)));
+  }
+  return texts.empty() ? "" : fmt::format("{}.", fmt::join(texts, "; "));
+}
+
+/// Empty for a part of a suite's process, which `correct` does not take by itself.
+std::string correcting_command(const Report& report, const ProfilerSummary& profiler) {
+  const ExperimentSummary& experiment = report.experiment.value();
+  std::vector<std::string> words{"cuperturb", "correct", report.path, "-o", "true.json"};
+  if (experiment.profilers.size() > 1) {
+    words.insert(words.end(), {"-p", profiler.name});
+  }
+  if (experiment.shown_rank) {
+    words.insert(words.end(), {"--rank", std::to_string(*experiment.shown_rank)});
+  }
+  return profiler.left_a_profile ? command_text(words) : "";
 }
 
 }  // namespace
 
-Prose trust_passages(const Report& report, const ProfilerSummary& profiler, Findings findings) {
-  std::vector<std::string> sound;
-  std::vector<std::string> distorted;
-  for (const Reading& reading : readings_of(profiler)) {
-    const Status status = status_of(reading, findings);
-    if (status == Status::found || status == Status::ruled_out) {
-      (status == Status::found ? distorted : sound).push_back(reading.name);
-    }
-  }
-  if (distorted.empty()) {
+Prose trust_passages(const Report& report, const ProfilerSummary& profiler) {
+  const std::string distorted = readings_text(profiler, Status::found);
+  if (distorted.empty() && !profiler.rebuilt) {
     return {};
   }
-  Prose prose;
-  if (!sound.empty()) {
-    prose.push_back({"Trust", fmt::format("{}.", fmt::join(sound, "; "))});
-  }
-  prose.push_back({"Do not trust", fmt::format("{}.", fmt::join(distorted, "; "))});
-  const ExperimentSummary& experiment = report.experiment.value();
-  if (profiler.left_a_profile && !experiment.ranks) {
-    std::vector<std::string> words{"cuperturb", "correct", report.path, "-o", "true.json"};
-    if (experiment.profilers.size() > 1) {
-      words.insert(words.end(), {"-p", profiler.name});
+  Prose prose{{.text = "In this profile:"}};
+  const auto add = [&prose](const char* label, const std::string& text) {
+    if (!text.empty()) {
+      prose.push_back({label, text});
     }
-    prose.push_back({"Correct it", "The profile on the unprofiled clock:", command_text(words)});
+  };
+  add("Trust", readings_text(profiler, Status::ruled_out));
+  add("Do not trust", distorted);
+  if (const std::optional<RebuiltSummary>& rebuilt = profiler.rebuilt) {
+    add("Most inflated", inflated_text(rebuilt->inflated));
+    for (const Flip& flip : rebuilt->flips) {
+      add("Misleading", flip.summary);
+    }
+    const std::string command =
+        rebuilt->is_trusted && !distorted.empty() ? correcting_command(report, profiler) : "";
+    prose.push_back({!rebuilt->is_trusted ? "Not rebuilt"
+                     : command.empty()    ? "Rebuilt"
+                                          : "Correct it",
+                     fmt::format("{}", fmt::join(rebuilt->notes, " ")), command});
   }
   return prose;
+}
+
+Section rebuilt_section(const Report& report, const ProfilerSummary& profiler) {
+  if (!profiler.rebuilt || !profiler.rebuilt->profiled || !profiler.rebuilt->rebuilt) {
+    return {};
+  }
+  const ProfileFigures& profiled = *profiler.rebuilt->profiled;
+  const ProfileFigures& rebuilt = *profiler.rebuilt->rebuilt;
+  Table table{.head = {"", "profiled", "rebuilt"},
+              .sides = "lr",
+              .notes = {"From one pair of runs, after warm-up. Shares are of the span."}};
+  table.rows = {
+      {"span", duration_text(profiled.span_ns), duration_text(rebuilt.span_ns)},
+      {"GPU busy", share_text(profiled.gpu_busy), share_text(rebuilt.gpu_busy)},
+      {"host waits", share_text(profiled.host_waiting), share_text(rebuilt.host_waiting)}};
+  for (const RangeShare& range : profiler.rebuilt->inflated) {
+    const std::string kind = range.is_operator ? "operator " : "range ";
+    table.rows.push_back(
+        {kind + brief_name_of(range), share_text(range.profiled), share_text(range.rebuilt)});
+    if (brief_name_of(range) != range.name) {
+      table.whole_names[table.rows.back().front()] = kind + range.name;
+    }
+  }
+  return {.topic = Topic::breakdown,
+          .title = "The profile under " + profiler_title(report, profiler.name) + ", and rebuilt",
+          .blocks = {table},
+          .weight = Weight::detail,
+          .profiler = profiler.name};
 }
 
 }  // namespace cuperturb::outline

@@ -5,8 +5,12 @@
 
 namespace cuperturb::outline {
 
-/// What to trust in this profiler's profile, and what not. Whatever is open is in neither list.
-/// Empty unless something is found that distorts a profile.
-Prose trust_passages(const Report& report, const ProfilerSummary& profiler, Findings findings);
+/// What to trust in this profiler's profile and what not, and how well it can be corrected.
+/// Whatever is open is in neither list. Empty if there is no profile, and nothing is found that
+/// distorts one.
+Prose trust_passages(const Report& report, const ProfilerSummary& profiler);
+
+/// The profile's figures beside the rebuilt ones, for the details.
+Section rebuilt_section(const Report& report, const ProfilerSummary& profiler);
 
 }  // namespace cuperturb::outline
