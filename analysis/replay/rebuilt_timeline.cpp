@@ -84,7 +84,7 @@ class Rebuilder {
     if (work.empty()) {
       return;
     }
-    if (loads && !habits_.joins_running_work(*work.front())) {
+    if (loads && !habits_.joins_earlier_work(*work.front())) {
       hidden_order_.place_load(launch, gpu_.add({}, order_.ahead_of({.kind = CallKind::context_wait,
                                                                      .context = launch.context})));
     }

@@ -29,10 +29,14 @@ WorkHabits::WorkHabits(const Timeline& profile) : profile_(profile) {
   habits_.reserve(operations.size());
   std::map<std::uint32_t, Nanoseconds> stream_ends;
   std::map<Engine, std::vector<std::size_t>> holders;
-  Nanoseconds work_ends = 0;
+  std::vector<const Operation*> under_way;
   for (const Operation& work : operations) {
-    Habit habit{thresholds.plain_handover_latency, claim_of(work, profile), work.start < work_ends};
-    work_ends = std::max(work_ends, work.end);
+    std::erase_if(under_way, [&work](const Operation* each) { return each->end <= work.start; });
+    Habit habit{thresholds.plain_handover_latency, claim_of(work, profile),
+                std::ranges::any_of(under_way, [&work](const Operation* each) {
+                  return each->correlation < work.correlation;
+                })};
+    under_way.push_back(&work);
     if (const auto [end, is_first] = stream_ends.try_emplace(work.stream, work.end); !is_first) {
       habit.lag = std::min(habit.lag, work.start - std::exchange(end->second, work.end));
     }
@@ -55,8 +59,8 @@ WorkHabits::WorkHabits(const Timeline& profile) : profile_(profile) {
   }
 }
 
-bool WorkHabits::joins_running_work(const Operation& work) const {
-  return habits_[&work - profile_.operations.data()].joins_running_work;
+bool WorkHabits::joins_earlier_work(const Operation& work) const {
+  return habits_[&work - profile_.operations.data()].joins_earlier_work;
 }
 
 Task WorkHabits::task_of(Operations work) const {

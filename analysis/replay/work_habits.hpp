@@ -15,13 +15,14 @@ class WorkHabits {
 
   /// For the work of one submit, without the times that depend on other tasks.
   [[nodiscard]] Task task_of(Operations work) const;
-  [[nodiscard]] bool joins_running_work(const Operation& work) const;
+  /// Whether it started while work that was submitted before it was still running.
+  [[nodiscard]] bool joins_earlier_work(const Operation& work) const;
 
  private:
   struct Habit {
     Nanoseconds lag = 0;
     Claim claim;
-    bool joins_running_work = false;
+    bool joins_earlier_work = false;
   };
 
   const Timeline& profile_;

@@ -142,6 +142,32 @@ const Sample* rebuilt_for_causes(std::span<const Sample> runs,
   return run && run->gpu.has_timeline() ? &*run : nullptr;
 }
 
+/// Work overlaps more where the host is quicker, which the profile's own busy time cannot show.
+void take_busy_share(StepSummary& step, const Sample& rebuilt) {
+  const auto loop =
+      std::ranges::find(rebuilt.gpu.loops, static_cast<std::size_t>(step.total), &Steps::count);
+  if (loop == rebuilt.gpu.loops.end()) {
+    return;
+  }
+  const auto from = static_cast<std::size_t>(step.window_from.value_or(0));
+  const StepRange range = step.window_from
+                              ? StepRange{from, from + static_cast<std::size_t>(step.count)}
+                              : loop->settled();
+  if (const auto gpu = loop->sums_in(range).mean_gpu()) {
+    step.baseline_gpu_busy = gpu->busy_share(step.baseline_ns);
+  }
+}
+
+/// For the profiler that was judged last.
+void add_rebuilt_figures(Study& study, const Rebuilt& rebuilt, bool has_reference) {
+  ProfilerSummary& profiler = study.figures.experiment.value().profilers.back();
+  const std::vector<Verdict>& verdicts = study.judgements.back().verdicts;
+  std::tie(profiler.rebuilt, study.rebuilt_words.emplace_back()) = summary_with(rebuilt, verdicts);
+  if (profiler.step && rebuilt.run && !has_reference && keeps_durations(verdicts)) {
+    take_busy_share(*profiler.step, *rebuilt.run);
+  }
+}
+
 ExperimentSummary summary_of(const Experiment& experiment, std::span<const Sample> runs) {
   // The stored one is the first of cuperturb's own node, where the program need not run.
   const auto seen = std::ranges::find_if(runs, [](auto& run) { return !run.gpu_name.empty(); });
@@ -179,8 +205,7 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
                                  measurements_of(comparison), phase_times_of(comparison),
                                  step_summary_of(comparison, study.judgements.back().verdicts)});
     if (const Rebuilt* rebuilt = rebuilt_in(runs, {Role::profiled, index})) {
-      std::tie(summary.profilers.back().rebuilt, study.rebuilt_words.emplace_back()) =
-          summary_with(*rebuilt, study.judgements.back().verdicts);
+      add_rebuilt_figures(study, *rebuilt, !comparison.arms.references.empty());
       summary.profilers.back().left_a_profile = experiment.parts.empty();
     }
     append(study.figures.breakdown, breakdown_of(comparison));

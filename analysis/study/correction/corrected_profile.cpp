@@ -222,10 +222,17 @@ std::vector<RangeShare> CorrectedProfile::range_shares() const {
   std::vector<RangeShare> all;
   const auto add = [&](const std::vector<NamedSpan>& ranges, const NameTable& names,
                        bool is_operator) {
+    std::map<NameId, std::size_t> counts;
+    for (const NamedSpan& range : ranges) {
+      ++counts[range.name];
+    }
     const auto rebuilt = shares_by_name(ranges, retiming(), span_with(retiming()));
     for (const auto& [name, share] :
          shares_by_name(ranges, no_retiming(), span_with(no_retiming()))) {
-      all.push_back({names[name], is_operator, share, rebuilt.at(name)});
+      // In a loop, a name that is used once numbers a step, and single steps differ by chance.
+      if (steps_.empty() || counts[name] > 1) {
+        all.push_back({names[name], is_operator, share, rebuilt.at(name)});
+      }
     }
   };
   const Timeline& host = profile_->trace().host();

@@ -114,7 +114,7 @@ BurstFigures figures_of(const Trace& trace, Window range, const CorrectedClock* 
         ran = clock->on_stream(work->stream, ran);
       }
       span.end = std::max(span.end, ran.end);
-      if (work->kind == OperationKind::kernel) {
+      if (work->kind == OperationKind::kernel || work->kind == OperationKind::graph) {
         kernels.push_back(ran);
         figures.kernel_time += static_cast<double>(ran.length());
       }
@@ -179,7 +179,8 @@ std::optional<RebuiltCell> score_round(const StoredRun& profiled, const StoredRu
   }
   const Printed printed = printed_by(plain.folder, part);
   const Correction correction =
-      correct_profile(trace, calls, twins, timed_bursts(calls, printed).at(0).begin);
+      correct_profile(trace, calls, twins, timed_bursts(calls, printed).at(0).begin,
+                      driver_settings_in(plan.setting));
   return RebuiltCell{
       .workload = part,
       .profiler = "",
@@ -223,7 +224,7 @@ std::vector<RebuiltCell> rebuilt_cells(const fs::path& experiment) {
   std::vector<RebuiltCell> cells;
   for (std::size_t profiler = 0; profiler < plan.profilers.size(); ++profiler) {
     if (const std::string& mode = plan.profilers[profiler].recorder_mode;
-        mode.empty() || mode == "idle") {
+        mode.empty() ? !plan.profilers[profiler].name.starts_with("nsys") : mode == "idle") {
       continue;
     }
     const std::vector<StoredRun> profiled = runs_in(experiment, plan, {Role::profiled, profiler});

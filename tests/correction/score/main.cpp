@@ -11,8 +11,9 @@ int main(int argc, char** argv) try {
   if (argc < 2) {
     std::fputs(
         "Usage: rebuilt_score EXPERIMENT...\n"
-        "Rebuilds the workloads' timelines from the recorder's profiles, and prints by how many\n"
-        "percent they miss the kernels' own clocks in unprofiled runs.\n",
+        "Rebuilds the workloads' timelines from the recorder's and nsys's profiles, and prints by "
+        "how\n"
+        "many percent they miss the kernels' own clocks in unprofiled runs.\n",
         stderr);
     return 2;
   }

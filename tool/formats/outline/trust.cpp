@@ -86,7 +86,7 @@ Prose trust_passages(const Report& report, const ProfilerSummary& profiler) {
   if (distorted.empty() && !profiler.rebuilt) {
     return {};
   }
-  Prose prose{{.text = "In this profile:"}};
+  Prose prose{{.label = "In this profile"}};
   const auto add = [&prose](const char* label, const std::string& text) {
     if (!text.empty()) {
       prose.push_back({label, text});
