@@ -1,5 +1,10 @@
 # Unpacks the recordings: those that `cuperturb demo` shows into the data folder, which is
 # installed, and all of them for the tests.
+#
+# Each is a result's folder packed with `tar -cJf`, made on an H200 from the build tree so that its
+# paths are relative. `controls` is the scorecard's, `quick` is `suite --quick`, `record` is of
+# pageable-copy, `work-change` has a variable that changes the number of kernels, and
+# tests/acceptance/acceptance_test makes the others.
 function(unpack_recording archive folder)
   file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${folder}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${archive}")

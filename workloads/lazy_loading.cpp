@@ -1,4 +1,5 @@
 // The driver loads a kernel at its first launch, and that waits for the kernels already running.
+// It counts on the driver's default, so CUDA_MODULE_LOADING=EAGER is a fix too.
 #include <utility>
 
 #include "workloads/common/failure.hpp"

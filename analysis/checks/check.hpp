@@ -1,4 +1,9 @@
 // A kind of finding is one file in kinds/ with a Check, and one line in kinds/registry.def.
+//
+// A check passes timings to Comparison::decide(), and answers lacking_evidence() where the samples
+// cannot tell. proof.cpp withholds every ruled-out that lacks proof, so no check need ask. One that
+// noise alone could trip must be counted in stats/stopping.cpp. No check knows a workload or a
+// profiler by name.
 #pragma once
 
 #include <span>

@@ -16,8 +16,8 @@ namespace cuperturb {
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 
-/// What the readers refuse to go beyond. docs/traces.md lists these beside the sizes of real
-/// traces.
+/// What the readers refuse to go beyond. The real traces tested have at most 6 levels, 7 kB in an
+/// event, 35 MB in all and an expansion of 20.
 struct ImportLimits {
   /// Arrays and objects within one another.
   std::size_t nesting = 256;

@@ -1,4 +1,8 @@
 // The formats of other tools. The reader is chosen by a file's content, never by its name.
+//
+// A reader sets in `can_tell` only what its format records; the rest then comes out as null or
+// inconclusive. A new one also gets a writer in tests/import/writers.cpp and, if it has a parser of
+// its own, a target in tests/fuzz/targets.cpp.
 #pragma once
 
 #include <filesystem>

@@ -20,7 +20,7 @@ bool has_option(const Profiler& profiler, std::string_view beginning) {
   return profiler.name.find(beginning) != std::string::npos;
 }
 
-/// With what each did in the measurements of docs/interference.md. Empty if none is known.
+/// With what each did in the measurements of docs/results.md. Empty if none is known.
 std::string lighter_settings_of(const Profiler& profiler) {
   const bool is_nsys = mentions(profiler, "nsys");
   const bool is_torch = profiler.window.trigger == ProfilerWindow::Trigger::announced;

@@ -1,5 +1,9 @@
 // The noise between visits to a machine, whose runs were not interleaved. Sizes are natural
 // logarithms of ratios.
+//
+// A change is tested with Yuen's t-test and Bonferroni's correction. Several BEFORE results,
+// control nodes or a fleet measure the drift that these machines showed; the allowance is what it
+// could be at most. A change beyond the first but within the second is inconclusive.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,6 @@
 // The noise of an experiment, whose rounds measure it.
+//
+// One process is one sample. Times are compared as paired log ratios, with a two-sided t-test.
 #pragma once
 
 #include <span>

@@ -1,4 +1,8 @@
 // What two runs' steps, and their hosts, show of how far their ratio can be trusted.
+//
+// An interval has three parts: the scatter of long batches of steps, since single ones are not
+// independent; the spread between processes; and the host's speed. The last two count only for the
+// share of a step in which the GPU does not hold the host up.
 #include <algorithm>
 #include <array>
 #include <cmath>

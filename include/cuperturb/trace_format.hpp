@@ -3,9 +3,14 @@
 //   FileHeader, padded to header_bytes | chunk | chunk | ...
 //   chunk: ChunkHeader | record | record | ... | zeros
 //
-// A chunk belongs to one thread. Everything is little-endian and 8-byte aligned. Within a major
-// version, kinds are only added and only records without a tail grow: readers skip what they do not
-// know. docs/trace-format.md has the rules in full.
+// The file is SOURCE-PID.cptrace, with -1, -2... after the id if that name is taken, as after exec.
+// Everything is little-endian and 8-byte aligned, and reserved fields are zero. A chunk belongs to
+// one thread, whose records are in the order written; sort by time across threads. Zeros between
+// chunks are space that was claimed but not used.
+//
+// A minor version may add kinds, flags and enumerators, and fields at the end of the file header or
+// of a record without a tail. Readers skip what they do not know. Anything else takes a major
+// version, which older readers refuse.
 #pragma once
 
 #include <array>
@@ -57,6 +62,7 @@ struct FileHeader {
   std::uint64_t file_bytes;    ///< End of the last chunk handed out; a shorter file was truncated.
   ClockPair opened;
   ClockPair closed;  ///< Zero unless the process left in an orderly way.
+  /// Dropped by CUPTI, or for a nearly full disk, RLIMIT_FSIZE or the cap of 4 GiB.
   std::uint64_t lost_records;
 };
 
@@ -101,7 +107,7 @@ struct RecordHeader {
 // ---- Either library
 
 enum class NameSpace : std::uint32_t {
-  api = 1,          ///< Keyed by CallRecord::api or ApiRecord::api.
+  api = 1,          ///< Keyed by CallRecord::api or ApiRecord::api, which vary between files.
   kernel = 2,       ///< Keyed by a launch's CallRecord::subject or by OperationRecord::name.
   nvtx_string = 3,  ///< Keyed by NvtxRecord::string.
 };

@@ -1,5 +1,9 @@
 // The ways into the recorder. It sleeps until the driver or NVTX calls it, so a process that uses
 // neither leaves no trace.
+//
+// With CUDA_INJECTION64_PATH alone it loads when CUDA starts, and so misses the NVTX calls of a
+// module that made one earlier. A child that is forked after it has started is not recorded until
+// it calls exec.
 #include <unistd.h>
 
 #include <atomic>

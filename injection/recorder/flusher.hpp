@@ -1,4 +1,7 @@
 // The thread that collects records as the run goes, so that a killed process keeps most of them.
+//
+// After a kill or exec the trace lacks up to its last 0.4 s, and may lack what a thread submitted
+// after work that never finished.
 #pragma once
 
 #include <condition_variable>

@@ -1,4 +1,7 @@
 // Noticing that the program starts to use CUPTI itself, of which CUPTI tells its client nothing.
+//
+// A client goes unnoticed, and CUPTI refuses it, if it subscribes through a pointer or a second
+// libcupti that it had before the recorder started.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,6 @@
 // Records of which CPUs threads may run on, and of who changed that.
+//
+// A mask that is set by an inline system call, an unwatched process or a cgroup is not seen here.
 #pragma once
 
 #include <sys/types.h>

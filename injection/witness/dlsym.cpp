@@ -2,6 +2,9 @@
 //
 // What RTLD_NEXT and RTLD_DEFAULT mean depends on dlsym's return address. So our dlsym is a few
 // instructions that ask choose_dlsym() who should answer, and then jump there.
+//
+// dlvsym, the driver's private export tables, and libraries that are loaded with RTLD_DEEPBIND or
+// dlmopen still bypass the witness.
 #include <dlfcn.h>
 
 #include "injection/witness/cupti_clients.hpp"

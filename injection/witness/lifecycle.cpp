@@ -1,4 +1,7 @@
 // The witness's beginning and end in a process, and its new beginning in a forked child.
+//
+// A child of vfork or of a raw clone runs no fork handler, and has no trace until it executes a
+// program.
 #include "injection/witness/lifecycle.hpp"
 
 #include <pthread.h>

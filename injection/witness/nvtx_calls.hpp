@@ -1,4 +1,8 @@
 // The NVTX calls that the witness records on their way to a tool.
+//
+// NVTX's extensions, such as structured payloads, reach the tool unrecorded. Without a tool, all
+// domains share one stack of ranges on each thread. In a forked child, a range that is named by a
+// string of the parent's has no name.
 #pragma once
 
 #include <span>

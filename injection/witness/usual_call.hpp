@@ -2,6 +2,9 @@
 //
 // A launch pushes the witness out of the processor's caches, so every function and table on the way
 // costs a miss. This path is therefore compiled into each wrapper, as one straight run of code.
+//
+// Its two clock readings are most of its cost, but a launch's own length is evidence: with all but
+// each eighth length estimated, 17 of 1,708 recorded verdicts changed, some to false findings.
 #pragma once
 
 #include "injection/common/trace_writer.hpp"

@@ -2,7 +2,10 @@
 """Measures what cuperturb costs, and prints each figure beside its target.
 
 Run the copy in the build tree: build/cost/cost.py. A missed target is no failure; the exit status
-is 1 only if something could not be measured. docs/cost.md has the method.
+is 1 only if something could not be measured. Repeated figures are medians of pairs, with the sign
+test's 95% interval from six pairs on. Traces go to TMPDIR, whose file system is part of the result.
+The folder build/cost needs only Python 3.9 and an installation, so it can be copied elsewhere and
+given --prefix. docs/results.md has the figures.
 """
 
 from __future__ import annotations

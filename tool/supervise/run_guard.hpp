@@ -19,7 +19,8 @@
 namespace cuperturb {
 
 /// A sleeping child that ends a run's processes if this process dies, which it cannot do itself
-/// after SIGKILL. If the child cannot be started, the run goes unguarded.
+/// after SIGKILL. If the child cannot be started, the run goes unguarded. Without a launcher, a
+/// process that has begun a group of its own since the last sample escapes it.
 class RunGuard {
  public:
   RunGuard() {

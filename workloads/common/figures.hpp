@@ -1,4 +1,10 @@
 // What a workload measured, as lines of `name: value unit`.
+//
+// For each PHASE, on the host's clock: `span` is a burst up to the end of its wait, and `submit`
+// the part before the wait, both medians. On the device's clock, which no profiler has a part in:
+// `kernel_time` is the sum of a burst's kernels, `busy_time` the time with any running, both means,
+// and `kernels_at_once` their ratio. `early_returns` counts the launches that returned before their
+// kernels had ended; blocking launches give zero.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,7 @@
 // The records of a CUDA_PROFILE log, whichever of its two forms they were written in.
+//
+// Timestamps are read as hexadecimal nanoseconds, which was checked only against other programs'
+// writers of this format.
 #pragma once
 
 #include <cstddef>

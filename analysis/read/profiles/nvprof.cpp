@@ -1,5 +1,8 @@
 // The SQLite database that nvprof --export-profile writes. Its tables are CUPTI's activity records,
 // field by field, and all of one process.
+//
+// No file of a real nvprof has been read: this follows CUPTI's headers and the schema that public
+// converters use. Kernels that are launched from the device are not counted.
 #include <algorithm>
 #include <cstring>
 #include <map>

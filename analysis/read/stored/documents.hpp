@@ -1,13 +1,21 @@
 // The layout of an experiment on disk:
 //
-//   experiment.json
-//   runs/NNN-ROLE/  supervision.json, stdout, stderr, one trace for each process and library,
-//                   and `parts` if the program runs several workloads
+//   experiment.json     replaced in one step after each run, so a killed experiment can be reported
+//   lock                locked while the experiment runs
+//   explanations.json   what --explain found; trial-NN/ are its experiments
+//   runs/NNN-ROLE/      supervision.json, stdout, stderr, the profiler's own output, and:
+//     *.cptrace         one trace for each process and library
+//     quiet.cptraces    those of processes with one thread and no GPU, gzipped together
+//     printed.json      each --metric's figures, if the output was cut
+//     parts, window     when each workload ran, and when torch.profiler opened and closed
 //     prepare/, load/   stdout and stderr of the --prepare and --load commands
 //     rank-N/           under a launcher: what a run holds otherwise, for each rank
 //
 // A suite result is suite.json and folders NN-NAME/, each an experiment for one workload or for
 // several that share a process.
+//
+// Readers skip keys that they do not know, and refuse a later format_version. Text that is not
+// UTF-8 is stored as an array of bytes.
 #pragma once
 
 #include <filesystem>

@@ -6,6 +6,8 @@
 //   }
 //
 // It is found by its first argument, so it belongs in this namespace and not in an unnamed one.
+//
+// Add a field with later_field(), so that results without it still open.
 #pragma once
 
 #include <concepts>
