@@ -60,6 +60,7 @@ class Schema(unittest.TestCase):
         self.assertEqual(len(schema_errors(wrong, SCHEMA)), 3)
 
     def test_the_manual_names_every_key(self) -> None:
-        manual = (SOURCE / "docs/json.md").read_text(encoding="utf-8").replace("[]`", "`")
+        page = SOURCE / "docs/reference/json.md"
+        manual = page.read_text(encoding="utf-8").replace("[]`", "`")
         keys = {key for part in OBJECTS for key in part["properties"]}
         self.assertEqual({key for key in keys if f"`{key}`" not in manual}, set())

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the experiments of docs/interference.md, one after another, and prints their reports.
+# Runs the experiments of "What profilers do" in docs/results.md, and prints their reports.
 # Usage: interference.sh PREFIX RESULTS [EXPERIMENT]...
 # PREFIX is a build tree with its tests. It needs a GPU, nsys, ncu and each script's framework.
 set -eu

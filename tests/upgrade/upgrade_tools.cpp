@@ -1,4 +1,4 @@
-// What the figures and fixtures of docs/upgrades.md are made with.
+// What the allowances for drift in docs/results.md, and the fixtures of upgrades, are made with.
 #include <fmt/core.h>
 
 #include <exception>
