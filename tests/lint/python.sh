@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs ruff on all Python code, and mypy on what is shipped, the golden test and the lint.
+# Runs ruff on all Python code, and mypy on what is shipped and on some of the tests.
 set -eu
 
 cd "$(dirname "$0")/../.."
@@ -13,6 +13,6 @@ if ! command -v ruff >/dev/null || ! command -v mypy >/dev/null; then
   fi
   micromamba create --yes --quiet --prefix "$tools" -c conda-forge ruff=0.16 mypy=1.20
 fi
-ruff check --no-cache tool tests
-ruff format --no-cache --check tool tests
-mypy --strict --cache-dir=/dev/null tool tests/golden tests/lint
+ruff check --no-cache examples tool tests
+ruff format --no-cache --check examples tool tests
+mypy --strict --cache-dir=/dev/null tool tests/golden tests/lint tests/manual
