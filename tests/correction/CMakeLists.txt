@@ -10,7 +10,8 @@ set(jobs "${PROJECT_BINARY_DIR}/tests/recorded/jobs")
 cuperturb_add_suite(correction
   SOURCES *_test.cpp
   LIBRARIES cuperturb_test_scripts rebuilt_scoring
-  DEFINITIONS JOBS="${jobs}" RECORDINGS="${CUPERTURB_RECORDINGS}")
+  DEFINITIONS JOBS="${jobs}" RECORDINGS="${CUPERTURB_RECORDINGS}"
+              OWN_TRACE="${PROJECT_SOURCE_DIR}/tests/data/jobs/own-profiler-trace.json.xz")
 
 find_program(CUPERTURB_SYSTEM_PYTHON python3 HINTS /usr/bin)
 if(CUPERTURB_SYSTEM_PYTHON)

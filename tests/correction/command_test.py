@@ -183,6 +183,13 @@ class Correct(unittest.TestCase):
         ]
         self.assertEqual(times(rows), usual)
 
+    def test_trailing_commas_are_left_out(self) -> None:
+        head, events = TEXT.split(b'"traceEvents"')
+        events = events[: events.rindex(b"}")] + b', "quoted": "a\\",]",\n}'
+        text = head + b'"list": [1, ], "traceEvents"' + events
+        trace = self.corrected(JOB, "--trace", self.file(text))
+        self.assertEqual((trace["list"], trace["quoted"]), ([1], 'a",]'))
+
     def test_a_profile_in_the_runs_folder_is_found(self):
         experiment = shutil.copytree(JOB, self.folder / "experiment")
         self.check_refused("name it with --trace", experiment)

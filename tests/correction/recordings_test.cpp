@@ -1,6 +1,7 @@
 // Rebuilt timelines of real runs, against the clocks of their own kernels and their own waits.
 #include <boost/test/unit_test.hpp>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "analysis/measure/correction/correction.hpp"
@@ -32,13 +33,10 @@ BOOST_AUTO_TEST_CASE(workloads_are_rebuilt_well_or_refused) {
       }
     }
   }
-  BOOST_TEST(trusted == 39);
-  const std::set<std::string> expected{"dependent-launch under cupti-serial",
-                                       "dependent-launch under legacy",
-                                       "graph-replay under cupti-serial",
-                                       "lazy-loading under legacy",
-                                       "queue-limit under legacy",
-                                       "rendezvous under legacy"};
+  BOOST_TEST(trusted == 41);
+  const std::set<std::string> expected{
+      "dependent-launch under cupti-serial", "dependent-launch under legacy",
+      "graph-replay under cupti-serial", "rendezvous under legacy"};
   BOOST_TEST(refused == expected, boost::test_tools::per_element());
 }
 
@@ -103,6 +101,28 @@ BOOST_AUTO_TEST_CASE(without_nsys_what_the_experiment_kept_is_corrected) {
   BOOST_TEST(written.operations.size() == kept.timeline.operations.size());
   BOOST_TEST(
       std::cmp_equal(std::ranges::count_if(written.calls, is_submit), written.operations.size()));
+}
+
+BOOST_AUTO_TEST_CASE(the_operators_of_a_kineto_trace_get_their_unprofiled_shares) {
+  const ScratchFolder folder;
+  const std::string trace = folder / "trace.json";
+  write_file(trace, run_command({"xz", "-dc", OWN_TRACE}).out);
+  const CorrectedProfile corrected(
+      {.experiment = std::filesystem::path(JOBS) / "own-profiler", .trace = trace});
+  std::map<std::string, RangeShare> shares;
+  for (const RangeShare& share : corrected.range_shares()) {
+    BOOST_TEST(!share.name.starts_with("ProfilerStep#"));
+    shares[share.name] = share;
+  }
+  // As Python finds them in the trace, and in the file that `correct` writes.
+  const RangeShare& optimizer = shares.at("Optimizer.step#AdamW.step");
+  BOOST_TEST(!optimizer.is_operator);
+  BOOST_CHECK_CLOSE(optimizer.profiled, 0.168, 3);
+  BOOST_CHECK_CLOSE(optimizer.rebuilt, 0.116, 3);
+  const RangeShare& allocating = shares.at("aten::empty_strided");
+  BOOST_TEST(allocating.is_operator);
+  BOOST_CHECK_CLOSE(allocating.profiled, 0.034, 3);
+  BOOST_CHECK_CLOSE(allocating.rebuilt, 0.026, 3);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -23,10 +23,11 @@ void four_streams(ScriptedProcess& process) {
   process.wait_for_all();
 }
 
-void check_is_rebuilt(const ScriptedPair& pair, Nanoseconds within = latencies) {
+void check_is_rebuilt(const ScriptedPair& pair, Nanoseconds within = latencies,
+                      double error = 0.01) {
   BOOST_TEST_REQUIRE(!pair.twins().difference);
   BOOST_TEST(pair.largest_miss() < within);
-  BOOST_TEST(pair.correction().errors.share().value() < 0.01);
+  BOOST_TEST(pair.correction().errors.share().value() < error);
 }
 
 }  // namespace
@@ -161,6 +162,49 @@ BOOST_AUTO_TEST_CASE(work_that_is_ready_first_gets_the_room_first) {
   const std::size_t beside = gpu.add({.earliest = 2, .length = 100, .claim = all}, {});
   BOOST_TEST(gpu.time_of(behind).begin == 200);
   BOOST_TEST(gpu.time_of(beside).begin == 100);
+}
+
+BOOST_AUTO_TEST_CASE(a_higher_priority_gets_the_room_first) {
+  Simulator gpu;
+  const Claim low{.share = 1, .length = 100};
+  const Claim high{.share = 1, .length = 100, .priority = -1};
+  const std::size_t running = gpu.add({.earliest = 0, .length = 100, .claim = low}, {});
+  const std::size_t waiting = gpu.add({.earliest = 1, .length = 100, .claim = low}, {});
+  const std::size_t urgent = gpu.add({.earliest = 2, .length = 100, .claim = high}, {});
+  BOOST_TEST(gpu.time_of(running).begin == 0);
+  BOOST_TEST(gpu.time_of(urgent).begin == 100);
+  BOOST_TEST(gpu.time_of(waiting).begin == 200);
+}
+
+BOOST_AUTO_TEST_CASE(a_first_launch_waits_unless_the_profile_or_the_setting_says_otherwise) {
+  const Script script = [](ScriptedProcess& process) {
+    process.launch(1, {.name = "one"});
+    process.launch(2, {.name = "another"});
+    process.wait_for_all();
+  };
+  const Conditions lazy{.loads_lazily = true};
+  check_is_rebuilt({script, lazy, script, lazy}, 200 * microsecond, 0.05);
+  check_is_rebuilt({script, {}});
+  ScriptedPair eager(script, heavy_profiler);
+  BOOST_TEST(!eager.correction().errors.is_within_bound());
+  eager.driver = driver_settings_in({{"env.CUDA_MODULE_LOADING", "EAGER"}});
+  check_is_rebuilt(eager);
+}
+
+BOOST_AUTO_TEST_CASE(streams_share_queues_unless_the_profile_or_the_setting_says_otherwise) {
+  const Script script = [](ScriptedProcess& process) {
+    for (Stream stream = 1; stream <= 24; ++stream) {
+      process.launch(stream);
+      process.launch(stream);
+    }
+    process.wait_for_all();
+  };
+  check_is_rebuilt({script, heavy_profiler, script, {.work_queues = 8}});
+  check_is_rebuilt({script, {}});
+  ScriptedPair many(script, heavy_profiler);
+  BOOST_TEST(!many.correction().errors.is_within_bound());
+  many.driver = driver_settings_in({{"env.CUDA_DEVICE_MAX_CONNECTIONS", "32"}});
+  check_is_rebuilt(many);
 }
 
 BOOST_AUTO_TEST_CASE(kernels_that_were_seen_to_share_the_gpu_share_it_again) {

@@ -35,7 +35,7 @@ struct ScriptedPair {
     return find_twins(profile, truth.host(), options);
   }
   [[nodiscard]] Correction correction() const {
-    return correct_profile(profile, truth.host(), twins());
+    return correct_profile(profile, truth.host(), twins(), 0, driver);
   }
 
   /// The furthest that any work lies from where it really ran.
@@ -56,6 +56,7 @@ struct ScriptedPair {
     return largest;
   }
 
+  DriverSettings driver;
   Run profiled;
   Run plain;
   Trace profile =

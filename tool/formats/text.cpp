@@ -15,7 +15,9 @@ std::string text_of(const outline::Prose& prose) {
   for (const outline::Passage& passage : prose) {
     const std::string label = printable(passage.label);
     const std::string literal = printable(passage.literal);
-    if (literal.empty()) {
+    if (literal.empty() && passage.text.empty() && !label.empty()) {
+      text += label + ":\n";
+    } else if (literal.empty()) {
       text += paragraph(label, margin, passage.text);
     } else if (passage.text.empty()) {
       text += padded_right(label, margin) + literal + "\n";

@@ -220,11 +220,16 @@ bool RebuiltCell::is_trusted() const {
 std::vector<RebuiltCell> rebuilt_cells(const fs::path& experiment) {
   const Experiment plan = read_experiment(experiment);
   const std::vector<StoredRun> plain = runs_in(experiment, plan, {});
-  const auto parts = plan.parts.empty() ? std::vector{base_name(plan.command.front())} : plan.parts;
+  // A suite keeps nothing of nsys's profiles, so those are of `run`, which knows of no parts.
+  const bool names_parts = base_name(plan.command.front()) == "workloads";
+  const auto parts = !plan.parts.empty() ? plan.parts
+                     : names_parts       ? std::vector(plan.command.begin() + 1, plan.command.end())
+                                         : std::vector{base_name(plan.command.front())};
   std::vector<RebuiltCell> cells;
   for (std::size_t profiler = 0; profiler < plan.profilers.size(); ++profiler) {
     if (const std::string& mode = plan.profilers[profiler].recorder_mode;
-        mode.empty() ? !plan.profilers[profiler].name.starts_with("nsys") : mode == "idle") {
+        mode.empty() ? !plan.parts.empty() || !plan.profilers[profiler].name.starts_with("nsys")
+                     : mode == "idle") {
       continue;
     }
     const std::vector<StoredRun> profiled = runs_in(experiment, plan, {Role::profiled, profiler});
