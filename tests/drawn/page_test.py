@@ -16,7 +16,7 @@ class PageTest(PageCase):
     def test_it_opens_on_the_verdicts_and_a_step_profiled_above_unprofiled(self):
         self.show("report", KERNELS, **LAPTOP)
         self.assertIn("cupti-serial serializes your streams", self.of_each("main h1, main h2")[0])
-        shown = ["Typical step", "cupti-serial", "reference"]
+        shown = ["Typical step", "cupti-serial", "rebuilt"]
         self.assertEqual(self.of_each(".timelines select", "it.value"), shown)
         upper, lower = self.boxes(".pane > svg")
         self.assertEqual((upper["left"], upper["right"]), (lower["left"], lower["right"]))
@@ -41,7 +41,7 @@ class PageTest(PageCase):
         self.assertNotIn("+0.7% (-0.4 to +1.7)", self.of_each("#evidence-2", "it.innerText")[0])
         self.click_on(".headlines a", 1)
         self.assertIn("+0.7% (-0.4 to +1.7)", self.of_each("#evidence-2", "it.innerText")[0])
-        self.assertEqual(self.of_each(".pane select", "it.value"), ["cupti", "reference"])
+        self.assertEqual(self.of_each(".pane select", "it.value"), ["cupti", "rebuilt"])
 
     def test_times_that_are_not_the_slowdown_are_folded(self):
         self.show("report", KERNELS)
@@ -159,7 +159,7 @@ class PageTest(PageCase):
         self.assertIn("cuGraphLaunch waits out", self.of_each(":target", "it.innerText")[0])
         self.assertTrue(0 <= self.boxes(":target")[0]["top"] < 100)
         runs = self.of_each(".workload:has(:target) .pane select", "it.value")
-        self.assertEqual(runs, ["launch-blocking", "reference"])
+        self.assertEqual(runs, ["launch-blocking", "rebuilt"])
 
     def test_an_upgrade_says_its_outcome_gpu_dates_and_changes_also_in_print(self):
         visits = VISITS / "visit1.json", VISITS / "visit1-planted-blocking.json"

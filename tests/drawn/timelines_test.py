@@ -86,7 +86,7 @@ class RecordingTest(TimelinesCase):
         self.assertLess(self.boxes(".pane > svg")[1]["bottom"], LAPTOP["height"])
         self.search("spin")
         self.browser.press("Enter")
-        self.assertIn("No twin in reference: kernels are missing", self.selection()[-1])
+        self.assertIn("No twin in rebuilt: kernels are missing", self.selection()[-1])
 
         # This workload ran in the same process, and has lost nothing.
         self.show("report", RECORDINGS / "quick", "--workload", "concurrent-kernels")
@@ -127,7 +127,7 @@ class RealJobTest(TimelinesCase):
     def test_it_opens_on_a_step_with_the_gpus_gaps(self):
         self.show_job(**LAPTOP)
         self.assertEqual(
-            self.of_each(".timelines select", "it.value"), ["Typical step", "nsys", "reference"]
+            self.of_each(".timelines select", "it.value"), ["Typical step", "nsys", "rebuilt"]
         )
         self.assertLess(self.boxes(".pane > svg")[1]["bottom"], LAPTOP["height"])
         self.assertEqual(self.of_each(".absent"), ["not recorded"])

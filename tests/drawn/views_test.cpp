@@ -63,18 +63,18 @@ BOOST_AUTO_TEST_CASE(are_built_only_on_request) {
   BOOST_TEST(!recording("concurrent-kernels", ViewDetail::none).views);
 }
 
-BOOST_AUTO_TEST_CASE(show_the_same_burst_in_the_reference_and_under_the_profiler) {
+BOOST_AUTO_TEST_CASE(show_the_same_burst_rebuilt_and_under_the_profiler) {
   const Report report = recording("concurrent-kernels");
   const WorkloadViews& views = only_workload(report);
-  const TimelineView& profiled = views.timelines.at(2);
-  BOOST_TEST(views.timelines.front().title == "reference");
-  BOOST_TEST(contains(views.timelines.front().note, "stands for it"));
+  const TimelineView& profiled = views.timelines.at(3);
+  BOOST_TEST(views.timelines.front().title == "rebuilt");
+  BOOST_TEST(contains(timeline_titled(report, "reference").note, "stands for it"));
   BOOST_TEST(!timeline_titled(report, "baseline").shows_gpu);
   BOOST_TEST(profiled.title == "cupti-serial");
 
   BOOST_TEST(views.moments.at(0).title == "Typical step");
   const Span without = views.moments.at(1).spans.at(0).value_or(Span{});
-  const Span with = views.moments.at(1).spans.at(2).value_or(Span{});
+  const Span with = views.moments.at(1).spans.at(3).value_or(Span{});
   BOOST_TEST(without.length() / 100'000 == 20);
   BOOST_TEST(with.length() / 100'000 == 80);
   BOOST_TEST(std::ranges::count(mark_of(profiled, "serialization").spans, with) == 1);

@@ -51,14 +51,21 @@ RebuiltRun::RebuiltRun(const Trace& profile, const Timeline& plain, const Twins&
   }
   std::ranges::stable_sort(gpu_.operations, {}, &Operation::start);
 
-  // Loading happens without a profiler too, and the profile's records of it are the only proof.
   const Twin& anchor = twins.submits.front();
   const Nanoseconds offset = anchor.profiled->begin - rebuilt.time_of(anchor.plain->begin);
+  const auto moved = [&](const NamedSpan& span) {
+    const Window time = correction.clock.on_host({span.begin, span.end});
+    return NamedSpan{time.begin - offset, time.end - offset, span.thread, span.name};
+  };
+  // Loading happens without a profiler too, and the profile's records of it are the only proof.
   for (const NamedSpan& span : source.overheads) {
     if (is_loading(span, source.names)) {
-      const Window time = correction.clock.on_host({span.begin, span.end});
-      gpu_.overheads.push_back({time.begin - offset, time.end - offset, 0, span.name});
+      gpu_.overheads.push_back(moved(span));
     }
+  }
+  // In the oldest results only the recorder has the ranges.
+  if (profile.is_witnessed() && plain.ranges.empty()) {
+    gpu_.ranges = transformed(source.ranges, moved);
   }
 
   const auto [first, last] = std::ranges::minmax(twins.submits, {}, &Twin::plain);

@@ -98,7 +98,7 @@ class Figure {
     this.reset();
   }
 
-  /** The first judged run with a finding, and below it the same arm before, or the reference. */
+  /** The first judged run with a finding, and below it the same arm before, or the first. */
   firstRuns() {
     const judged = this.runs.filter(({ isJudged }) => isJudged);
     const upper = judged.find(({ marks }) => marks.some((mark) => !mark.isCause)) ?? judged[0];
