@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "analysis/checks/speed.hpp"
-#include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
 namespace {
@@ -12,11 +11,11 @@ namespace {
 Reason sentence_on_figure(const JudgedChange& change, const Decision& decision) {
   const bool has_risen = change.evidence->ratio > 1;
   if (change.status == Status::inconclusive) {
-    return !change.evidence->low ? Reason::figure_of_one_run
-           : decision.doubt == Reason::figure_may_drift || change.direction == Direction::better
-               ? Reason::figure_may_drift
-           : change.is_noise ? Reason::figure_noisy
-                             : Reason::figure_suspect;
+    return !change.evidence->low                        ? Reason::figure_of_one_run
+           : decision.doubt == Reason::figure_may_drift ? Reason::figure_may_drift
+           : change.direction == Direction::better      ? Reason::figure_seems_better
+           : change.is_noise                            ? Reason::figure_noisy
+                                                        : Reason::figure_suspect;
   }
   if (change.status == Status::ruled_out) {
     return Reason::figure_no_worse;
@@ -142,8 +141,7 @@ JudgedChange judge_regression(const FigureKey& figure, const Decision& decision,
     // Noise in a detail is excused, since the totals are judged too.
     const bool could_hide_much =
         figure.measure == Measure::program_time &&
-        (!decision.high ||
-         *decision.high >= std::exp(limits.found) * (1 + thresholds.hidden_slowdown));
+        (!decision.high || *decision.high >= std::exp(limits.hidden));
     change.is_noise = !is_suspect && !could_hide_much;
     change.remedy = is_suspect && decision.doubt == Reason::slowed_controls
                         ? Reason::examine_controls

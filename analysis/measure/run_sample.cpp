@@ -95,6 +95,11 @@ std::vector<CanaryProbe> probes_that_count(std::vector<CanaryProbe> probes, Wind
 void add_witness_trace(Sample& sample, const ProcessTrace& trace) {
   sample.uses_cuda |= !trace.timeline.calls.empty();
   sample.witness_complete &= !has_gaps(trace);
+  const Notice* const driver = trace.find_notice(format::NoticeCode::driver_loaded);
+  const Notice* const path = trace.find_notice(format::NoticeCode::driver_path);
+  if (driver != nullptr && path != nullptr) {
+    sample.loaded_drivers.emplace(path->text, driver->text);
+  }
   if (const auto& collection = sample.collection) {
     const Window during{collection->tracing_began.value_or(collection->during.begin),
                         collection->during.end};
@@ -127,6 +132,18 @@ Coverage coverage_of(const Run& run, const std::vector<std::string>& command,
                           was_ended_by_profiler(run, program, window, *collection)};
 }
 
+/// A slice keeps all probes, so only those among its calls count.
+double host_probe_ns(const Timeline& timeline) {
+  std::vector<double> lengths;
+  for (const HostProbe& probe : timeline.host_probes) {
+    if (!timeline.calls.empty() && probe.time >= timeline.calls.front().begin &&
+        probe.time <= timeline.calls.back().end) {
+      lengths.push_back(static_cast<double>(probe.length));
+    }
+  }
+  return median(lengths);
+}
+
 void add_gpu_work(Sample& sample, const Program& program, const Coverage& coverage) {
   sample.collection = coverage.collection;
   sample.ended_by_profiler = coverage.ended_program;
@@ -138,6 +155,7 @@ void add_gpu_work(Sample& sample, const Program& program, const Coverage& covera
                            has_window ? sample.collection : std::nullopt);
   if (const ProcessTrace* busiest = busiest_process(program)) {
     sample.canary_pauses = TimeSet(busiest->timeline.canary_pauses);
+    sample.host_probe_ns = host_probe_ns(busiest->timeline);
   }
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cuperturb/analyze.hpp"
+#include "cuperturb/environment.hpp"
 
 namespace cuperturb {
 
@@ -47,6 +48,9 @@ struct Profiler {
   ProfilerWindow window{};
   std::vector<std::string> suffix{};  ///< Goes after the command: the program's own options.
 
+  [[nodiscard]] bool is_like_a_reference() const {
+    return recorder_mode == environment::mode::kernels && prefix.empty() && variables.empty();
+  }
   [[nodiscard]] bool does_nothing() const {
     return prefix.empty() && suffix.empty() && variables.empty() && recorder_mode.empty() &&
            window.trigger == ProfilerWindow::Trigger::none;
@@ -123,6 +127,25 @@ struct RunEntry {
 
 enum class StopReason { unfinished, settled, all_rounds, out_of_time, interrupted, program_failed };
 
+/// A user-mode driver that is loaded from a folder, in place of the installed one.
+struct Driver {
+  std::string name;     ///< Its version, and its folder's name if that alone would not tell it.
+  std::string folder;   ///< Absolute.
+  std::string library;  ///< What the folder's libcuda.so.1 resolves to.
+  std::string cuda_version{};
+};
+
+/// "595.45.04" of "libcuda.so.595.45.04"; empty if the name does not tell.
+inline std::string version_of_driver(const std::string& library) {
+  const std::string stem = "libcuda.so.";
+  return library.starts_with(stem) && library.find('.', stem.size()) != std::string::npos
+             ? library.substr(stem.size())
+             : "";
+}
+
+/// What stands for the machine's own driver where one is picked by name.
+inline constexpr const char* installed_driver_name = "installed";
+
 struct Experiment {
   std::vector<std::string> command;
   std::vector<Profiler> profilers;
@@ -156,6 +179,12 @@ struct Experiment {
   bool is_job = false;
   /// The first round's timed runs all carry the canary: a probe can change the steps that follow.
   bool probes_in_passing = false;
+  /// Those on trial. Each has an experiment of its own, whose runs alternate with this one's.
+  std::vector<Driver> candidates{};
+  std::optional<Driver> candidate{};  ///< Set in such an experiment.
+  std::string candidate_failure{};    ///< Why it dropped out of the trial, if it did.
+
+  [[nodiscard]] bool tries_drivers() const { return candidate || !candidates.empty(); }
 
   /// As the program gets it in that arm.
   [[nodiscard]] std::vector<std::string> command_in(const Arm& arm) const {

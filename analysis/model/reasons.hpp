@@ -88,9 +88,9 @@ enum class Reason {
   quota_of, idles_in_call, copies_are_pageable, options_may_cause,
   // Upgrades: a figure, and its allowance
   figure_of_one_run, figure_noisy, figure_suspect, figure_no_worse, figure_slower, figure_faster,
-  figure_risen, figure_fallen, figure_may_drift, costs_nothing,
+  figure_risen, figure_fallen, figure_may_drift, figure_seems_better, costs_nothing,
   moved_time, moved_ratio, moved_count, moved_number, slowed_controls,
-  built_in, from_visits, from_controls, from_peers, from_group,
+  built_in, from_repeats, from_visits, from_controls, from_peers, from_group,
   // Upgrades: interference
   still_found, now_found, now_worse, now_better, now_gone, may_be_new, may_be_worse,
   found_within_drift, gone_within_drift, no_longer_applies, ratio_went, baseline_worsened,
@@ -101,11 +101,11 @@ enum class Reason {
   workload_new, runs_now, fails_now, still_fails, after_lacks, before_lacks, after_lacks_checks,
   before_lacks_checks, metric_on_no_side, fails_by_itself, no_round_completed,
   // Upgrades: advice
-  run_both_longer, measure_drift, examine_controls, name_all_nodes, check_the_pattern,
+  run_both_longer, run_trial_longer, measure_drift, examine_controls, name_all_nodes, check_the_pattern,
   // Upgrades: settings and other warnings
   setting_went, unset, unknown, more_than_the_driver, setting_partly_known, same_libcuda,
   other_libcuda, visits_differ, after_is_older, side_throttled, side_shared, commands_differ,
-  kernels_replaced, of_before, of_after, of_both_sides,
+  kernels_replaced, other_machine, host_speed_changed, setting_unanswered, of_before, of_after, of_both_sides,
   // Upgrades: fleets
   after_unreadable, node_gone, before_unreadable, node_new, upgraded_but_not_named,
   named_but_not_upgraded, control_without_figures, controls_moved, stray_folders, sound_nodes,

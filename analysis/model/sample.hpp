@@ -132,6 +132,9 @@ struct Sample {
   bool has_lost_traces = false;
   bool starts_container = false;
   Setting loaded_versions;  ///< Of the driver's library and of CUPTI.
+  /// The file name of each libcuda in the program's processes, by the checksum of its path.
+  std::map<std::string, std::string> loaded_drivers;
+  double host_probe_ns = 0;  ///< The median in the busiest process; zero if it has none.
   std::optional<GpuCondition> gpu_condition;
   std::vector<Message> warnings;
 

@@ -100,7 +100,8 @@ struct WorkloadResult {
   std::vector<ProfilerResult> profilers{};
   std::vector<Cause> causes{};
   std::string stop_reason{};
-  std::string command{};  ///< Empty for a bundled workload, whose name says it all.
+  std::string command{};              ///< Empty for a bundled workload, whose name says it all.
+  std::vector<double> host_probes{};  ///< In each baseline run, in nanoseconds.
 };
 
 struct SmallResult {
@@ -116,6 +117,9 @@ struct SmallResult {
   std::string failure{};
   /// The names of the metrics that were looked for. They are not stored.
   std::set<std::string> metrics{};
+  /// Of a driver trial: the same under each driver on trial, whose runs alternated with these.
+  std::vector<SmallResult> candidates{};
+  std::string driver{};  ///< The name of such a driver; else empty.
 };
 
 /// Null if there is none.

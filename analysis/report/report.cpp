@@ -144,6 +144,13 @@ Report report_of(Study study, ViewDetail views) {
 }
 
 Report analyze(const std::filesystem::path& path, const AnalysisOptions& options) {
+  const bool picks_a_part = options.driver || options.workload || options.rank;
+  if (auto trial = picks_a_part ? std::nullopt : report_trial(path, options)) {
+    return std::move(*trial);
+  }
+  if (options.policy) {
+    throw InputError("a policy is for a whole driver trial, or for 'compare'");
+  }
   Report report = !is_stored_experiment(path) && is_small_result(path)
                       ? report_small_result(path, options)
                       : report_of(study_path(path, options), options.views);

@@ -22,6 +22,10 @@ std::string advice_for(FindingKind kind, const Profiler& profiler);
 
 Report report_of(UpgradeStudy study);
 
+/// Absent unless `path` is a driver trial, or a fleet of them.
+std::optional<Report> report_trial(const std::filesystem::path& path,
+                                   const AnalysisOptions& options);
+
 /// `folder` holds a suite result or an experiment.
 SmallResult make_small_result(const std::filesystem::path& folder,
                               const std::vector<Metric>& metrics = {});

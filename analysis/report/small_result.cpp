@@ -34,7 +34,7 @@ void take_facts(SmallResult& result, const Experiment& plan) {
   }
   result.setting.insert(plan.setting.begin(), plan.setting.end());
   for (const auto& [name, value] : {std::pair("gpu", plan.gpu), std::pair("driver", plan.driver)}) {
-    if (!value.empty()) {
+    if (!value.empty() && !plan.candidate) {
       result.setting.emplace(name, value);
     }
   }
@@ -58,8 +58,10 @@ std::vector<WorkloadResult> workloads_in(const fs::path& folder, const SuiteEntr
       }
     }
     workloads.push_back(std::move(workload));
+    // The same under each driver, so that what they share is told once.
+    const std::string label = entry.folder.substr(0, entry.folder.find('/')) + ": ";
     for (const std::string& warning : report.warnings) {
-      append_once(result.warnings, result.is_suite ? entry.folder + ": " + warning : warning);
+      append_once(result.warnings, result.is_suite ? label + warning : warning);
     }
   }
   return workloads;
@@ -99,6 +101,19 @@ void forget_folder(SmallResult& result, const fs::path& folder) {
   };
   std::ranges::for_each(result.warnings, forget);
   std::ranges::for_each(result.workloads, forget, &WorkloadResult::problem);
+}
+
+SmallResult result_of(const Suite& suite, const fs::path& folder,
+                      const std::vector<Metric>& metrics) {
+  std::error_code error;
+  SmallResult result{.is_suite = fs::exists(folder / suite_file_name, error),
+                     .seconds = suite.seconds,
+                     .profilers = suite.profilers};
+  for (const SuiteEntry& entry : suite.entries) {
+    add_entry(result, folder, entry, metrics);
+  }
+  forget_folder(result, folder);
+  return result;
 }
 
 Finding finding_from(const StoredVerdict& verdict, const ProfilerResult& profiler) {
@@ -184,15 +199,12 @@ void add_workload(Report& report, const SmallResult& result, const WorkloadResul
 }  // namespace
 
 SmallResult make_small_result(const fs::path& folder, const std::vector<Metric>& metrics) {
-  std::error_code error;
-  SmallResult result{.is_suite = fs::exists(folder / suite_file_name, error)};
   const Suite suite = suite_in(folder);
-  result.seconds = suite.seconds;
-  result.profilers = suite.profilers;
-  for (const SuiteEntry& entry : suite.entries) {
-    add_entry(result, folder, entry, metrics);
+  SmallResult result = result_of(suite, folder, metrics);
+  for (std::size_t index = 0; index < suite.candidates.size(); ++index) {
+    result.candidates.push_back(result_of(suite_under(suite, folder, index), folder, metrics));
+    result.candidates.back().driver = suite.candidates[index];
   }
-  forget_folder(result, folder);
   return masked(std::move(result));
 }
 
@@ -202,11 +214,14 @@ Report report_small_result(const std::filesystem::path& path, const AnalysisOpti
                      " is a small result, whose runs are gone: it cannot be judged by another "
                      "threshold or metric");
   }
-  const SmallResult result = masked(read_small_result(path));
-  if (!result.failure.empty()) {
+  const SmallResult whole = masked(read_small_result(path));
+  if (!whole.failure.empty()) {
     throw InputError(
-        fmt::format("{} says that nothing could be run: {}", path.string(), result.failure));
+        fmt::format("{} says that nothing could be run: {}", path.string(), whole.failure));
   }
+  const auto candidate =
+      candidate_named(transformed(whole.candidates, &SmallResult::driver), options.driver);
+  const SmallResult& result = candidate ? whole.candidates[*candidate] : whole;
   Report report;
   report.suite = SuiteSummary{result.profilers, {}, result.seconds};
   report.warnings = result.warnings;

@@ -103,8 +103,23 @@ std::string lead_change_text(const Change& change) {
                      change.summary);
 }
 
-/// Its first sentence, and the rest.
-std::pair<std::string, std::string> verdict_across(const std::vector<JudgedChange>& changes) {
+/// A clean bill must say how much it is worth.
+std::string hidden_by_noise(const std::vector<JudgedChange>& changes) {
+  double most = 1;
+  for (const JudgedChange& change : changes) {
+    if (change.gravity() == Gravity::noise && change.question == Question::program &&
+        change.measures(Measure::program_time)) {
+      most = std::max(most, change.evidence->high.value_or(1));
+    }
+  }
+  return most > 1 ? fmt::format(" The noise could hide up to {} in a program's time.", share_text(most - 1)) : "";
+}
+
+/// Its first sentence, and the rest. In a trial they are about one `driver`.
+std::pair<std::string, std::string> verdict_across(const std::vector<JudgedChange>& changes,
+                                                   const std::string& driver = "") {
+  const std::string subject = driver.empty() ? "AFTER" : "Driver " + driver;
+  const std::string with_it = driver.empty() ? "" : " with driver " + driver;
   const auto count = [&](Gravity gravity) {
     return std::ranges::count(changes, gravity, &JudgedChange::gravity);
   };
@@ -122,23 +137,52 @@ std::pair<std::string, std::string> verdict_across(const std::vector<JudgedChang
     const bool only_lacks = std::ranges::all_of(changes, [](const JudgedChange& each) {
       return each.gravity() != Gravity::failing || each.finding == FindingKind::missing;
     });
-    return {only_lacks ? "AFTER is incomplete." : "AFTER is worse.",
+    return {only_lacks ? (driver.empty() ? subject : "The trial" + with_it) + " is incomplete."
+                       : subject + " is worse.",
             lead_change_text(lead) + if_any(following, " It brings {:n more change} with it.") +
-                if_any(failing - 1 - following, " See also {:n other change} for the worse.")};
+                if_any(failing - 1 - following, " See also {:n other change} for the worse.") +
+                if_any(driver.empty() ? 0 : count(Gravity::improved),
+                       " It also has {:n change} for the better.")};
   }
   if (const auto open = count(Gravity::open); open > 0) {
     if (const JudgedChange& lead = first(Gravity::open); lead.direction == Direction::worse) {
-      return {"AFTER may be worse.",
+      return {subject + " may be worse.",
               lead_change_text(lead) + if_any(open - 1, " See also {:n other open check}.")};
     }
-    return {
-        "Nothing is shown to be worse, but evidence is lacking for " + counted(open, "check") + ".",
-        lead_change_text(first(Gravity::open))};
+    return {"Nothing is shown to be worse" + with_it + ", but evidence is lacking for " +
+                counted(open, "check") + ".",
+            lead_change_text(first(Gravity::open))};
+  }
+  if (!driver.empty()) {
+    const auto better = count(Gravity::improved);
+    const std::string excuse =
+        if_any(count(Gravity::accepted), ", apart from {:n accepted change}");
+    if (better == 0) {
+      return {"No change was found" + with_it + excuse + ".", hidden_by_noise(changes)};
+    }
+    return {subject + " is better, and nothing is found worse" + excuse + ".",
+            lead_change_text(first(Gravity::improved)) +
+                if_any(better - 1, " See also {:n other change} for the better.")};
   }
   return {"Nothing that costs time is worse beyond its threshold and the drift that was measured" +
               if_any(count(Gravity::accepted), ", apart from {:n accepted change}") + ".",
           if_any(count(Gravity::improved), " See {:n change} for the better.") +
               if_any(count(Gravity::listed), " {:n other figure} moved, to no harm.")};
+}
+
+/// Of several drivers, the tables give the figures.
+std::pair<std::string, std::string> verdict_of_trial(const std::vector<JudgedChange>& changes,
+                                                     const UpgradeSummary& upgrade) {
+  std::string headline;
+  std::string rest;
+  for (const TriedDriver& driver : std::span(upgrade.drivers).subspan(1)) {
+    std::vector<JudgedChange> own = changes;
+    std::erase_if(own, [&](const Change& change) { return change.driver != driver.name; });
+    const auto [first, more] = verdict_across(own, driver.name);
+    headline += (headline.empty() ? "" : " ") + first;
+    rest = upgrade.tries_several() ? "" : more;
+  }
+  return {headline, rest};
 }
 
 }  // namespace
@@ -149,7 +193,8 @@ Report report_of(UpgradeStudy study) {
   report.findings = findings_across(study);
   UpgradeSummary& upgrade = report.upgrade.emplace(std::move(study.figures));
   upgrade.threshold_percent = std::round(study.policy.general_threshold * 1e8) / 1e6;
-  std::tie(upgrade.headline, upgrade.verdict) = verdict_across(study.changes);
+  std::tie(upgrade.headline, upgrade.verdict) =
+      upgrade.is_trial() ? verdict_of_trial(study.changes, upgrade) : verdict_across(study.changes);
   upgrade.verdict.insert(0, upgrade.headline);
   std::ranges::move(study.changes, std::back_inserter(upgrade.changes));
 
@@ -167,6 +212,20 @@ Report report_of(UpgradeStudy study) {
           rule.place + ": This rule matches nothing. It is misspelt, or no longer needed.");
     }
   }
+  return report;
+}
+
+std::optional<Report> report_trial(const std::filesystem::path& path,
+                                   const AnalysisOptions& options) {
+  std::optional<UpgradeStudy> study = study_trial(path, options, make_small_result);
+  if (!study) {
+    return std::nullopt;
+  }
+  Report report = report_of(std::move(*study));
+  UpgradeSummary& upgrade = report.upgrade.value();
+  report.path = upgrade.after = path.string();
+  upgrade.before = {report.path};
+  report.views = views_across(path, path, report, options);
   return report;
 }
 

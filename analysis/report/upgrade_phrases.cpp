@@ -14,6 +14,7 @@ const std::vector<Phrase> of_upgrades{
     {figure_risen, "{} has risen: {}."},
     {figure_fallen, "{} has fallen: {}."},
     {figure_may_drift, "{} has changed, though that may be drift: {}."},
+    {figure_seems_better, "Cannot tell, but {} may be better: {}."},
     {costs_nothing, "It is a one-off, and costs the program nothing that matters."},
     {moved_time, "{:time} to {:time}, {}"},
     {moved_ratio, "{:.2f}× to {:.2f}×, {}"},
@@ -21,6 +22,7 @@ const std::vector<Phrase> of_upgrades{
     {moved_number, "{:.4g} to {:.4g}, {}"},
     {slowed_controls, "{} changes by {}, which only faulty controls excuse"},
     {built_in, "built in"},
+    {from_repeats, "the same machine at the same speed"},
     {from_visits, "{:n BEFORE result}"},
     {from_controls, "{:n control}"},
     {from_peers, "the spread of {:n node}"},
@@ -34,8 +36,8 @@ const std::vector<Phrase> of_upgrades{
     {now_gone, "{} is gone."},
     {may_be_new, "Cannot tell whether {} is new."},
     {may_be_worse, "Cannot tell whether {} is worse."},
-    {found_within_drift, "{} is found now, but its cost has not grown beyond drift."},
-    {gone_within_drift, "{} is not found now, but its cost has not fallen beyond drift."},
+    {found_within_drift, "{} is found now, but its cost has not clearly grown."},
+    {gone_within_drift, "{} is not found now, but its cost has not clearly fallen."},
     {no_longer_applies, "{} was found before, and the check no longer applies."},
     {baseline_worsened, "{} cannot be compared, since the program is worse without any profiler."},
     {ratio_went, "Profiled over baseline, {} went from {}."},
@@ -69,9 +71,10 @@ const std::vector<Phrase> of_upgrades{
 
     // Advice
     {run_both_longer, "Run more rounds (--runs) on both sides."},
+    {run_trial_longer, "Run more rounds (--runs)."},
     {measure_drift,
-     "Nothing shows how far this machine drifts by itself. Give several BEFORE results from "
-     "different days, or control nodes."},
+     "Nothing shows how far this machine drifts by itself. Try the two drivers side by side with "
+     "'suite --driver DIR', or give several BEFORE results from different days, or control nodes."},
     {examine_controls, "Find out what slowed the controls, and measure again."},
     {name_all_nodes, "Name every upgraded node in --nodes."},
     {check_the_pattern,
@@ -98,6 +101,16 @@ const std::vector<Phrase> of_upgrades{
     {kernels_replaced,
      "{}: AFTER lacks {} of BEFORE's kernels and calls; what took their place shows only in the "
      "totals."},
+    {other_machine,
+     "The machine changed: AFTER ran on another GPU or CPU, and the host's time for fixed work "
+     "changes by {}. So "
+     "only large changes can fail; 'suite --driver DIR' tries two drivers on one machine."},
+    {host_speed_changed,
+     "The machine changed: the host's time for fixed work changes by {}, and it kept its speed in "
+     "only {} of "
+     "{:n workload}. In the others only large changes can fail; 'suite --driver DIR' needs no "
+     "steady host."},
+    {setting_unanswered, "Cannot tell what {} does: the workload that shows it, {}, was not run."},
     {of_before, "BEFORE: {}"},
     {of_after, "AFTER: {}"},
     {of_both_sides, "BEFORE and AFTER: {}"},

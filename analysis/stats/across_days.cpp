@@ -15,6 +15,8 @@ namespace {
 
 /// For a whole comparison, however many figures and nodes it has.
 constexpr double false_change_rate = 0.01;
+/// In a trial, what chance would do so rarely is worth more rounds, and is open until it has them.
+constexpr double false_suspicion_rate = 0.2;
 /// Stored figures are rounded, so runs can agree to the last digit.
 constexpr double least_shift_error = 1e-4;
 /// Half of a 50% interval, in standard errors. Scatter alone takes a figure of an unchanged machine
@@ -104,6 +106,21 @@ Shift shift_between(std::span<const std::vector<double>> before, const std::vect
   return shift;
 }
 
+Shift shift_in_rounds(const std::vector<double>& before, const std::vector<double>& after) {
+  Shift shift = shift_between(std::span(&before, 1), after);
+  shift.kinship = Kinship::rounds;
+  if (before.size() == after.size() && shift.runs > 1) {
+    std::vector<double> ratios;
+    std::ranges::transform(after, before, std::back_inserter(ratios), std::divides());
+    const TrimmedMean paired = trimmed_log_mean(ratios);
+    shift.size = paired.mean;
+    shift.error = std::max(std::sqrt(paired.variance), least_shift_error);
+    shift.margin = shift.error * errors_in_a_margin(paired.freedom);
+    shift.pooled_freedom = paired.freedom;
+  }
+  return shift;
+}
+
 NodeSpread::NodeSpread(std::vector<double> harms) : nodes(harms.size()), centre(median(harms)) {
   std::ranges::sort(harms);
   const std::span gains(harms.begin(), std::ranges::lower_bound(harms, 0.0));
@@ -114,14 +131,20 @@ NodeSpread::NodeSpread(std::vector<double> harms) : nodes(harms.size()), centre(
   gain = median_of(gains, [](double harm) { return -harm; });
 }
 
-double built_in_drift(DriftClass drift_class) {
-  return std::array{thresholds.gpu_drift, thresholds.host_drift, thresholds.call_drift,
-                    thresholds.setup_drift}[static_cast<std::size_t>(drift_class)];
+double built_in_drift(DriftClass drift_class, Kinship kinship) {
+  const std::array<std::array<double, 4>, 3> drifts{
+      {{thresholds.gpu_drift, thresholds.host_drift, thresholds.call_drift, thresholds.setup_drift},
+       {thresholds.repeat_gpu_drift, thresholds.repeat_host_drift, thresholds.repeat_call_drift,
+        thresholds.repeat_setup_drift},
+       {}}};
+  return drifts[static_cast<std::size_t>(kinship)][static_cast<std::size_t>(drift_class)];
 }
 
 double built_in_allowance(const Figure& figure) {
-  const double of_host = built_in_drift(traits_of(figure.key.measure).host_part);
-  return std::log1p(std::lerp(thresholds.gpu_drift, of_host, figure.host_share));
+  const Kinship kinship = figure.shift.kinship;
+  return std::log1p(std::lerp(built_in_drift(DriftClass::gpu, kinship),
+                              built_in_drift(traits_of(figure.key.measure).host_part, kinship),
+                              figure.host_share));
 }
 
 double least_allowance(const Figure& figure) {
@@ -145,8 +168,14 @@ void pool_deviations(std::vector<Figure>& figures) {
 
 Allowance allowance_from_visits(const Figure& figure) {
   const Shift& shift = figure.shift;
+  if (shift.kinship == Kinship::rounds) {
+    return {};
+  }
   if (shift.visits == 1) {
-    return {built_in_allowance(figure), Reason::built_in};
+    const double size = built_in_allowance(figure);
+    return shift.kinship == Kinship::host
+               ? Allowance{.size = size, .origin = Reason::from_repeats, .measured = size}
+               : Allowance{size, Reason::built_in};
   }
   const auto visits = static_cast<double>(shift.visits);
   // AFTER drifts by one deviation, and the mean of the visits by a little.
@@ -210,6 +239,12 @@ AcrossDays::AcrossDays(double threshold, const Allowance& allowance, std::size_t
       passing_(std::log1p(threshold) + allowance.measured),
       comparisons_(comparisons) {}
 
+Limits AcrossDays::limits(Kinship kinship) const {
+  // Only a trial can add rounds until it knows better.
+  const double more = kinship == Kinship::rounds ? thresholds.large_effect : thresholds.hidden_slowdown;
+  return {passing_, limit_, limit_ + std::log1p(more)};
+}
+
 Decision AcrossDays::decide(std::span<const Paired> pairs, Quantity /*quantity*/) const {
   const auto side = [pairs](double Paired::*value) {
     std::vector<double> values;
@@ -231,17 +266,20 @@ Decision AcrossDays::decide(const Shift& shift) const {
   const auto lies_beyond = [&](double limit, double allowance) {
     return has_interval && size > limit && size - shift.margin > allowance;
   };
-  const auto is_beyond_chance = [&] {
+  const auto is_beyond_chance = [&](double rate = false_change_rate) {
     return 2 * cdf(complement(boost::math::students_t(shift.pooled_freedom), size / shift.error)) <
-           false_change_rate / static_cast<double>(comparisons_);
+           rate / static_cast<double>(comparisons_);
   };
   const bool stands_out = lies_beyond(limit_, allowance_);
   const bool is_found = stands_out && is_beyond_chance();
   const bool is_clear =
       size - shift.margin > passing_ || (lies_beyond(passing_, measured_) && is_beyond_chance());
   const bool is_doubtful = doubtful_part_ > 0 && size > limit_ - doubtful_part_;
+  // With little or no allowance, some of the many figures always stand out by chance.
   const bool is_suspect =
-      stands_out || is_clear || is_doubtful || size - probable_errors * shift.error > limit_;
+      shift.kinship == Kinship::gpu_model
+          ? stands_out || is_clear || is_doubtful || size - probable_errors * shift.error > limit_
+          : is_doubtful || (stands_out && is_beyond_chance(false_suspicion_rate));
   const auto status_of = [&](double growth) {
     if (growth > 0 && is_suspect) {
       return is_found ? Status::found : Status::inconclusive;

@@ -1,5 +1,5 @@
-// The noise between visits to a machine, whose runs were not interleaved. Sizes are natural
-// logarithms of ratios.
+// The noise between two results: visits to a machine, or the sides of a driver trial, between which
+// nothing drifts. Sizes are natural logarithms of ratios.
 //
 // A change is tested with Yuen's t-test and Bonferroni's correction. Several BEFORE results,
 // control nodes or a fleet measure the drift that these machines showed; the allowance is what it
@@ -15,6 +15,13 @@
 
 namespace cuperturb {
 
+/// What two results have in common, which bounds how far their figures drift apart.
+enum class Kinship {
+  gpu_model,
+  host,    ///< One machine, whose probes show the same speed.
+  rounds,  ///< Their runs alternated.
+};
+
 struct Shift {
   double before = 0;  ///< A geometric mean, without the highest and lowest runs if there are many.
   double size = 0;    ///< AFTER over BEFORE.
@@ -26,11 +33,16 @@ struct Shift {
   std::size_t visits = 1;
   double visit_deviation = 0;  ///< The standard deviation of the BEFORE visits' means.
   double visit_range = 0;
+  Kinship kinship = Kinship::gpu_model;
 };
 
 /// Yuen's test on the logarithms, which one disturbed run does not blunt. `before` holds the
 /// samples of each visit. No list is empty, and every sample is above zero.
 Shift shift_between(std::span<const std::vector<double>> before, const std::vector<double>& after);
+
+/// The same for runs that alternated, by the ratio in each round. If a side lacks a run, it is not
+/// known which, and they are not paired.
+Shift shift_in_rounds(const std::vector<double>& before, const std::vector<double>& after);
 
 /// A series that both sides have.
 struct Figure {
@@ -73,7 +85,8 @@ struct NodeSpread {
   double gain = 0;       ///< The same among the nodes that got better; 0 if none did.
 };
 
-double built_in_drift(DriftClass drift_class);  ///< As a share.
+/// As a share.
+double built_in_drift(DriftClass drift_class, Kinship kinship = Kinship::gpu_model);
 /// The GPU's drift for the GPU's part of the figure, and its class's for the rest.
 double built_in_allowance(const Figure& figure);
 double least_allowance(const Figure& figure);
@@ -91,6 +104,7 @@ Allowance allowance_among_peers(const Figure& figure, const NodeSpread& peers, d
 struct Limits {
   double passing = 0;
   double found = 0;
+  double hidden = 0;  ///< What the noise in a program's time may hide, if it is to pass.
 };
 
 /// A change is found beyond the threshold plus the allowance, if chance would make it in none of
@@ -104,7 +118,7 @@ class AcrossDays final : public NoiseModel {
   [[nodiscard]] Decision decide(std::span<const Paired> pairs, Quantity quantity) const override;
   /// For several BEFORE visits, and for a fleet, which cannot keep its runs.
   [[nodiscard]] Decision decide(const Shift& shift) const;
-  [[nodiscard]] Limits limits() const { return {passing_, limit_}; }
+  [[nodiscard]] Limits limits(Kinship kinship = Kinship::gpu_model) const;
 
  private:
   double allowance_;

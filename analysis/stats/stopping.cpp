@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/model/thresholds.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 
 namespace cuperturb {
@@ -62,6 +63,15 @@ std::vector<int> planned_looks(const Experiment& experiment) {
     return {*parameters.runs};
   }
   std::vector<int> looks;
+  if (experiment.tries_drivers()) {
+    for (int look = 1; look < thresholds.trial_looks; ++look) {
+      if (look * thresholds.trial_rounds < parameters.max_runs) {
+        looks.push_back(look * thresholds.trial_rounds);
+      }
+    }
+    looks.push_back(parameters.max_runs);
+    return looks;
+  }
   const int first = first_look(experiment);
   if (gets_few_rounds(experiment)) {
     looks.resize(first);
@@ -109,6 +119,10 @@ bool is_settled(std::span<const Verdict> verdicts, int round, const Experiment& 
     return round >= (experiment.is_job ? rounds_to_confirm_a_hang : rounds_to_confirm_a_crash);
   }
   const std::vector<int> looks = planned_looks(experiment);
+  // Further rounds of a trial are for the program's own figures.
+  if (experiment.tries_drivers()) {
+    return round >= looks.front();
+  }
   return std::binary_search(looks.begin(), looks.end(), round) &&
          std::ranges::none_of(verdicts, [&](const Verdict& verdict) {
            return gets_few_rounds(experiment) ? is_worth_a_round(verdict, verdicts)

@@ -190,6 +190,9 @@ SmallResult masked(SmallResult result) {
     hide(workload.command);
     std::ranges::for_each(workload.profilers, hide, &ProfilerResult::name);
   }
+  for (SmallResult& candidate : result.candidates) {
+    candidate = masked(std::move(candidate));
+  }
   return result;
 }
 

@@ -61,13 +61,22 @@ bool is_stored_experiment(const fs::path& path) {
   return folder_with(suite_file_name, path) || folder_with(experiment_file_name, path);
 }
 
+fs::path folder_of_result(const fs::path& path) {
+  return fs::is_directory(path) ? path : path.has_parent_path() ? path.parent_path() : ".";
+}
+
 Study study_path(const fs::path& path, const AnalysisOptions& options) {
-  if (const auto folder = folder_with(suite_file_name, path)) {
-    return study_suite(suite_in(*folder), *folder, options);
+  if (is_stored_experiment(path)) {
+    const fs::path folder = folder_of_result(path);
+    const Suite suite = suite_in(folder);
+    const auto candidate = candidate_named(suite.candidates, options.driver);
+    if (folder_with(suite_file_name, path)) {
+      return study_suite(candidate ? suite_under(suite, folder, *candidate) : suite, folder,
+                         options);
+    }
+    return study_folder(candidate ? candidate_folder(folder, *candidate) : folder, options);
   }
-  if (const auto folder = folder_with(experiment_file_name, path)) {
-    return study_folder(*folder, options);
-  }
+  candidate_named({}, options.driver);
   refuse_workload(path, options);
   try {
     return study_trace(path, options);

@@ -44,6 +44,9 @@ Study study_path(const std::filesystem::path& path, const AnalysisOptions& optio
 /// Whether it is the folder, or the plan, of a suite result or an experiment.
 [[nodiscard]] bool is_stored_experiment(const std::filesystem::path& path);
 
+/// The folder of such a path.
+std::filesystem::path folder_of_result(const std::filesystem::path& path);
+
 /// The descriptors' own sentences.
 const KindWording& wording_of(FindingKind kind);
 const CauseWording& wording_of(CauseKind kind);
@@ -55,6 +58,12 @@ Study study_suite(const Suite& suite, const std::filesystem::path& folder,
 Suite suite_of_one(const Experiment& plan);
 /// The plan of a suite result, or of an experiment as a suite of one. Throws InputError.
 Suite suite_in(const std::filesystem::path& folder);
+
+/// The plan of what `suite`, which lies in `folder`, ran under one of the drivers on trial.
+Suite suite_under(Suite suite, const std::filesystem::path& folder, std::size_t candidate);
+/// Absent for the installed driver. Throws InputError if none has that name.
+std::optional<std::size_t> candidate_named(const std::vector<std::string>& candidates,
+                                           const std::optional<std::string>& name);
 
 /// A workload without a result must not pass for a clean one.
 Judgement without_result(const std::string& profiler, const std::string& workload);

@@ -119,6 +119,7 @@ Study study_suite(const Suite& suite, const fs::path& folder, const AnalysisOpti
 
 Suite suite_of_one(const Experiment& plan) {
   Suite suite{transformed(plan.profilers, &Profiler::name), {{".", plan.parts}}, plan.seconds};
+  suite.candidates = transformed(plan.candidates, &Driver::name);
   if (plan.parts.empty()) {
     suite.entries.front().workloads = {base_name(plan.command.front())};
   }
@@ -130,6 +131,34 @@ Suite suite_in(const fs::path& folder) {
   return exists(folder / suite_file_name, error)
              ? masked(with_failures_masked(read_suite(folder), folder))
              : masked(suite_of_one(read_experiment(folder)));
+}
+
+Suite suite_under(Suite suite, const fs::path& folder, std::size_t candidate) {
+  suite.candidates.clear();
+  for (SuiteEntry& entry : suite.entries) {
+    entry.folder = candidate_folder(entry.folder, candidate);
+    try {
+      const Experiment plan = read_experiment(folder / entry.folder);
+      entry.failure = plan.candidate_failure.empty() ? entry.failure : plan.candidate_failure;
+    } catch (const InputError&) {  // It is told when the experiment is studied.
+    }
+  }
+  return suite;
+}
+
+std::optional<std::size_t> candidate_named(const std::vector<std::string>& candidates,
+                                           const std::optional<std::string>& name) {
+  if (!name || *name == installed_driver_name) {
+    return std::nullopt;
+  }
+  const auto found = std::ranges::find(candidates, *name);
+  if (found == candidates.end()) {
+    throw InputError(candidates.empty()
+                         ? "--driver picks from one result of a driver trial, and this is none"
+                         : "no driver '" + *name + "' was tried; there are " +
+                               installed_driver_name + ", " + boost::join(candidates, ", "));
+  }
+  return found - candidates.begin();
 }
 
 Judgement without_result(const std::string& profiler, const std::string& workload) {

@@ -38,9 +38,13 @@ struct AnalysisOptions {
   std::optional<int> rank{};                  ///< The same for an experiment under a launcher.
   ViewDetail views = ViewDetail::none;
   NsysExporter export_nsys{};  ///< Without it, a .nsys-rep file is refused.
+  /// Of a driver trial: report on the profilers under the driver of this name, or "installed".
+  std::optional<std::string> driver{};
+  std::optional<std::filesystem::path> policy{};  ///< For a driver trial, as in CompareOptions.
 };
 
-/// `path` is a suite result, an experiment, a trace, or a folder of traces. Throws InputError.
+/// `path` is a suite result, an experiment, a fleet of driver trials, a trace, or a folder of
+/// traces. Throws InputError.
 Report analyze(const std::filesystem::path& path, const AnalysisOptions& options = {});
 
 }  // namespace cuperturb

@@ -16,13 +16,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace cuperturb::format {
 
 inline constexpr std::array<char, 8> file_magic{'C', 'U', 'P', 'T', 'R', 'A', 'C', 'E'};
 inline constexpr std::uint32_t chunk_magic = 0x4B4E4843;  // "CHNK"
 inline constexpr std::uint16_t major_version = 1;
-inline constexpr std::uint16_t minor_version = 6;
+inline constexpr std::uint16_t minor_version = 7;
 inline constexpr std::size_t word_bytes = 8;
 /// Chunks start on multiples of this, so a reader can find the next one after a damaged one.
 inline constexpr std::size_t chunk_alignment = 4096;
@@ -153,7 +154,17 @@ enum class NoticeCode : std::uint32_t {
   driver_loaded = 5,
   cupti_loaded = 6,  ///< The text is the number from cuptiGetVersion.
   preloaded = 7,     ///< The text is the file name of another library in LD_PRELOAD.
+  driver_path = 8,   ///< The text is checksum_of() its resolved path, in decimal.
 };
+
+/// Tells things apart without naming them: a path can name a user. It is 64-bit FNV-1a.
+constexpr std::uint64_t checksum_of(std::string_view text) {
+  std::uint64_t checksum = 0xcbf29ce484222325;
+  for (const char byte : text) {
+    checksum = (checksum ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  }
+  return checksum;
+}
 
 /// Tail: the text.
 struct NoticeRecord {

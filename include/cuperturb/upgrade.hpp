@@ -1,4 +1,4 @@
-// What changed between results that were taken at different times, as across a driver upgrade.
+// What changed across a driver upgrade, or between the drivers of a trial.
 #pragma once
 
 #include <optional>
@@ -47,6 +47,7 @@ struct Change {
   bool is_harmless = false;  ///< It costs the program nothing, so it trips no gate.
   /// The kinds of finding that would name it if a profiler did it. A gate knows it by those too.
   std::vector<std::string> like{};
+  std::string driver{};  ///< In a trial: the name of the one that brings it.
 
   /// Whether it is found, and for the worse. A policy may still accept it.
   [[nodiscard]] bool is_harmful() const {
@@ -67,6 +68,7 @@ struct Curve {
   std::string workload;
   std::string name;  ///< Such as "threads" or "double".
   std::vector<Point> points{};
+  std::string driver{};  ///< As in a Change.
 };
 
 struct SettingDifference {
@@ -94,6 +96,12 @@ struct FleetSummary {
   std::string controls;
 };
 
+struct TriedDriver {
+  std::string name;
+  std::string library;  ///< The file name of the libcuda that its runs loaded.
+  std::string cuda;     ///< The newest version of CUDA that it supports.
+};
+
 struct UpgradeSummary {
   std::vector<std::string> before;
   std::string after;
@@ -106,6 +114,10 @@ struct UpgradeSummary {
   std::string verdict{};  ///< The answer in a sentence or two.
   std::vector<Curve> curves{};
   std::string headline{};  ///< The sentence that `verdict` begins with, if it has a title.
+  std::vector<TriedDriver> drivers{};  ///< Of a trial, with the installed one first; else empty.
+
+  [[nodiscard]] bool is_trial() const { return !drivers.empty(); }
+  [[nodiscard]] bool tries_several() const { return drivers.size() > 2; }
 };
 
 }  // namespace cuperturb

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdlib>
+#include <limits>
 #include <utility>
 
 #include "injection/common/trace_writer.hpp"
@@ -37,8 +39,11 @@ bool is_preloaded(const Module& library) {
 /// A container's compatibility library can stand in for the one of the machine's driver.
 void note_driver(const char* path) {
   char* const resolved = realpath(path, nullptr);
-  injection::append_notice(format::NoticeCode::driver_loaded,
-                           file_name_of(resolved != nullptr ? resolved : path));
+  const char* const file = resolved != nullptr ? resolved : path;
+  injection::append_notice(format::NoticeCode::driver_loaded, file_name_of(file));
+  std::array<char, std::numeric_limits<std::uint64_t>::digits10 + 1> digits{};
+  char* const end = std::to_chars(digits.begin(), digits.end(), format::checksum_of(file)).ptr;
+  injection::append_notice(format::NoticeCode::driver_path, {digits.begin(), end});
   std::free(resolved);
 }
 

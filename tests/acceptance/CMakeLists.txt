@@ -27,4 +27,15 @@ endif()
 if(CUPERTURB_HAS_CUDA_HEADERS)
   add_library(slowed_call SHARED slowed_call.cpp)
   target_link_libraries(slowed_call PRIVATE cuperturb_settings cuperturb_cuda_headers)
+
+  # Linking needs only its name. Whoever plants a fault puts a link to a driver in its place.
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(real_driver SHARED "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+  add_library(planted_driver SHARED planted_driver.cpp)
+  target_link_libraries(planted_driver
+    PRIVATE cuperturb_settings cuperturb_cuda_headers real_driver ${CMAKE_DL_LIBS})
+  target_link_options(planted_driver PRIVATE LINKER:-Bsymbolic LINKER:--no-as-needed)
+  set_target_properties(planted_driver PROPERTIES
+    OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/planted"
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
 endif()

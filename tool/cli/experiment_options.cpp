@@ -6,6 +6,8 @@
 #include <limits>
 #include <random>
 
+#include "analysis/model/thresholds.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/profilers/registry.hpp"
 
@@ -17,6 +19,32 @@ Option seed_option() {
 
 Option timeout_option() {
   return {"timeout", "S", "for one run (20 s plus 20 times the first run's time)"};
+}
+
+Option driver_option() {
+  return {"driver", "DIR",
+          "compare the user-mode driver in DIR with the installed one, in alternating runs; may be "
+          "repeated",
+          true};
+}
+
+void plan_for_a_trial(const CommandLine& line, Parameters& parameters) {
+  if (!line.has("driver")) {
+    if (line.has("policy")) {
+      throw InputError("--policy applies only with --driver");
+    }
+    return;
+  }
+  if (const auto policy = line.text("policy")) {
+    // A mistake in it must not show only after the runs.
+    read_policy_file(*policy);
+  }
+  if (!line.has("max-runs")) {
+    parameters.max_runs = thresholds.trial_looks * thresholds.trial_rounds;
+  }
+  // A driver's first run fills its cache of compiled code.
+  parameters.slow_warmup_counts = false;
+  parameters.until_sure = true;
 }
 
 Parameters requested_parameters(const CommandLine& line, std::optional<int> default_runs) {

@@ -11,6 +11,10 @@ namespace cuperturb {
 
 Option seed_option();
 Option timeout_option();
+Option driver_option();
+
+/// Changes nothing without --driver. Throws InputError.
+void plan_for_a_trial(const CommandLine& line, Parameters& parameters);
 
 /// These throw InputError. `default_runs` holds unless --runs or --max-runs is given.
 Parameters requested_parameters(const CommandLine& line, std::optional<int> default_runs);

@@ -49,6 +49,10 @@ Option threshold_option() {
   return {"threshold", "PCT", "the smallest change that matters, in percent (5)"};
 }
 
+Option policy_option() {
+  return {"policy", "FILE", "thresholds and accepted changes, for a comparison of drivers"};
+}
+
 Option metric_option() {
   return {"metric", "NAME=REGEX",
           "also compare a figure that the program prints, the first group of REGEX; write "
@@ -95,6 +99,13 @@ AnalysisOptions requested_analysis(const CommandLine& line) {
     options.metrics.push_back(parse_metric(text));
   }
   return options;
+}
+
+AnalysisOptions analysis_after_runs(const CommandLine& line) {
+  return {
+      .threshold_percent = line.has("policy") ? line.positive_number("threshold") : std::nullopt,
+      .views = views_for(requested_format(line)),
+      .policy = line.text("policy")};
 }
 
 Gate requested_gate(const CommandLine& line) {

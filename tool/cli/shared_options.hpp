@@ -16,6 +16,7 @@ Option format_option();
 Option listing_format_option();
 Option details_option();
 Option threshold_option();
+Option policy_option();
 Option metric_option();
 Option fail_on_option(bool with_upgrade_kinds = false);
 
@@ -26,6 +27,8 @@ Format requested_format(const CommandLine& line);
 Format requested_listing_format(const CommandLine& line, const std::string& asker);
 /// With the views that the format needs.
 AnalysisOptions requested_analysis(const CommandLine& line);
+/// The rest of the options is stored with the result.
+AnalysisOptions analysis_after_runs(const CommandLine& line);
 Gate requested_gate(const CommandLine& line);
 
 }  // namespace cuperturb

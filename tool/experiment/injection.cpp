@@ -120,6 +120,10 @@ Launch Injector::launch_for(const Experiment& experiment, const Arm& arm,
   if (arm.profiler) {
     add_profiler(launch, experiment.profilers.at(*arm.profiler), experiment.launches);
   }
+  if (experiment.candidate) {
+    std::string& path = launch.environment["LD_LIBRARY_PATH"];
+    path = experiment.candidate->folder + (path.empty() ? "" : ":" + path);
+  }
   if (arm.role != Role::bare && experiment.witnessed) {
     add_witness(launch);
   }

@@ -260,6 +260,11 @@ void RunLog::finish(StopReason reason) {
   save();
 }
 
+void RunLog::drop_out(std::string failure) {
+  experiment_.candidate_failure = std::move(failure);
+  finish(StopReason::program_failed);
+}
+
 std::filesystem::path RunLog::last_run_folder() const {
   return run_folder(folder_, experiment_.runs.back());
 }
@@ -268,13 +273,17 @@ Nanoseconds RunLog::elapsed() const {
   return clock_now() - began_;
 }
 
+std::optional<double> RunLog::first_time() const {
+  const auto first = std::ranges::find_if(samples_, &Sample::succeeded);
+  return first == samples_.end() ? borrowed_time_ : first->process_ns;
+}
+
 std::optional<Nanoseconds> RunLog::timeout(const Arm& arm) const {
   if (const auto seconds = experiment_.parameters.timeout_seconds) {
     return static_cast<Nanoseconds>(*seconds * second);
   }
-  const auto first = std::find_if(samples_.begin(), samples_.end(),
-                                  [](const Sample& run) { return run.succeeded(); });
-  if (first == samples_.end()) {
+  const std::optional<double> usual = first_time();
+  if (!usual) {
     return std::nullopt;
   }
   // A stopped program may need all three signals.
@@ -285,7 +294,7 @@ std::optional<Nanoseconds> RunLog::timeout(const Arm& arm) const {
                                                  experiment_.launches)
                        : 0) +
          static_cast<Nanoseconds>(is_stopped ? 2 * hooks.grace_seconds * second : 0) +
-         static_cast<Nanoseconds>(timeout_factor * first->process_ns);
+         static_cast<Nanoseconds>(timeout_factor * *usual);
 }
 
 void RunLog::start_watching_gpus() {
@@ -294,6 +303,12 @@ void RunLog::start_watching_gpus() {
   experiment_.gpu = probe.gpus.empty() ? "" : probe.gpus.front().name;
   experiment_.driver = monitor_->driver_version();
   experiment_.setting.merge(gpu_setting(probe, *monitor_));
+  if (const auto& driver = experiment_.candidate) {
+    experiment_.driver =
+        driver->name +
+        (experiment_.driver.empty() ? "" : " on the kernel module of " + experiment_.driver);
+    experiment_.setting["driver.cuda"] = driver->cuda_version;
+  }
 }
 
 Setting RunLog::present_setting() {

@@ -36,6 +36,10 @@ class RunLog {
   /// Leaves out the runs since the last finished round. No more may follow.
   void discard_round();
   void finish(StopReason reason);
+  /// Of a driver on trial, under which the program fails.
+  void drop_out(std::string failure);
+  /// Until it has a run of its own, the timeout comes from those of `other`.
+  void borrow_timeout(const RunLog& other) { borrowed_time_ = other.first_time(); }
 
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
   [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
@@ -45,6 +49,8 @@ class RunLog {
   [[nodiscard]] Nanoseconds preparation_time() const { return preparation_time_; }
 
  private:
+  /// Of the first run that succeeded.
+  [[nodiscard]] std::optional<double> first_time() const;
   [[nodiscard]] std::optional<Nanoseconds> timeout(const Arm& arm) const;
   [[nodiscard]] RunEntry next_entry(const Arm& arm, int round) const;
   Supervision carry_out(const RunEntry& entry, const std::function<void()>& on_sample);
@@ -66,6 +72,7 @@ class RunLog {
   Injector injector_;
   Nanoseconds began_;
   Nanoseconds preparation_time_ = 0;
+  std::optional<double> borrowed_time_;
   std::vector<Sample> samples_;
   std::optional<GpuMonitor> monitor_;
 };

@@ -6,6 +6,7 @@
 
 #include "analysis/model/names.hpp"
 #include "analysis/study/secrets.hpp"
+#include "tool/machine/installation.hpp"
 
 namespace cuperturb {
 namespace {
@@ -23,8 +24,16 @@ std::vector<Arm> timed_arms(const Experiment& experiment, const std::vector<std:
     arms.push_back({Role::profiled, profiler});
   }
   if (round <= rounds_with_a_bare_run && parameters.runs != 1 && !experiment.is_job &&
-      can_run_bare(experiment)) {
+      !experiment.tries_drivers() && can_run_bare(experiment)) {
     arms.push_back({Role::bare});
+  }
+  // Kernels are compared between drivers, so each round must time them.
+  if (experiment.tries_drivers() && !experiment.is_job &&
+      std::filesystem::exists(installation::recorder()) &&
+      std::ranges::none_of(profilers, [&experiment](std::size_t profiler) {
+        return experiment.profilers[profiler].is_like_a_reference();
+      })) {
+    arms.push_back({Role::reference});
   }
   std::seed_seq seed{parameters.seed, parameters.seed >> 32U, static_cast<std::uint64_t>(round)};
   // The very first run is always unprofiled: it shows that the program works, and how long it

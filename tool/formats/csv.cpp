@@ -29,12 +29,13 @@ struct Record {
   std::optional<bool> accepted{};
   std::string summary{};
   std::string advice{};
+  std::string driver{};
 };
 
 constexpr std::string_view header =
     "record,node,workload,profiler,rank,kind,subject,status,direction,metric,unit,baseline,"
     "profiled,ratio,low,high,rounds,source,baseline_text,profiled_text,allowance,accepted,summary,"
-    "advice\r\n";
+    "advice,driver\r\n";
 
 std::string text_field(std::string_view text) {
   std::string field = printable(text);
@@ -53,7 +54,7 @@ std::string number_field(std::optional<double> number) {
 }
 
 std::string row_of(const Record& record, const Evidence& evidence = {}) {
-  const std::array<std::string, 24> fields{
+  const std::array<std::string, 25> fields{
       text_field(record.type),
       text_field(record.node),
       text_field(record.workload),
@@ -77,7 +78,8 @@ std::string row_of(const Record& record, const Evidence& evidence = {}) {
       number_field(record.allowance),
       record.accepted ? fmt::format("{}", *record.accepted) : "",
       text_field(record.summary),
-      text_field(record.advice)};
+      text_field(record.advice),
+      text_field(record.driver)};
   return fmt::format("{}\r\n", fmt::join(fields, ","));
 }
 
@@ -212,7 +214,8 @@ std::string upgrade_rows(const UpgradeSummary& upgrade) {
                     .allowance = change.allowance,
                     .accepted = change.accepted.has_value(),
                     .summary = change.summary,
-                    .advice = change.advice},
+                    .advice = change.advice,
+                    .driver = change.driver},
                    change.evidence.value_or(Evidence{}));
   }
   for (const SettingDifference& difference : upgrade.setting_differences) {
@@ -228,7 +231,8 @@ std::string upgrade_rows(const UpgradeSummary& upgrade) {
                       .workload = curve.workload,
                       .kind = curve.name,
                       .subject = std::to_string(point.parameter),
-                      .direction = name_of(point.direction)},
+                      .direction = name_of(point.direction),
+                      .driver = curve.driver},
                      {"time", "ns", point.before_ns, point.after_ns});
     }
   }

@@ -29,6 +29,7 @@ Value value_of(const Curve& curve);
 Value value_of(const SettingDifference& difference);
 Value value_of(const GpuModelSummary& model);
 Value value_of(const FleetSummary& fleet);
+Value value_of(const TriedDriver& driver);
 Value value_of(const UpgradeSummary& upgrade);
 
 template <typename Item>
@@ -280,6 +281,7 @@ Value value_of(const Change& change) {
           {"workload", or_null(change.workload)},
           {"profiler", or_null(change.profiler)},
           {"node", or_null(change.node)},
+          {"driver", or_null(change.driver)},
           {"summary", change.summary},
           {"evidence", value_of(change.evidence)},
           {"allowance", or_null(change.allowance)},
@@ -302,7 +304,10 @@ Value value_of(const Curve& curve) {
                       {"after_ns", point.after_ns},
                       {"direction", name_of(point.direction)}});
   }
-  return {{"workload", curve.workload}, {"name", curve.name}, {"points", points}};
+  return {{"workload", curve.workload},
+          {"name", curve.name},
+          {"driver", or_null(curve.driver)},
+          {"points", points}};
 }
 
 Value value_of(const SettingDifference& difference) {
@@ -328,6 +333,11 @@ Value value_of(const FleetSummary& fleet) {
           {"controls", or_null(fleet.controls)}};
 }
 
+Value value_of(const TriedDriver& driver) {
+  return {
+      {"name", driver.name}, {"library", or_null(driver.library)}, {"cuda", or_null(driver.cuda)}};
+}
+
 Value value_of(const UpgradeSummary& upgrade) {
   return {{"verdict", upgrade.verdict},
           {"before", upgrade.before},
@@ -336,6 +346,7 @@ Value value_of(const UpgradeSummary& upgrade) {
           {"before_setting", upgrade.before_setting},
           {"after_setting", upgrade.after_setting},
           {"setting_differences", value_of(upgrade.setting_differences)},
+          {"drivers", value_of(upgrade.drivers)},
           {"curves", value_of(upgrade.curves)},
           {"fleet", value_of(upgrade.fleet)}};
 }

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <span>
 #include <system_error>
 
@@ -33,6 +34,8 @@ struct DriverAnswer {
   int version;
   int count;
   std::array<Gpu, 64> gpus;
+  std::array<char, PATH_MAX> library;
+  std::array<char, PATH_MAX> complaint;
 };
 
 // CUdevice_attribute, from cuda.h.
@@ -41,9 +44,14 @@ constexpr int concurrent_kernels = 31;
 constexpr int async_engine_count = 40;
 constexpr int mps_enabled = 133;
 
-void ask_driver(DriverAnswer& answer) {
-  const SharedLibrary driver("libcuda.so.1");
+void ask_driver(const std::string& library, DriverAnswer& answer) {
+  const SharedLibrary driver(library.c_str());
   answer.loaded = driver.loaded();
+  if (answer.loaded) {
+    driver.file().native().copy(answer.library.data(), answer.library.size() - 1);
+  } else {
+    std::string_view(dlerror()).copy(answer.complaint.data(), answer.complaint.size() - 1);
+  }
   driver.call("cuDriverGetVersion", &answer.version);
   answer.init_status = driver.call("cuInit", 0U);
   driver.call("cuDeviceGetCount", &answer.count);
@@ -70,10 +78,12 @@ std::string uuid_text(std::span<const unsigned char> bytes) {
                      part(10, 6));
 }
 
-std::string problem_in(const DriverAnswer& answer) {
+std::string problem_in(const DriverAnswer& answer, const std::string& library) {
   constexpr int no_device = 100;  // CUDA_ERROR_NO_DEVICE
   if (!answer.loaded) {
-    return "no NVIDIA driver (libcuda.so.1) is installed";
+    return library == driver_library_name
+               ? "no NVIDIA driver (libcuda.so.1) is installed"
+               : fmt::format("it does not load: {}", answer.complaint.data());
   }
   if (!answer.answered) {
     return "the NVIDIA driver crashed or did not answer";
@@ -86,7 +96,7 @@ std::string problem_in(const DriverAnswer& answer) {
 
 }  // namespace
 
-DriverProbe probe_driver() {
+DriverProbe probe_driver(const std::string& library) {
   constexpr unsigned patience_s = 60;
   void* const shared = mmap(nullptr, sizeof(DriverAnswer), PROT_READ | PROT_WRITE,
                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -97,14 +107,16 @@ DriverProbe probe_driver() {
   DriverAnswer& answer = *static_cast<DriverAnswer*>(shared);
   if (child == 0) {
     alarm(patience_s);
-    ask_driver(answer);
+    ask_driver(library, answer);
     _exit(0);
   }
   waitpid(child, nullptr, 0);
 
-  DriverProbe probe{problem_in(answer),
+  DriverProbe probe{problem_in(answer, library),
                     fmt::format("{}.{}", answer.version / 1000, answer.version % 1000 / 10),
-                    {}};
+                    {},
+                    answer.init_status,
+                    answer.library.data()};
   for (int ordinal = 0; probe.problem.empty() && ordinal < answer.count; ++ordinal) {
     const DriverAnswer::Gpu& gpu = answer.gpus[ordinal];
     probe.gpus.push_back({gpu.name.data(), uuid_text(gpu.uuid), gpu.multiprocessors,

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "analysis/model/steering_variables.hpp"
+#include "cuperturb/trace_format.hpp"
 #include "tool/supervise/cpu_quota.hpp"
 #include "tool/supervise/proc_files.hpp"
 
@@ -92,6 +93,8 @@ Setting gpu_setting(const DriverProbe& probe, const GpuMonitor& monitor) {
     const VisibleGpu& gpu = probe.gpus.front();
     setting["driver.cuda"] = probe.cuda_version;
     setting["gpu"] = gpu.name;
+    // It tells machines apart without naming one.
+    setting["gpu.id"] = fmt::format("{:08x}", format::checksum_of(gpu.uuid) >> 32U);
     setting["gpu.count"] = std::to_string(probe.gpus.size());
     setting["gpu.multiprocessors"] = std::to_string(gpu.multiprocessors);
     if (gpu.shared_by_mps) {

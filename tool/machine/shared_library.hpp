@@ -1,6 +1,9 @@
 #pragma once
 
 #include <dlfcn.h>
+#include <link.h>
+
+#include <filesystem>
 
 namespace cuperturb {
 
@@ -10,6 +13,13 @@ class SharedLibrary {
   explicit SharedLibrary(const char* name) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
 
   [[nodiscard]] bool loaded() const { return handle_ != nullptr; }
+
+  /// Of one that is loaded, with links resolved.
+  [[nodiscard]] std::filesystem::path file() const {
+    const link_map* map = nullptr;
+    dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map));
+    return std::filesystem::weakly_canonical(map->l_name);
+  }
 
   /// Calls a function that returns a status code, zero for success; -1 if there is no such
   /// function. The arguments must have exactly the types that it declares.

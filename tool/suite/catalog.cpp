@@ -58,6 +58,10 @@ std::vector<std::string> quick_workloads() {
   return {"concurrent-kernels", "copy-overlap", "graph-replay", "dependent-launch", "host-threads"};
 }
 
+std::vector<std::string> workloads_for_drivers() {
+  return {"api-latency", "launch-storm", "warp-read", "queue-limit"};
+}
+
 void check_workload_options(const std::string& workload) {
   // The options before --help are read first, and nothing runs.
   ask_workloads(workload + " --help");

@@ -6,7 +6,9 @@
 #include <regex>
 #include <set>
 
+#include "analysis/model/lists.hpp"
 #include "analysis/model/symbols.hpp"
+#include "tool/machine/drivers.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/suite/catalog.hpp"
@@ -111,6 +113,14 @@ SuitePlan plan_suite(const Words& workloads, const Words& commands, const Experi
     planner.add_command(command);
   }
   return std::move(planner).finish();
+}
+
+void add_drivers(SuitePlan& plan) {
+  const std::vector<Driver> drivers = examine_drivers(plan.driver_folders);
+  plan.suite.candidates = transformed(drivers, &Driver::name);
+  for (Experiment& experiment : plan.experiments) {
+    experiment.candidates = drivers;
+  }
 }
 
 }  // namespace cuperturb

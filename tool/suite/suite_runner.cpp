@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "tool/experiment/driver_proof.hpp"
 #include "tool/experiment/output_folder.hpp"
 #include "tool/experiment/runner.hpp"
 #include "tool/supervise/proc_files.hpp"
@@ -15,6 +16,8 @@ SuiteOutcome run_suite_entry(const SuitePlan& plan, std::size_t index,
         run_experiment(plan.experiments[index], suite_folder / plan.suite.entries[index].folder,
                        fmt::format("experiment {} of {}, ", index + 1, plan.experiments.size()));
     return reason == StopReason::interrupted ? SuiteOutcome::interrupted : SuiteOutcome::finished;
+  } catch (const WrongDriver&) {
+    throw;
   } catch (const InputError& problem) {
     failure = problem.what();
     return SuiteOutcome::some_failed;

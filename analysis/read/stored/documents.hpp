@@ -10,6 +10,7 @@
 //     parts, window     when each workload ran, and when torch.profiler opened and closed
 //     prepare/, load/   stdout and stderr of the --prepare and --load commands
 //     rank-N/           under a launcher: what a run holds otherwise, for each rank
+//   drivers/N/      in a driver trial: an experiment for each driver, counted from 1
 //
 // A suite result is suite.json and folders NN-NAME/, each an experiment for one workload or for
 // several that share a process.
@@ -58,11 +59,17 @@ struct Suite {
   std::vector<std::string> profilers;
   std::vector<SuiteEntry> entries;  ///< All that were planned.
   double seconds = 0;
+  std::vector<std::string> candidates{};  ///< The names of the drivers on trial.
 };
 
 inline std::filesystem::path run_folder(const std::filesystem::path& experiment_folder,
                                         const RunEntry& entry) {
   return experiment_folder / "runs" / entry.folder;
+}
+
+inline std::filesystem::path candidate_folder(const std::filesystem::path& experiment_folder,
+                                              std::size_t index) {
+  return experiment_folder / "drivers" / std::to_string(index + 1);
 }
 
 inline std::string rank_folder_name(int rank) {

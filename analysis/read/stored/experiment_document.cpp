@@ -87,6 +87,13 @@ static void describe(Document& document, RunEntry& entry) {
   document.folder_field("folder", entry.folder);
 }
 
+static void describe(Document& document, Driver& driver) {
+  document.field("name", driver.name);
+  document.field("folder", driver.folder);
+  document.field("library", driver.library);
+  document.field("cuda_version", driver.cuda_version);
+}
+
 static void describe(Document& document, Experiment& experiment) {
   document.format_version("experiment", experiment_format_version);
   document.field("command", experiment.command);
@@ -111,6 +118,9 @@ static void describe(Document& document, Experiment& experiment) {
   document.later_field("checksums", experiment.checksums);
   document.later_field("job", experiment.is_job);
   document.later_field("probes_in_passing", experiment.probes_in_passing);
+  document.later_field("candidates", experiment.candidates);
+  document.later_field("candidate", experiment.candidate);
+  document.later_field("candidate_failure", experiment.candidate_failure);
 
   document.require(!experiment.command.empty() && !experiment.profilers.empty(),
                    "it names no command or no profiler");
@@ -134,6 +144,7 @@ static void describe(Document& document, Suite& suite) {
   document.field("profilers", suite.profilers);
   document.field("experiments", suite.entries);
   document.field("seconds", suite.seconds);
+  document.later_field("candidates", suite.candidates);
 }
 
 static void describe(Document& document, Explanation::Cost& cost) {

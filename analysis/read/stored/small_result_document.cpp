@@ -139,6 +139,12 @@ static void describe(Document& document, WorkloadResult& workload) {
   document.field("causes", workload.causes);
   document.field("stop_reason", workload.stop_reason);
   document.field("command", workload.command);
+  if (document.is_read() || !workload.host_probes.empty()) {
+    auto probes = in_five_digits(workload.host_probes);
+    document.later_field("host_probes", probes);
+  }
+  document.require(std::ranges::all_of(workload.host_probes, [](double each) { return each > 0; }),
+                   "a host probe must be above zero");
 }
 
 /// Every profiler has a verdict of each, in this order.
@@ -168,9 +174,14 @@ static void describe(Document& document, SmallResult& result) {
   document.field("workloads", result.workloads);
   document.field("warnings", result.warnings);
   document.field("failure", result.failure);
+  document.later_field("driver", result.driver);
+  document.later_field("with_drivers", result.candidates);
   if (!document.is_read()) {
     return;
   }
+  document.require(
+      std::ranges::none_of(result.candidates, &std::string::empty, &SmallResult::driver),
+      "a driver on trial has no name");
   result.is_suite = origin == "suite";
   for (WorkloadResult& workload : result.workloads) {
     for (ProfilerResult& profiler : workload.profilers) {

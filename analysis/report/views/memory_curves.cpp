@@ -60,7 +60,7 @@ void add_curves(std::vector<MemoryCurve>& curves, const std::string& arm,
 MemoryCurve curve_across(const Curve& compared) {
   const auto* const known = std::ranges::find(known_curves, compared.name, &KnownCurve::name);
   MemoryCurve curve = known != known_curves.end() ? known->frame() : MemoryCurve{compared.name, ""};
-  curve.series = {{"before"}, {"after"}};
+  curve.series = {{"before"}, {compared.driver.empty() ? "after" : compared.driver}};
   for (const Curve::Point& point : compared.points) {
     if (point.parameter > 0 && point.before_ns > 0 && point.after_ns > 0) {
       curve.series.front().points.push_back({point.parameter, point.before_ns});

@@ -5,6 +5,8 @@
 namespace cuperturb {
 namespace {
 
+constexpr const char* before_name = "before";
+
 WorkloadViews& views_named(Views& views, const std::string& workload) {
   const auto known = std::ranges::find(views.workloads, workload, &WorkloadViews::workload);
   return known != views.workloads.end() ? *known
@@ -37,8 +39,9 @@ WorkloadViews without_rebuilt(WorkloadViews views) {
   return views;
 }
 
-void add_side(WorkloadViews& both, const WorkloadViews& side, bool is_after) {
-  const std::string prefix = is_after ? "after: " : "before: ";
+void add_side(WorkloadViews& both, const WorkloadViews& side, const std::string& name) {
+  const bool is_after = name != before_name;
+  const std::string prefix = name + ": ";
   add_moments(both, side);
   for (const TimelineView& timeline : side.timelines) {
     TimelineView& added = both.timelines.emplace_back(timeline);
@@ -64,14 +67,16 @@ std::string start_of(const Report& report) {
   return report.experiment ? report.experiment->started : "";
 }
 
-void add_side(Views& views, const std::filesystem::path& result, const AnalysisOptions& options,
-              bool is_after) {
+void add_side(Views& views, const std::filesystem::path& result, AnalysisOptions options,
+              const std::string& name, const std::string& driver = installed_driver_name) {
+  options.driver = driver;
+  options.policy.reset();
   try {
     const Report side = analyze(result, options);
-    (is_after ? views.after_started : views.before_started) = start_of(side);
+    (name == before_name ? views.before_started : views.after_started) = start_of(side);
     if (side.views) {
       for (const WorkloadViews& workload : side.views->workloads) {
-        add_side(views_named(views, workload.workload), without_rebuilt(workload), is_after);
+        add_side(views_named(views, workload.workload), without_rebuilt(workload), name);
       }
     }
   } catch (const InputError&) {
@@ -80,16 +85,19 @@ void add_side(Views& views, const std::filesystem::path& result, const AnalysisO
 }
 
 void add_change(WorkloadViews& views, const Change& change) {
+  const std::string after_name = change.driver.empty() ? "after" : change.driver;
   const bool is_programs = change.question == Question::program;
   if (change.evidence && !change.before_samples.empty() && !change.after_samples.empty() &&
       (change.status == Status::found || (is_programs && change.subject == program_time_metric))) {
     const std::string arm = change.profiler.empty() ? "" : ": " + change.profiler;
-    views.samples.push_back({"before" + arm, "after" + arm, *change.evidence, change.before_samples,
-                             change.after_samples, false});
+    views.samples.push_back({before_name + arm, after_name + arm, *change.evidence,
+                             change.before_samples, change.after_samples, false});
     views.samples.back().evidence.metric = change.subject;
   }
   // The first timeline of AFTER is of a run without a profiler.
-  const auto after = std::ranges::find(views.timelines, true, &TimelineView::is_judged);
+  const auto after = std::ranges::find_if(views.timelines, [&](const TimelineView& timeline) {
+    return timeline.title.starts_with(after_name + ": ");
+  });
   if (is_programs && change.is_harmful() && after != views.timelines.end()) {
     if (!after->marks.empty() && !after->marks.back().is_cause &&
         after->marks.back().kind == change.kind) {
@@ -109,8 +117,14 @@ std::shared_ptr<const Views> views_across(const std::filesystem::path& before,
     return nullptr;
   }
   const auto views = std::make_shared<Views>(Views{{}, report.upgrade->threshold_percent});
-  add_side(*views, before, options, false);
-  add_side(*views, after, options, true);
+  add_side(*views, before, options, before_name);
+  const std::vector<TriedDriver>& drivers = report.upgrade->drivers;
+  for (std::size_t index = 1; index < drivers.size(); ++index) {
+    add_side(*views, after, options, drivers[index].name, drivers[index].name);
+  }
+  if (drivers.empty()) {
+    add_side(*views, after, options, "after");
+  }
   for (const Change& change : report.upgrade->changes) {
     add_change(views_named(*views, change.workload), change);
   }

@@ -12,17 +12,19 @@
 namespace cuperturb {
 namespace {
 
-/// A call that is slower in many workloads is told once, where it shows most clearly.
+/// A call that is slower, or faster, in many workloads is told once, where it shows most clearly.
 void fold_repeated_calls(std::vector<JudgedChange>& changes) {
-  std::map<std::string, std::vector<JudgedChange*>> by_call;
+  std::map<std::tuple<std::string, std::string, Gravity>, std::vector<JudgedChange*>> by_call;
   for (JudgedChange& change : changes) {
-    if (change.is_call() && change.gravity() == Gravity::failing && !change.root) {
-      by_call[change.subject].push_back(&change);
+    const Gravity gravity = change.gravity();
+    if ((change.is_call() || change.measures(Measure::launch_cost)) && !change.root &&
+        (gravity == Gravity::failing || gravity == Gravity::improved)) {
+      by_call[{change.driver, change.subject, gravity}].push_back(&change);
     }
   }
   for (const auto& [call, showings] : by_call) {
     const JudgedChange* clearest = std::ranges::max(showings, {}, [](const JudgedChange* each) {
-      return std::pair(each->nodes.size(), each->excess);
+      return std::pair(each->nodes.size(), each->is_harmful() ? each->excess : -each->harm);
     });
     for (JudgedChange* each : showings) {
       each->is_repeat = each != clearest && std::ranges::includes(clearest->nodes, each->nodes);
@@ -85,10 +87,14 @@ void withdraw_false_improvements(std::vector<JudgedChange>& changes) {
 
 JudgedChange ChangeJudge::judge(const Figure& figure, const std::string& subject) const {
   Allowance allowance = allowance_for(figure);
-  const AcrossDays noise(policy.threshold_for(figure.key, subject, node), allowance, comparisons);
-  JudgedChange change = judge_regression(figure.key, noise.decide(figure.shift), noise.limits());
-  change.allowance = std::expm1(allowance.size);
-  change.allowance_origin = std::move(allowance.origin);
+  const bool is_trial = figure.shift.kinship == Kinship::rounds;
+  const AcrossDays noise(policy.threshold_for(figure.key, subject, node), allowance,
+                         comparisons * (is_trial ? thresholds.trial_looks : 1));
+  JudgedChange change = judge_regression(figure.key, noise.decide(figure.shift), noise.limits(figure.shift.kinship));
+  if (!is_trial) {
+    change.allowance = std::expm1(allowance.size);
+    change.allowance_origin = std::move(allowance.origin);
+  }
   change.before_samples = figure.before_samples;
   change.after_samples = figure.after_samples;
   return change;

@@ -102,7 +102,8 @@ bool has_controls(const FleetFigure& figure) {
 Hosts judge_members(const std::vector<const SurveyedMember*>& members, const FleetFigures& figures,
                     Survey& survey, FleetTotals& totals) {
   // Beyond this many nodes their spread, which holds the noise of runs too, guards against chance.
-  const std::size_t peers = std::max(members.size(), thresholds.fewest_peers);
+  // A trial makes no allowance for it.
+  const std::size_t peers = std::max(survey.is_trial ? 0 : members.size(), thresholds.fewest_peers);
   ChangeJudge judge{survey.study.policy,
                     std::max<std::size_t>(1, survey.comparisons * thresholds.fewest_peers / peers)};
   judge.allowance_for = [&figures, &survey](const Figure& figure) {

@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 struct MemberFolders {
   std::vector<std::filesystem::path> before;
   std::optional<std::filesystem::path> after;
+  std::optional<std::size_t> candidate{};  ///< Of a trial, whose result holds both sides.
 };
 
 std::string name_of_folder(const fs::path& folder) {
@@ -103,6 +104,13 @@ LoadedMember load_member(const Member& member, const MemberFolders& folders,
     SmallResult after = load_result(*folders.after, metrics, make);
     if (loaded.model.empty() || after.failure.empty()) {
       loaded.model = gpu_model_of(after.setting);
+    }
+    if (folders.candidate && after.failure.empty()) {
+      if (*folders.candidate >= after.candidates.size()) {
+        throw InputError("it did not try this driver");
+      }
+      before = {std::move(after)};
+      after = before.front().candidates[*folders.candidate];
     }
     if (before.empty() && after.failure.empty()) {
       loaded.lose(Status::inconclusive, no_before);
@@ -207,25 +215,43 @@ void add_member(Survey& survey, LoadedMember member, const std::optional<Hosts>&
   survey.members.push_back(std::move(member));
 }
 
-}  // namespace
-
-Survey survey_fleets(const std::vector<fs::path>& before, const fs::path& after,
-                     const CompareOptions& options, MakeSmallResult make, const Policy& policy) {
+void add_members(Survey& survey, const std::map<Member, MemberFolders>& members,
+                 const std::optional<Hosts>& upgraded, const std::vector<Metric>& metrics,
+                 MakeSmallResult make) {
   constexpr unsigned most_readers = 16;
-  const auto upgraded = options.nodes ? std::optional(hosts_in(*options.nodes)) : std::nullopt;
-  Survey survey{.study = {.policy = policy}};
-  const auto members = pair_members(before, after, upgraded, survey.strays);
   const std::size_t readers = std::min(std::thread::hardware_concurrency() + 1, most_readers);
   std::deque<std::future<LoadedMember>> loading;
   for (auto next = members.begin(); next != members.end() || !loading.empty();
        loading.pop_front()) {
     for (; next != members.end() && loading.size() < readers; ++next) {
-      loading.push_back(std::async(std::launch::async, [next, &options, make] {
-        return load_member(next->first, next->second, options.analysis.metrics, make);
+      loading.push_back(std::async(std::launch::async, [next, &metrics, make] {
+        return load_member(next->first, next->second, metrics, make);
       }));
     }
     add_member(survey, loading.front().get(), upgraded);
   }
+}
+
+}  // namespace
+
+Survey survey_fleets(const std::vector<fs::path>& before, const fs::path& after,
+                     const CompareOptions& options, MakeSmallResult make, const Policy& policy) {
+  const auto upgraded = options.nodes ? std::optional(hosts_in(*options.nodes)) : std::nullopt;
+  Survey survey{.study = {.policy = policy}};
+  const auto members = pair_members(before, after, upgraded, survey.strays);
+  add_members(survey, members, upgraded, options.analysis.metrics, make);
+  return survey;
+}
+
+Survey survey_trials(const fs::path& fleet, std::size_t candidate, const AnalysisOptions& options,
+                     MakeSmallResult make, const Policy& policy) {
+  Survey survey{.study = {.policy = policy}, .is_trial = true};
+  std::map<Member, MemberFolders> members;
+  for (const auto& [member, folder] : members_of(fleet, &survey.strays)) {
+    members[member] = {
+        {}, holds_a_result(folder) ? std::optional(folder) : std::nullopt, candidate};
+  }
+  add_members(survey, members, std::nullopt, options.metrics, make);
   return survey;
 }
 

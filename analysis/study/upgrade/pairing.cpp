@@ -5,6 +5,7 @@
 
 #include "analysis/checks/regression.hpp"
 #include "analysis/model/lists.hpp"
+#include "analysis/study/upgrade/kinship.hpp"
 
 namespace cuperturb {
 namespace {
@@ -44,7 +45,8 @@ bool is_printed(const Series& series) {
 /// Absent if no visit has a series like `after`.
 template <typename Visit>
 std::optional<Figure> figure_for(FigureKey key, const std::vector<const Visit*>& visits,
-                                 std::vector<Series> Visit::*list, const Series& after) {
+                                 std::vector<Series> Visit::*list, const Series& after,
+                                 Kinship kinship) {
   Figure figure{.key = std::move(key), .after_samples = after.samples, .calls = after.calls};
   std::vector<std::vector<double>> samples;
   for (const Visit* visit : visits) {
@@ -56,7 +58,9 @@ std::optional<Figure> figure_for(FigureKey key, const std::vector<const Visit*>&
   if (samples.empty()) {
     return std::nullopt;
   }
-  figure.shift = shift_between(samples, after.samples);
+  figure.shift = kinship == Kinship::rounds ? shift_in_rounds(samples.front(), after.samples)
+                                            : shift_between(samples, after.samples);
+  figure.shift.kinship = kinship;
   return figure;
 }
 
@@ -98,11 +102,12 @@ std::size_t note_lacking_figures(Pairing& pairing, Reason lack, const WorkloadVi
   return replaced;
 }
 
-void pair_figures(Pairing& pairing, const WorkloadVisits& visits, const WorkloadResult& after) {
+void pair_figures(Pairing& pairing, const WorkloadVisits& visits, const WorkloadResult& after,
+                  Kinship kinship) {
   pairing.cells.emplace(after.name, "");
   for (const Series& series : after.series) {
     if (auto figure = figure_for({after.name, "", series.measure, series.name}, visits,
-                                 &WorkloadResult::series, series)) {
+                                 &WorkloadResult::series, series, kinship)) {
       pairing.figures.push_back(std::move(*figure));
     }
   }
@@ -192,7 +197,8 @@ StoredVerdict most_telling(const ProfilerVisits& visits, FindingKind kind) {
 }
 
 void pair_checks(Pairing& pairing, const std::string& workload, const ProfilerVisits& visits,
-                 const ProfilerResult& after, bool with_timings) {
+                 const ProfilerResult& after, std::optional<Kinship> kinship) {
+  const bool with_timings = kinship.has_value();
   if (with_timings) {
     pairing.cells.emplace(workload, after.name);
   }
@@ -212,16 +218,18 @@ void pair_checks(Pairing& pairing, const std::string& workload, const ProfilerVi
     }
     if (before.status == Status::found || verdict.status == Status::found || is_open) {
       pairing.checks.push_back({workload, after.name, before, verdict});
-      if (const Series* ratios = with_timings ? cost_of_kind(after, verdict.kind) : nullptr) {
-        pairing.checks.back().ratio = figure_for({workload, after.name, ratios->measure, ""},
-                                                 visits, &ProfilerResult::ratios, *ratios);
+      if (const Series* ratios = cost_of_kind(after, verdict.kind); ratios != nullptr && kinship) {
+        pairing.checks.back().ratio =
+            figure_for({workload, after.name, ratios->measure, ""}, visits, &ProfilerResult::ratios,
+                       *ratios, *kinship);
       }
     }
   }
 }
 
+/// Without `kinship`, no timings are compared.
 void pair_workload(Pairing& pairing, const std::string& name, std::span<const SmallResult> before,
-                   const SmallResult& after, bool with_timings) {
+                   const SmallResult& after, std::optional<Kinship> kinship) {
   using State = WorkloadResult::State;
   WorkloadVisits visits;
   const WorkloadResult* earlier = nullptr;
@@ -255,13 +263,13 @@ void pair_workload(Pairing& pairing, const std::string& name, std::span<const Sm
         note_lacking_checks(pairing, visits, *later, profiler);
       }
     }
-    if (with_timings) {
-      pair_figures(pairing, visits, *later);
+    if (kinship) {
+      pair_figures(pairing, visits, *later, *kinship);
       pair_causes(pairing, visits, *later);
     }
     for (const ProfilerResult& profiler : later->profilers) {
       if (const ProfilerVisits under = visits_under(visits, profiler.name); !under.empty()) {
-        pair_checks(pairing, name, under, profiler, with_timings);
+        pair_checks(pairing, name, under, profiler, kinship);
       }
     }
   }
@@ -320,15 +328,20 @@ Pairing pair_results(std::span<const SmallResult> before, const SmallResult& aft
   note_lacking_profilers(pairing, latest, after, Reason::profiler_gone, Status::found);
   note_lacking_profilers(pairing, after, latest, Reason::profiler_new, Status::inconclusive);
   note_unmatched_metrics(pairing, latest, after);
+  const Kinships kinships = kinships_of(pairing, before, after);
   std::set<std::string> paired;
   for (const SmallResult* side : {&latest, &after}) {
     for (const WorkloadResult& workload : side->workloads) {
       if (paired.insert(workload.name).second) {
-        pair_workload(pairing, workload.name, before, after, other_gpu == before.end());
+        pair_workload(
+            pairing, workload.name, before, after,
+            other_gpu == before.end() ? std::optional(kinships.of(workload.name)) : std::nullopt);
       }
     }
   }
-  pool_deviations(pairing.figures);
+  if (before.size() > 1) {
+    pool_deviations(pairing.figures);
+  }
   return pairing;
 }
 

@@ -17,7 +17,6 @@
 #include "analysis/study/secrets.hpp"
 #include "analysis/study/stored_experiment.hpp"
 #include "analysis/study/upgrade/upgrade.hpp"
-#include "cuperturb/environment.hpp"
 
 namespace cuperturb {
 namespace {
@@ -107,9 +106,8 @@ Runs lightly_traced(const Experiment& experiment, std::span<const Sample> runs) 
   Runs traced = unprofiled_runs(runs).references;
   for (const Sample& run : runs) {
     if (run.arm.role == Role::profiled && run.succeeded() && run.recorder_attached) {
-      const Profiler& profiler = experiment.profilers.at(run.arm.profiler.value());
-      if (profiler.recorder_mode == environment::mode::kernels && profiler.prefix.empty() &&
-          profiler.variables.empty() && !run.is_partial) {
+      if (experiment.profilers.at(run.arm.profiler.value()).is_like_a_reference() &&
+          !run.is_partial) {
         traced.push_back(&run);
       }
     }
@@ -235,6 +233,8 @@ void merge_series(std::vector<Series>& all, std::vector<Series> more, bool repla
 /// Under a launcher this is called for each rank, and the worst one stands for the job.
 void add_series(WorkloadResult& workload, const Experiment& plan, std::span<const Sample> runs) {
   merge_series(workload.series, series_of(plan, runs));
+  append(workload.host_probes, samples_in(unprofiled_runs(runs).baselines,
+                                          [](const Sample* run) { return run->host_probe_ns; }));
   for (std::size_t index = 0; index < plan.profilers.size(); ++index) {
     merge_series(workload.profilers.at(index).ratios, ratios_of(compare_arms(plan, runs, index)));
   }

@@ -41,11 +41,14 @@ std::vector<Message> listed(const std::vector<SettingDifference>& differences, b
   return messages;
 }
 
-void warn_of_side(std::vector<Message>& warnings, const std::string& side, const Setting& setting) {
+void warn_of_side(std::vector<Message>& warnings, const std::string& side,
+                  const SmallResult& result) {
+  const Setting& setting = result.setting;
   const std::string driver = value_in(setting, "driver");
   const std::string library = value_in(setting, "driver.libcuda");
   const bool tells_its_version = std::ranges::count(library, '.') > 2;
-  if (!driver.empty() && tells_its_version && !library.ends_with("." + driver)) {
+  if (result.driver.empty() && !driver.empty() && tells_its_version &&
+      !library.ends_with("." + driver)) {
     warnings.emplace_back(Reason::other_libcuda, side, library, driver);
   }
   if (value_in(setting, "state.throttling") == "yes") {
@@ -54,6 +57,21 @@ void warn_of_side(std::vector<Message>& warnings, const std::string& side, const
   if (const std::string others = value_in(setting, "state.other_processes");
       !others.empty() && others != "0") {
     warnings.emplace_back(Reason::side_shared, side);
+  }
+}
+
+/// Only one workload shows what each of these does, so a suite without it must not pass.
+void note_unanswered_settings(Pairing& pairing, const SmallResult& after) {
+  for (const auto& [name, workload] : {std::pair("env.CUDA_DEVICE_MAX_CONNECTIONS", "queue-limit"),
+                                       std::pair("env.CUDA_MODULE_LOADING", "lazy-loading")}) {
+    const SettingDifference* const difference = item_named(pairing.differences, name);
+    const bool is_bundled =
+        std::ranges::all_of(after.workloads, &std::string::empty, &WorkloadResult::command);
+    if (difference != nullptr && is_bundled && item_named(after.workloads, workload) == nullptr) {
+      pairing.gaps.emplace_back(
+          FindingKind::missing, Status::inconclusive, name,
+          Message{Reason::setting_unanswered, message_of(*difference), workload});
+    }
   }
 }
 
@@ -92,8 +110,9 @@ void pair_settings(Pairing& pairing, std::span<const SmallResult> before,
   if (!after.started.empty() && after.started < before.back().started) {
     warnings.emplace_back(Reason::after_is_older);
   }
-  warn_of_side(warnings, "BEFORE", latest);
-  warn_of_side(warnings, "AFTER", after.setting);
+  warn_of_side(warnings, "BEFORE", before.back());
+  warn_of_side(warnings, "AFTER", after);
+  note_unanswered_settings(pairing, after);
 }
 
 }  // namespace cuperturb

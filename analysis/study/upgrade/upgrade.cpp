@@ -121,8 +121,7 @@ SmallResult load_result(const fs::path& path, const std::vector<Metric>& metrics
                         MakeSmallResult make) {
   if (is_stored_experiment(path) &&
       !(metrics.empty() && holds_file(path, small_result_file_name))) {
-    const fs::path folder = fs::is_directory(path) ? path : path.parent_path();
-    return make(folder.empty() ? "." : folder, metrics);
+    return make(folder_of_result(path), metrics);
   }
   if (!metrics.empty()) {
     throw InputError(path.string() +
@@ -148,11 +147,11 @@ std::map<Member, fs::path> members_of(const fs::path& fleet, Hosts* strays) {
 }
 
 UpgradeStudy study_results(std::span<const SmallResult> before, const SmallResult& after,
-                           Policy policy) {
+                           Policy policy, std::size_t siblings) {
   const Pairing pairing = pair_results(before, after);
   UpgradeStudy study{
       .cells = pairing.cells, .warnings = pairing.warnings, .policy = std::move(policy)};
-  study.changes = ChangeJudge{study.policy, pairing.comparisons()}.changes_in(pairing);
+  study.changes = ChangeJudge{study.policy, siblings * pairing.comparisons()}.changes_in(pairing);
   put_in_order(study.changes);
   study.figures.before_setting = before.back().setting;
   study.figures.after_setting = after.setting;

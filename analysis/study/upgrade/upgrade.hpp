@@ -76,9 +76,15 @@ std::optional<UpgradeStudy> study_upgrade(const std::vector<std::filesystem::pat
                                           const std::filesystem::path& after,
                                           const CompareOptions& options, MakeSmallResult make);
 
-/// Of one machine.
+/// Of one machine. Each of the `siblings`, which are studies in the same report, is a chance to
+/// err.
 UpgradeStudy study_results(std::span<const SmallResult> before, const SmallResult& after,
-                           Policy policy = {});
+                           Policy policy = {}, std::size_t siblings = 1);
+
+/// Each driver on trial against the installed one. Absent unless `path` is an experiment, a suite
+/// result or a fleet that tried drivers. Throws InputError.
+std::optional<UpgradeStudy> study_trial(const std::filesystem::path& path,
+                                        const AnalysisOptions& options, MakeSmallResult make);
 
 // From an experiment's runs to the series of a small result.
 
@@ -129,12 +135,17 @@ struct Survey {
   std::map<std::string, FleetFigures> models{};
   std::size_t comparisons = 0;
   Hosts strays{};
+  bool is_trial = false;
 };
 
 /// A result that cannot be read is a change of its node, and no error. Throws InputError.
 Survey survey_fleets(const std::vector<std::filesystem::path>& before,
                      const std::filesystem::path& after, const CompareOptions& options,
                      MakeSmallResult make, const Policy& policy);
+
+/// The same for one of the drivers that each member of `fleet` tried.
+Survey survey_trials(const std::filesystem::path& fleet, std::size_t candidate,
+                     const AnalysisOptions& options, MakeSmallResult make, const Policy& policy);
 
 UpgradeStudy study_fleet(Survey survey);
 

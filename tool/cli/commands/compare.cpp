@@ -12,7 +12,7 @@ ExitStatus compare_command(const Arguments& arguments) {
        "BEFORE... AFTER",
        "Says what changed between two traces, experiments, suite results or fleets, as across a\n"
        "driver upgrade. Several BEFORE results show how much each figure drifts. It needs no GPU.",
-       {{"policy", "FILE", "thresholds and accepted changes"},
+       {policy_option(),
         {"nodes", "HOSTLIST",
          "of fleets: the upgraded nodes, such as gpu[01-04]; the others serve as controls"},
         threshold_option(),

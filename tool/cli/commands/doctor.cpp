@@ -11,6 +11,7 @@
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/experiment/injection.hpp"
+#include "tool/machine/drivers.hpp"
 #include "tool/machine/gpu_monitor.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/profilers/registry.hpp"
@@ -162,6 +163,26 @@ Check check_profilers() {
              : Check{"profilers", State::ok, fmt::format("Found {}.", fmt::join(present, ", "))};
 }
 
+Check check_drivers() {
+  Arguments found;
+  bool can_try_one = false;
+  for (const std::filesystem::path& folder : compatibility_folders()) {
+    try {
+      found.push_back(
+          fmt::format("{} is in {}.", examine_drivers({folder}).front().name, folder.string()));
+      can_try_one = true;
+    } catch (const InputError& problem) {
+      found.push_back(fmt::format("It {}.", problem.what()));
+    }
+  }
+  if (found.empty()) {
+    found.emplace_back("No forward-compatible driver was found for --driver to try.");
+  }
+  return {
+      "drivers", can_try_one ? State::ok : State::note, fmt::format("{}", fmt::join(found, " ")),
+      can_try_one ? "Try one with 'cuperturb suite --quick --driver DIR'." : how_to_get_a_driver};
+}
+
 Check check_environment() {
   Arguments set;
   for (const char* name : {"CUDA_LAUNCH_BLOCKING", "CUDA_DEVICE_MAX_CONNECTIONS",
@@ -193,10 +214,11 @@ ExitStatus doctor_command(const Arguments& arguments) {
   const Format format = requested_listing_format(*line, "'doctor'");
   SignalWatch signals;
   const DriverProbe driver = probe_driver();
-  const std::vector<Check> checks{
-      check_witness(signals), check_supervisor(),    check_gpu(driver),
-      check_overlap(driver),  check_monitor(driver), check_recorder(driver, signals),
-      check_workloads(),      check_profilers(),     check_environment()};
+  const std::vector<Check> checks{check_witness(signals), check_supervisor(),
+                                  check_gpu(driver),      check_overlap(driver),
+                                  check_monitor(driver),  check_recorder(driver, signals),
+                                  check_workloads(),      check_profilers(),
+                                  check_drivers(),        check_environment()};
   if (signals.interrupted()) {
     return ExitStatus::interrupted;
   }

@@ -9,9 +9,14 @@ ExitStatus report_command(const Arguments& arguments) {
   const auto line = CommandLine::parse(
       {"report",
        "PATH",
-       "Reports on a suite result, an experiment, a trace, or a folder of traces. It needs no GPU.",
+       "Reports on a suite result, an experiment, a fleet of driver trials, a trace, or a folder "
+       "of\n"
+       "traces. It needs no GPU.",
        {{"workload,w", "NAME", "of a suite result: the full report on this workload"},
         {"rank", "N", "of an experiment under a launcher: the full report on this rank"},
+        {"driver", "NAME|installed",
+         "of a driver trial: the report on the profilers under this one"},
+        policy_option(),
         threshold_option(),
         metric_option(),
         details_option(),
@@ -28,6 +33,8 @@ ExitStatus report_command(const Arguments& arguments) {
   const Gate gate = requested_gate(*line);
   AnalysisOptions options = requested_analysis(*line);
   options.export_nsys = export_with_nsys;
+  options.driver = line->text("driver");
+  options.policy = line->text("policy");
   options.workload = line->text("workload");
   if (const auto rank = line->whole_number("rank", 0, most_ranks)) {
     options.rank = static_cast<int>(*rank);

@@ -18,6 +18,7 @@
 #include "tool/experiment/runner.hpp"
 #include "tool/experiment/schedule.hpp"
 #include "tool/formats/plain_text.hpp"
+#include "tool/machine/drivers.hpp"
 #include "tool/machine/executable.hpp"
 #include "tool/machine/installation.hpp"
 #include "tool/profilers/prefix.hpp"
@@ -40,13 +41,16 @@ Syntax run_syntax() {
       "switch, as in PROFILE=1 or '{command} --profile'; or a preset:\n" +
           describe_presets(),
       {{"profiler,p", "PROFILER", "a profiler to test; may be repeated (cupti)", true},
+       driver_option(),
+       policy_option(),
        output_option(),
        {"runs", "N", "run exactly N rounds"},
        {"max-runs", "N", "stop when sure of small changes too, or after N rounds (30)"},
        {"max-time", "S", "start no round that would end after S seconds"},
        {"warmup", "N", "unmeasured runs to begin with (1; none for a job)"},
        seed_option(),
-       {"quick", nullptr, "one pair of runs: structural findings only, marked provisional"},
+       {"quick", nullptr,
+        "one pair of runs: structural findings and large changes, marked provisional"},
        {"slow-run", "S", "with --quick: make only that pair if a run takes longer (30)"},
        {"resume", "DIR", "carry on with the experiment in DIR; with --runs, a finished one too"},
        {"explain", nullptr, "after a finding, find by experiment which settings cause it"},
@@ -82,6 +86,10 @@ Experiment requested_experiment(const CommandLine& line) {
   experiment.parameters.spares_starts = true;
   experiment.parameters.until_sure =
       line.has("max-runs") || (line.has("fail-on") && !experiment.parameters.runs);
+  plan_for_a_trial(line, experiment.parameters);
+  if (line.has("driver") && line.has("explain")) {
+    throw InputError("--explain is about a profiler's settings, and does not go with --driver");
+  }
   experiment.hooks = requested_hooks(line);
   experiment.ranks = requested_ranks(line);
   // Under a launcher it may exist on other nodes only.
@@ -90,6 +98,7 @@ Experiment requested_experiment(const CommandLine& line) {
   }
   installation::require_witness();
   experiment.profilers = requested_profilers(line, {default_profiler});
+  experiment.candidates = examine_drivers(line.all("driver"));
   return experiment;
 }
 
@@ -100,8 +109,8 @@ Resumption requested_resumption(const CommandLine& line) {
   if (line.text("resume")->empty()) {
     throw InputError("--resume needs the name of a folder");
   }
-  const std::set<std::string> allowed{"resume", "runs",    "max-time", "details",
-                                      "format", "fail-on", "explain",  "launcher"};
+  const std::set<std::string> allowed{"resume",  "runs",    "max-time", "details", "format",
+                                      "fail-on", "explain", "launcher", "policy"};
   for (const std::string& name : line.names()) {
     if (!allowed.contains(name)) {
       throw InputError(
@@ -127,6 +136,11 @@ Plan plan_of(const Experiment& experiment) {
         masked(profiler.name) + (profiler.simulation ? " (a simulation)" : ""),
         command_text(masked(words)) +
             (mode.empty() ? "" : "  # with the recorder in mode " + mode));
+  }
+  for (const Driver& driver : experiment.candidates) {
+    plan.commands.emplace_back(
+        "each run again, with driver " + driver.name,
+        "LD_LIBRARY_PATH=" + command_text({driver.folder}) + ":$LD_LIBRARY_PATH");
   }
   if (experiment.ranks.exist()) {
     plan.commands.emplace_back("launcher, with an agent for each rank",
@@ -155,7 +169,8 @@ Plan plan_of(const Experiment& experiment) {
   job.is_job = true;
   job.parameters.warmup = job.parameters.slow_warmup_counts ? 0 : job.parameters.warmup;
   plan.job = {static_cast<double>(longest_quick_run) / second, job.parameters.warmup,
-              names_of(timed_arms(job, profilers, 1)), job.parameters.runs.value_or(1),
+              names_of(timed_arms(job, profilers, 1)),
+              job.tries_drivers() ? planned_looks(job).front() : job.parameters.runs.value_or(1),
               planned_looks(job).back()};
   return plan;
 }
@@ -180,7 +195,7 @@ ExitStatus run_command(const Arguments& arguments) {
     // A resumed experiment has entered its own working folder.
     std::filesystem::current_path(here);
     // From the stored files, so that `report` gives the same answer later.
-    const Report report = analyze(folder, {.views = views_for(format)});
+    const Report report = analyze(folder, analysis_after_runs(*line));
     print_report(report, format, line->has("details"), gate);
     return reason == StopReason::interrupted ? ExitStatus::interrupted : gate.status_for(report);
   };

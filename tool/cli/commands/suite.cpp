@@ -36,8 +36,10 @@ Syntax suite_syntax() {
           "table of workload against profiler.",
           {{"profiler,p", "PROFILER",
             "as for 'run'; may be repeated (the cupti presets, launch-blocking, and nsys if it is "
-            "found and --quick is not given)",
+            "found and --quick is not given; with --quick and --driver, cupti)",
             true},
+           driver_option(),
+           policy_option(),
            {"output,o", "DIR",
             "a new or empty folder for the result (cuperturb-out/DATE). With %h for the node's "
             "name, as in 'srun cuperturb suite -o before/%h', each node leaves a small result and "
@@ -65,11 +67,15 @@ Syntax suite_syntax() {
 Arguments requested_workloads(const CommandLine& line) {
   const bool has_none = std::ranges::count(line.all("workload"), "none") > 0;
   Arguments workloads = line.has("quick") && !has_none ? quick_workloads() : Arguments{};
+  if (!workloads.empty() && line.has("driver")) {
+    append(workloads, workloads_for_drivers());
+  }
   const bool picks = line.has("quick") || line.has("workload");
   for (const std::string& name : picks ? line.all("workload") : Arguments{"all"}) {
     if (name == "all") {
       append(workloads, default_workloads(list_workloads()));
-    } else if (name != "none") {
+    } else if (name != "none" && !(line.has("quick") && line.has("driver") && !has_none &&
+                                   std::ranges::count(workloads_for_drivers(), name) > 0)) {
       workloads.push_back(name);
     }
   }
@@ -77,6 +83,13 @@ Arguments requested_workloads(const CommandLine& line) {
     throw InputError("the suite is empty; pick a --workload or add a --command");
   }
   return workloads;
+}
+
+Arguments usual_profilers(const CommandLine& line) {
+  if (!line.has("quick")) {
+    return suite_profilers(Preset::InSuite::full);
+  }
+  return line.has("driver") ? Arguments{default_profiler} : suite_profilers(Preset::InSuite::quick);
 }
 
 void print_workloads(Format format) {
@@ -133,10 +146,11 @@ ExitStatus run_in_full(const CommandLine& line, SuitePlan plan, bool needs_a_gpu
                           : "the bundled workloads need a GPU, and ") +
                      problem);
   }
+  add_drivers(plan);
   const std::filesystem::path folder = claim_output_folder(requested_output(line));
   const SuiteOutcome outcome = run_suite(std::move(plan), folder);
   const auto& [format, gate] = output;
-  const Report report = analyze(folder, {.views = views_for(format)});
+  const Report report = analyze(folder, analysis_after_runs(line));
   print_report(report, format, line.has("details"), gate);
   if (outcome == SuiteOutcome::some_failed) {
     throw InputError(
@@ -173,7 +187,7 @@ ExitStatus run_on_node(const CommandLine& line, const SuitePlan& plan, bool need
       return ExitStatus::interrupted;
     }
     if (line.has("format") || gate.is_set()) {
-      const Report report = report_small_result(task.folder, {.views = views_for(format)});
+      const Report report = analyze(task.folder, analysis_after_runs(line));
       if (line.has("format")) {
         print_report(report, format, false, gate);
       }
@@ -206,12 +220,14 @@ ExitStatus suite_command(const Arguments& arguments) {
   const SuiteOutput output{requested_format(*line), requested_gate(*line)};
   installation::require_witness();
   Experiment pattern;
+  const int rounds = line->has("quick") ? quick_rounds : suite_rounds;
   pattern.parameters =
-      requested_parameters(*line, line->has("quick") ? quick_rounds : suite_rounds);
-  pattern.profilers = requested_profilers(
-      *line, suite_profilers(line->has("quick") ? Preset::InSuite::quick : Preset::InSuite::full));
+      requested_parameters(*line, line->has("driver") ? std::nullopt : std::optional(rounds));
+  plan_for_a_trial(*line, pattern.parameters);
+  pattern.profilers = requested_profilers(*line, usual_profilers(*line));
   const Arguments workloads = requested_workloads(*line);
   SuitePlan plan = plan_suite(workloads, line->all("command"), pattern);
+  plan.driver_folders = line->all("driver");
   const bool needs_a_gpu = !workloads.empty() || line->has("device");
   return is_small ? run_on_node(*line, plan, needs_a_gpu, output)
                   : run_in_full(*line, std::move(plan), needs_a_gpu, output);

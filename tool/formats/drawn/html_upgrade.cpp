@@ -27,8 +27,23 @@ std::string value_of(const UpgradeSummary& upgrade, const Setting& setting, cons
   return value != setting.end() ? value->second : upgrade.fleet ? "several" : "unknown";
 }
 
+outline::Table trial_table(const Report& report) {
+  const UpgradeSummary& upgrade = report.upgrade.value();
+  outline::Table table{{"", "GPU", "user-mode driver", "kernel module", "measured"}};
+  for (const TriedDriver& driver : upgrade.drivers) {
+    table.rows.push_back({table.rows.empty() ? "BEFORE" : "AFTER",
+                          value_of(upgrade, upgrade.before_setting, "gpu"), driver.name,
+                          value_of(upgrade, upgrade.before_setting, "driver"),
+                          date_text(report.views ? report.views->before_started : "")});
+  }
+  return table;
+}
+
 outline::Table results_table(const Report& report) {
   const UpgradeSummary& upgrade = report.upgrade.value();
+  if (upgrade.is_trial()) {
+    return trial_table(report);
+  }
   const std::size_t befores = upgrade.before.size();
   outline::Table table{{"", "GPU", "driver"}};
   const auto add = [&](const std::string& side, const Setting& setting) {

@@ -68,7 +68,7 @@ std::string tally_of(const Changes& changes) {
   return text;
 }
 
-std::string answer_from(const Changes& changes, const char* if_quiet) {
+std::string answer_from(const Changes& changes, const char* if_quiet, bool is_trial) {
   const Changes noteworthy = changes_where(
       changes, [](const Change& change) { return is_noteworthy(change) && !change.is_harmless; });
   // What fails on both sides, or is missing, shows no change and rules none out.
@@ -85,7 +85,7 @@ std::string answer_from(const Changes& changes, const char* if_quiet) {
   if (std::ranges::any_of(noteworthy, [](auto* each) {
         return each->status == Status::inconclusive && each->direction != Direction::same;
       })) {
-    return "It did, but that may be drift.";
+    return is_trial ? "It seems so, but that may be chance." : "It did, but that may be drift.";
   }
   if (!noteworthy.empty()) {
     return "That is inconclusive.";
@@ -119,7 +119,7 @@ const char* quiet_answer(const Report& report, Question question, const Changes&
 }
 
 /// "copy-overlap under nsys"
-std::string circumstances_of(const Change& change) {
+std::string circumstances_of(const Change& change, bool names_driver) {
   std::string text = change.workload;
   if (!change.profiler.empty()) {
     text += (text.empty() ? "under " : " under ") + change.profiler;
@@ -127,11 +127,14 @@ std::string circumstances_of(const Change& change) {
   if (!change.node.empty()) {
     text += (text.empty() ? "on " : " on ") + name_cell(change.node);
   }
+  if (names_driver) {
+    text += (text.empty() ? "with " : " with ") + change.driver;
+  }
   return text;
 }
 
-Passage change_passage(const Change* change) {
-  const std::string circumstances = circumstances_of(*change);
+Passage change_passage(const Change* change, bool names_driver) {
+  const std::string circumstances = circumstances_of(*change, names_driver);
   std::string text = (circumstances.empty() ? "" : circumstances + ": ") + change->summary;
   if (change->allowance && !change->is_harmless && change->direction != Direction::better &&
       (change->is_harmful() || change->status != Status::found)) {
@@ -166,12 +169,12 @@ std::string followers_text(const Changes& changes) {
   return text;
 }
 
-Prose answer_passages(const Changes& changes) {
+Prose answer_passages(const Changes& changes, bool names_driver) {
   const Changes roots = roots_among(changes);
   Prose prose;
   std::vector<std::string> advice;
   for (const Change* root : std::span(roots).first(std::min(roots.size(), most_roots))) {
-    prose.push_back(change_passage(root));
+    prose.push_back(change_passage(root, names_driver));
     if (!root->advice.empty() && std::count(advice.begin(), advice.end(), root->advice) == 0) {
       advice.push_back(root->advice);
     }
@@ -186,16 +189,16 @@ Prose answer_passages(const Changes& changes) {
   return prose;
 }
 
-Prose further_roots(const Changes& changes) {
+Prose further_roots(const Changes& changes, bool names_driver) {
   const Changes roots = roots_among(changes);
   Prose prose;
   for (std::size_t index = most_roots; index < roots.size(); ++index) {
-    prose.push_back(change_passage(roots[index]));
+    prose.push_back(change_passage(roots[index], names_driver));
   }
   return prose;
 }
 
-Table changes_table(std::span<const Change* const> changes) {
+Table changes_table(const UpgradeSummary& upgrade, std::span<const Change* const> changes) {
   Table table{{"result", "where", "what", two_results.baseline, two_results.profiled, "change",
                "drift allowed", "follows from"},
               "lllrrlrl"};
@@ -206,7 +209,7 @@ Table changes_table(std::span<const Change* const> changes) {
   const NameCells names(subjects);
   for (const Change* change : changes) {
     const Row figures = evidence_row(change->evidence.value_or(Evidence{}));
-    table.rows.push_back({result_of(*change), circumstances_of(*change),
+    table.rows.push_back({result_of(*change), circumstances_of(*change, upgrade.tries_several()),
                           names.in(table, change->subject), figures[1], figures[2], figures[3],
                           value_text(change->allowance, "share"),
                           names.in(table, change->follows)});
@@ -215,6 +218,12 @@ Table changes_table(std::span<const Change* const> changes) {
                   [](const Change* change) { return change->follows.empty(); })) {
     table.head.pop_back();
     std::for_each(table.rows.begin(), table.rows.end(), [](Row& row) { row.pop_back(); });
+  }
+  if (upgrade.is_trial()) {
+    constexpr std::ptrdiff_t drift = 6;
+    table.head.erase(table.head.begin() + drift);
+    table.sides.erase(drift, 1);
+    std::ranges::for_each(table.rows, [](Row& row) { row.erase(row.begin() + drift); });
   }
   return table;
 }
@@ -246,14 +255,14 @@ Section answer_section(const Report& report, Question question) {
                                 : "Did a profiler's interference change? ";
   // A fleet does not list the checks that it passed.
   const Changes counted_ones = upgrade.fleet ? changes_where(own, is_noteworthy) : own;
-  Prose prose = answer_passages(own);
+  Prose prose = answer_passages(own, upgrade.tries_several());
   const char* const if_empty = !upgrade.fleet && rules_out_interference(report, question)
                                    ? "nothing is found on either side"
                                    : "none";
   prose.push_back({upgrade.fleet ? "In all" : "All checks",
                    counted_ones.empty() ? if_empty : tally_of(counted_ones)});
   return {topic_of(question),
-          asked + answer_from(own, quiet_answer(report, question, own)),
+          asked + answer_from(own, quiet_answer(report, question, own), upgrade.is_trial()),
           {std::move(prose)}};
 }
 
@@ -264,7 +273,7 @@ Sections change_tables(const UpgradeSummary& upgrade, Question question) {
   const auto quiet = std::partition_point(changes.begin(), changes.end(),
                                           [](auto* change) { return is_noteworthy(*change); });
   const auto rest = changes.begin() + std::min(quiet - changes.begin(), most_in_brief);
-  Table brief = changes_table({changes.begin(), rest});
+  Table brief = changes_table(upgrade, {changes.begin(), rest});
   if (rest != quiet) {
     brief.notes.push_back(fmt::format("and {} more in --details", quiet - rest));
   }
@@ -275,11 +284,12 @@ Sections change_tables(const UpgradeSummary& upgrade, Question question) {
            .weight = Weight::background},
           {.topic = topic_of(question),
            .title = "More changes in " + about,
-           .blocks = {further_roots(changes), changes_table({rest, quiet})},
+           .blocks = {further_roots(changes, upgrade.tries_several()),
+                      changes_table(upgrade, {rest, quiet})},
            .weight = Weight::detail},
           {.topic = Topic::breakdown,
            .title = (rest == changes.begin() ? "Checks of " : "Other checks of ") + about,
-           .blocks = {changes_table({quiet, changes.end()})},
+           .blocks = {changes_table(upgrade, {quiet, changes.end()})},
            .weight = Weight::detail}};
 }
 

@@ -31,6 +31,9 @@ Table ranks_table(Findings findings);
 /// In a few passages, and then as tables of every check.
 Section answer_section(const Report& report, Question question);
 Sections change_tables(const UpgradeSummary& upgrade, Question question);
+/// Of a trial: the totals and what changed, with a column for each driver.
+Table drivers_table(const UpgradeSummary& upgrade);
+Section trial_origin(const UpgradeSummary& upgrade);
 /// What a result was measured on.
 Section setting_section(const Setting& setting);
 

@@ -88,9 +88,10 @@ Section differences_section(const UpgradeSummary& upgrade) {
 Section curves_section(const UpgradeSummary& upgrade) {
   Section section{.topic = Topic::breakdown, .title = "Memory curves", .weight = Weight::detail};
   for (const Curve& curve : upgrade.curves) {
-    Table table{
-        {curve.workload + ": " + curve.name, two_results.baseline, two_results.profiled, ""},
-        "rrrl"};
+    Table table{{curve.workload + ": " + curve.name +
+                     (upgrade.tries_several() ? " with " + curve.driver : ""),
+                 two_results.baseline, two_results.profiled, ""},
+                "rrrl"};
     for (const Curve::Point& point : curve.points) {
       table.rows.push_back({std::to_string(point.parameter), duration_text(point.before_ns),
                             duration_text(point.after_ns), std::string(name_of(point.direction))});
@@ -126,13 +127,18 @@ Section upgrade_origin(const UpgradeSummary& upgrade) {
 Sections upgrade_sections(const Report& report) {
   const UpgradeSummary& upgrade = report.upgrade.value();
   Sections sections{verdict_section(report)};
+  if (upgrade.is_trial() && !upgrade.fleet) {
+    sections.front().blocks.emplace_back(drivers_table(upgrade));
+  }
   if (upgrade.fleet) {
     sections.push_back(
         {Topic::fleet, "", {host_lists(*upgrade.fleet), models_table(*upgrade.fleet)}});
   }
   sections.push_back(answer_section(report, Question::program));
   sections.push_back(answer_section(report, Question::interference));
-  sections.push_back(differences_section(upgrade));
+  if (!upgrade.is_trial()) {
+    sections.push_back(differences_section(upgrade));
+  }
   sections.push_back(warnings_section(report));
   if (upgrade.fleet) {
     sections.push_back(medians_section(*upgrade.fleet));
@@ -140,7 +146,7 @@ Sections upgrade_sections(const Report& report) {
   append(sections, change_tables(upgrade, Question::program));
   append(sections, change_tables(upgrade, Question::interference));
   sections.push_back(curves_section(upgrade));
-  sections.push_back(upgrade_origin(upgrade));
+  sections.push_back(upgrade.is_trial() ? trial_origin(upgrade) : upgrade_origin(upgrade));
   return sections;
 }
 

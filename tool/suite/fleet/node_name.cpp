@@ -2,6 +2,7 @@
 
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <cstdlib>
@@ -66,6 +67,7 @@ void forget_node_name(SmallResult& result) {
       blank_out_word(workload.command, name);
     }
   }
+  std::ranges::for_each(result.candidates, forget_node_name);
 }
 
 }  // namespace cuperturb

@@ -34,7 +34,7 @@ SuiteOutcome outcome_of(const SmallResult& result) {
 
 class NodeSuite {
  public:
-  NodeSuite(const SuitePlan& plan, const NodeTask& task) : plan_(plan), task_(task) {}
+  NodeSuite(SuitePlan plan, const NodeTask& task) : plan_(std::move(plan)), task_(task) {}
 
   SuiteOutcome run() {
     if (task_.device && is_small_result(task_.folder.parent_path())) {
@@ -53,6 +53,7 @@ class NodeSuite {
       traces_ = scratch / fingerprint_of(std::filesystem::canonical(task_.folder));
       // Even on different GPUs, two suites would disturb each other's host timings.
       node_turn.emplace(scratch, say_waiting);
+      add_drivers(plan_);
     } catch (const InputError& error) {
       problem = error.what();
     }
@@ -122,6 +123,9 @@ class NodeSuite {
         !std::ranges::equal(finished.workloads, planned, {}, &WorkloadResult::name)) {
       refuse("a result of other workloads or profilers");
     }
+    if (transformed(finished.candidates, &SmallResult::driver) != plan_.suite.candidates) {
+      refuse("a result that tried other drivers");
+    }
     const std::string measured_gpu =
         traces_.empty() ? "" : read_proc_file(traces_ / measured_gpu_file_name);
     if (task_.device && !measured_gpu.empty() && measured_gpu != state_.gpu_uuid) {
@@ -149,6 +153,9 @@ class NodeSuite {
                        (now.gpu_problem.empty() ? "" : ", and now " + now.gpu_problem));
       }
       result.setting.insert(state_.setting.begin(), state_.setting.end());
+      for (SmallResult& candidate : result.candidates) {
+        candidate.setting.insert(state_.setting.begin(), state_.setting.end());
+      }
       return result;
     } catch (const InputError& error) {
       return failure(error.what());
@@ -192,7 +199,8 @@ class NodeSuite {
       throw Interrupted{};
     }
     const double seconds = static_cast<double>(clock_now() - began) / second;
-    save_file(traces_ / suite_file_name, suite_document({plan_.suite.profilers, {entry}, seconds}));
+    save_file(traces_ / suite_file_name,
+              suite_document({plan_.suite.profilers, {entry}, seconds, plan_.suite.candidates}));
     SmallResult part = make_small_result(traces_);
     forget_node_name(part);
     return part;
@@ -214,7 +222,7 @@ class NodeSuite {
     return outcome_of(result);
   }
 
-  const SuitePlan& plan_;
+  SuitePlan plan_;
   const NodeTask& task_;
   NodeState state_;
   std::filesystem::path traces_;

@@ -20,6 +20,16 @@ std::string plan_text(const SuitePlan& plan) {
   return text;
 }
 
+void add_part(SmallResult& whole, SmallResult part) {
+  whole.seconds += part.seconds;
+  whole.setting.merge(part.setting);
+  append(whole.workloads, std::move(part.workloads));
+  append(whole.warnings, std::move(part.warnings));
+  for (std::size_t index = 0; index < whole.candidates.size(); ++index) {
+    add_part(whole.candidates[index], std::move(part.candidates.at(index)));
+  }
+}
+
 }  // namespace
 
 SavedParts::SavedParts(const std::filesystem::path& result_folder, const SuitePlan& plan,
@@ -59,10 +69,7 @@ void remove_saved_parts(const std::filesystem::path& result_folder) {
 SmallResult joined_parts(std::vector<SmallResult> parts) {
   SmallResult whole = std::move(parts.front());
   for (auto part = parts.begin() + 1; part != parts.end(); ++part) {
-    whole.seconds += part->seconds;
-    whole.setting.merge(part->setting);
-    append(whole.workloads, std::move(part->workloads));
-    append(whole.warnings, std::move(part->warnings));
+    add_part(whole, std::move(*part));
   }
   return whole;
 }

@@ -1,0 +1,26 @@
+// Whether two results come from one machine at one speed, which lets the gate be tight.
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+
+#include "analysis/study/upgrade/pairing.hpp"
+
+namespace cuperturb {
+
+struct Kinships {
+  Kinship usual = Kinship::gpu_model;
+  std::set<std::string> steady_workloads{};  ///< A host can change its speed within a suite.
+
+  [[nodiscard]] Kinship of(const std::string& workload) const {
+    return steady_workloads.contains(workload) ? Kinship::host : usual;
+  }
+};
+
+/// Adds a warning to `pairing` if the machine has changed. Several BEFORE results measure their own
+/// drift, and those without probes show nothing.
+Kinships kinships_of(Pairing& pairing, std::span<const SmallResult> before,
+                     const SmallResult& after);
+
+}  // namespace cuperturb
