@@ -132,18 +132,6 @@ Coverage coverage_of(const Run& run, const std::vector<std::string>& command,
                           was_ended_by_profiler(run, program, window, *collection)};
 }
 
-/// A slice keeps all probes, so only those among its calls count.
-double host_probe_ns(const Timeline& timeline) {
-  std::vector<double> lengths;
-  for (const HostProbe& probe : timeline.host_probes) {
-    if (!timeline.calls.empty() && probe.time >= timeline.calls.front().begin &&
-        probe.time <= timeline.calls.back().end) {
-      lengths.push_back(static_cast<double>(probe.length));
-    }
-  }
-  return median(lengths);
-}
-
 void add_gpu_work(Sample& sample, const Program& program, const Coverage& coverage) {
   sample.collection = coverage.collection;
   sample.ended_by_profiler = coverage.ended_program;
@@ -155,7 +143,7 @@ void add_gpu_work(Sample& sample, const Program& program, const Coverage& covera
                            has_window ? sample.collection : std::nullopt);
   if (const ProcessTrace* busiest = busiest_process(program)) {
     sample.canary_pauses = TimeSet(busiest->timeline.canary_pauses);
-    sample.host_probe_ns = host_probe_ns(busiest->timeline);
+    sample.host_probe_ns = median_of(busiest->timeline.host_probes, [](auto& probe) { return probe.length; });
   }
 }
 

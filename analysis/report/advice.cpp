@@ -29,12 +29,13 @@ std::string lighter_settings_of(const Profiler& profiler) {
        "Leave out --cuda-graph-trace=node: a loop of graphs was 36% slower with it, and 6% "
        "without."},
       {is_nsys && !has_option(profiler, "--sample=none"),
-       "nsys is lighter with --sample=none --cpuctxsw=none --trace=cuda, but much of the cost is "
-       "CUPTI's: with --trace=cuda a loop of launches was still a third slower."},
+       "nsys is a little lighter with --sample=none --cpuctxsw=none --trace=cuda: a training step "
+       "was 41% slower with them, and 50% without."},
       {is_torch && has_option(profiler, "=True"),
-       "Turn off with_stack, record_shapes and their like."},
+       "Turn off with_stack, record_shapes and their like: a training step was 107% and 97% slower "
+       "with those, and 80% without."},
       {is_torch && !has_option(profiler, "activities=CUDA"),
-       "activities=CUDA leaves the operators out."},
+       "activities=CUDA leaves the operators out: a training step was then 46% slower, not 80%."},
       {profiler.recorder_mode == environment::mode::api,
        "Leave the API calls out (here: -p cupti): a loop of launches was 49% slower with them, and "
        "30% without."},

@@ -239,9 +239,8 @@ AcrossDays::AcrossDays(double threshold, const Allowance& allowance, std::size_t
       passing_(std::log1p(threshold) + allowance.measured),
       comparisons_(comparisons) {}
 
-Limits AcrossDays::limits(Kinship kinship) const {
-  // Only a trial can add rounds until it knows better.
-  const double more = kinship == Kinship::rounds ? thresholds.large_effect : thresholds.hidden_slowdown;
+Limits AcrossDays::limits(bool gets_more_rounds) const {
+  const double more = gets_more_rounds ? thresholds.large_effect : thresholds.hidden_slowdown;
   return {passing_, limit_, limit_ + std::log1p(more)};
 }
 

@@ -118,7 +118,8 @@ class AcrossDays final : public NoiseModel {
   [[nodiscard]] Decision decide(std::span<const Paired> pairs, Quantity quantity) const override;
   /// For several BEFORE visits, and for a fleet, which cannot keep its runs.
   [[nodiscard]] Decision decide(const Shift& shift) const;
-  [[nodiscard]] Limits limits(Kinship kinship = Kinship::gpu_model) const;
+  /// Less may stay hidden in a figure that gets more rounds until it is known.
+  [[nodiscard]] Limits limits(bool gets_more_rounds = false) const;
 
  private:
   double allowance_;

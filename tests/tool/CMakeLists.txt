@@ -43,8 +43,14 @@ if(CUPERTURB_HAS_CUPTI)
     SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/silent_nvml")
 
-  list(APPEND parts simulated_gpu jobs)
+  add_library(refusing_driver SHARED subjects/refusing_driver.cpp)
+  target_link_libraries(refusing_driver PRIVATE cuperturb_settings)
+
+  list(APPEND parts simulated_gpu jobs driver_trials)
   list(APPEND definitions
+    REFUSING_DRIVER="$<TARGET_FILE:refusing_driver>"
+    PLANTED_DRIVER="$<TARGET_FILE:planted_driver>"
+    PROJECT_DIR="${PROJECT_SOURCE_DIR}"
     DESCRIBED_GPU_DIR="$<TARGET_FILE_DIR:described_gpu>"
     SILENT_NVML_DIR="$<TARGET_FILE_DIR:silent_nvml>"
     FORKING_PROGRAM="$<TARGET_FILE:forking_program>"
@@ -55,10 +61,10 @@ if(CUPERTURB_HAS_CUPTI)
     FAKE_DRIVER_DIR="$<TARGET_FILE_DIR:fake_driver>"
     SIMULATED_PROGRAM="$<TARGET_FILE:simulated_program>")
   list(APPEND needed_targets cuperturb_recorder described_gpu fake_cupti print_clock
-    forking_program silent_nvml simulated_program)
+    forking_program planted_driver refusing_driver silent_nvml simulated_program)
 else()
   list(APPEND lacking awkward_gpu_test.cpp jobs_test.cpp record_test.cpp simulated_gpu_test.cpp
-    suite_parts_test.cpp)
+    driver_trial_test.cpp suite_parts_test.cpp)
 endif()
 find_package(Python3 COMPONENTS Interpreter QUIET)
 if(CUPERTURB_HAS_CUPTI AND Python3_FOUND)

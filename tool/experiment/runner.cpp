@@ -4,6 +4,7 @@
 #include <list>
 
 #include "analysis/read/stored/documents.hpp"
+#include "analysis/report/report.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "tool/experiment/driver_proof.hpp"
 #include "tool/experiment/output_folder.hpp"
@@ -13,15 +14,6 @@ namespace cuperturb {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool has_open_change(const fs::path& trial) {
-  const Report report = analyze(trial);
-  return std::ranges::any_of(report.upgrade.value().changes, [](const Change& change) {
-    return change.question == Question::program && change.status == Status::inconclusive &&
-           change.evidence && !change.is_harmless &&
- (change.direction != Direction::same || !change.is_noise);
-  });
-}
 
 /// Takes an experiment through its rounds, and beside it those of the drivers on trial.
 class Runner {
@@ -134,7 +126,7 @@ class Runner {
     }
     const std::vector<int> looks = planned_looks(plan);
     return candidates_.empty() || (round < looks.back() && std::ranges::count(looks, round) > 0 &&
-                                   !has_open_change(folder_));
+                                   !needs_more_rounds(study_trial(folder_, {}, make_small_result).value(), plan.is_job));
   }
 
   SharedByRounds shared_;

@@ -27,8 +27,8 @@ std::vector<Arm> timed_arms(const Experiment& experiment, const std::vector<std:
       !experiment.tries_drivers() && can_run_bare(experiment)) {
     arms.push_back({Role::bare});
   }
-  // Kernels are compared between drivers, so each round must time them.
-  if (experiment.tries_drivers() && !experiment.is_job &&
+  // Kernels are compared between drivers. They vary so little that the profilers' rounds suffice.
+  if (experiment.tries_drivers() && !experiment.is_job && !profilers.empty() &&
       std::filesystem::exists(installation::recorder()) &&
       std::ranges::none_of(profilers, [&experiment](std::size_t profiler) {
         return experiment.profilers[profiler].is_like_a_reference();

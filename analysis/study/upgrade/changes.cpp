@@ -33,7 +33,7 @@ void fold_repeated_calls(std::vector<JudgedChange>& changes) {
 }
 
 /// A one-off set-up call lies outside the program's time, and varies a great deal. It counts only
-/// if it is found to have grown, by a share of the whole run that matters.
+/// if it is found to have changed, by a share of the whole run that matters.
 bool costs_nothing(const Figure& figure, const JudgedChange& change, const Pairing& pairing,
                    double threshold) {
   const auto time_in_a_run = [](const Figure& each) {
@@ -51,8 +51,8 @@ bool costs_nothing(const Figure& figure, const JudgedChange& change, const Pairi
       whole += time_in_a_run(other);
     }
   }
-  return !change.is_harmful() ||
-         time_in_a_run(figure) * std::expm1(figure.shift.size) < threshold * whole;
+  return change.status != Status::found ||
+         time_in_a_run(figure) * std::abs(std::expm1(figure.shift.size)) < threshold * whole;
 }
 
 /// What a profiler costs is a ratio to the baseline, so it falls when the baseline gets worse.
@@ -90,7 +90,7 @@ JudgedChange ChangeJudge::judge(const Figure& figure, const std::string& subject
   const bool is_trial = figure.shift.kinship == Kinship::rounds;
   const AcrossDays noise(policy.threshold_for(figure.key, subject, node), allowance,
                          comparisons * (is_trial ? thresholds.trial_looks : 1));
-  JudgedChange change = judge_regression(figure.key, noise.decide(figure.shift), noise.limits(figure.shift.kinship));
+  JudgedChange change = judge_regression(figure.key, noise.decide(figure.shift), noise.limits(is_trial && figure.key.profiler.empty()));
   if (!is_trial) {
     change.allowance = std::expm1(allowance.size);
     change.allowance_origin = std::move(allowance.origin);
@@ -105,7 +105,8 @@ std::vector<JudgedChange> ChangeJudge::changes_in(const Pairing& pairing) const 
   changes.reserve(changes.size() + pairing.comparisons());
   for (const Figure& figure : pairing.figures) {
     JudgedChange& change = changes.emplace_back(judge(figure, figure.key.subject()));
-    if (change.trips_a_gate() && costs_nothing(figure, change, pairing, policy.general_threshold)) {
+    if ((change.trips_a_gate() || change.gravity() == Gravity::improved) &&
+        costs_nothing(figure, change, pairing, policy.general_threshold)) {
       change.is_harmless = true;
       change.sentences.emplace_back(Reason::costs_nothing);
       change.remedy = {};

@@ -86,6 +86,9 @@ UpgradeStudy study_results(std::span<const SmallResult> before, const SmallResul
 std::optional<UpgradeStudy> study_trial(const std::filesystem::path& path,
                                         const AnalysisOptions& options, MakeSmallResult make);
 
+/// Whether more plain runs could settle a figure of a trial. A job gets them only for a suspicion.
+[[nodiscard]] bool needs_more_rounds(const UpgradeStudy& trial, bool is_job);
+
 // From an experiment's runs to the series of a small result.
 
 /// The program's figures without a profiler.

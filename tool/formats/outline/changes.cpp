@@ -150,7 +150,8 @@ Passage change_passage(const Change* change, bool names_driver) {
 
 Changes roots_among(const Changes& changes) {
   return changes_where(changes, [](const Change& change) {
-    return is_noteworthy(change) && change.follows.empty();
+    return is_noteworthy(change) && change.follows.empty() &&
+           (!change.is_harmless || change.status == Status::found || change.driver.empty());
   });
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "analysis/model/lists.hpp"
@@ -46,19 +47,24 @@ std::vector<std::pair<std::string, std::string>> figures_to_show(const UpgradeSu
 
 Table drivers_table(const UpgradeSummary& upgrade) {
   constexpr std::size_t most = 12;
-  Table table{{""}, "lrl"};
+  Table table{{"", ""}, "llrl"};
   append(table.head, transformed(upgrade.drivers, &TriedDriver::name));
-  for (const auto& [workload, subject] : figures_to_show(upgrade)) {
-    Row& row = table.rows.emplace_back(table.head.size(), "-");
-    row.front() = name_cell(workload + ": " + subject);
+  const auto shown = figures_to_show(upgrade);
+  const auto subjects = std::views::values(shown);
+  const NameCells names({subjects.begin(), subjects.end()});
+  for (const auto& [workload, subject] : shown) {
+    Row row(table.head.size(), "-");
+    row[0] = name_cell(workload);
+    row[1] = names.in(table, subject);
     for (const Change& change : upgrade.changes) {
       if (is_a_figure(change) && change.workload == workload && change.subject == subject) {
         const Row figures = evidence_row(*change.evidence);
         const auto driver = std::ranges::find(upgrade.drivers, change.driver, &TriedDriver::name);
-        row[1] = figures[1];
-        row[1 + (driver - upgrade.drivers.begin())] = figures[3];
+        row[2] = figures[1];
+        row[2 + (driver - upgrade.drivers.begin())] = figures[3];
       }
     }
+    table.rows.push_back(std::move(row));
   }
   keep_first_rows(table, most);
   return table;

@@ -1,0 +1,105 @@
+// Driver trials that are made up from the figures of a real result.
+#include <cmath>
+#include <random>
+
+#include "analysis/model/lists.hpp"
+#include "tests/support/command.hpp"
+#include "tests/upgrade/visits.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+/// The host's speed swings from round to round, alike for all drivers, and each run has its noise.
+SmallResult trial_of(std::initializer_list<const char*> drivers, std::uint64_t seed) {
+  constexpr int rounds = 8;
+  std::mt19937_64 random(seed);
+  std::normal_distribution<> normal;
+  std::vector<double> speeds(rounds);
+  std::ranges::generate(speeds, [&] { return std::exp(0.2 * normal(random)); });
+  static const SmallResult pattern = visit("h100-visit1");
+  const auto side = [&](const char* driver) {
+    SmallResult result = pattern;
+    result.driver = driver;
+    for (WorkloadResult& workload : result.workloads) {
+      for (Series& series : workload.series) {
+        series.samples = transformed(speeds, [&, usual = series.samples.front()](double speed) {
+          return usual * speed * std::exp(0.01 * normal(random));
+        });
+      }
+    }
+    return result;
+  };
+  SmallResult installed = side("");
+  installed.candidates = transformed(drivers, side);
+  return installed;
+}
+
+struct Trials {
+  ScratchFolder folder;
+
+  [[nodiscard]] Report report_on(const SmallResult& trial) const {
+    store_result(trial, folder / "trial");
+    return analyze(folder / "trial");
+  }
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(trials, Trials)
+
+BOOST_AUTO_TEST_CASE(a_tenth_in_one_call_or_kernel_shows_through_a_host_that_swings) {
+  SmallResult trial = trial_of({"slow", "fast"}, 1);
+  scale(trial.candidates[0], "api-latency", Measure::call, 1.1, "cuMemsetD8Async");
+  for (const char* workload : {"launch-storm", "api-latency"}) {
+    scale(trial.candidates[1], workload, Measure::call, 0.85, "cuLaunchKernel");
+  }
+  const Report report = report_on(trial);
+  BOOST_TEST(harm_in(report) == "regression worse api-latency cuMemsetD8Async");
+  BOOST_TEST(report.upgrade->verdict ==
+             "Driver slow is worse. Driver fast is better, and nothing is found worse.");
+  const auto is_told = [](const Change& change) {
+    return change.status == Status::found && change.follows.empty() && change.driver == "fast";
+  };
+  BOOST_TEST(std::ranges::count_if(report.upgrade->changes, is_told) == 1);
+  BOOST_TEST(gate_status(report) == 1);
+
+  // The same figures from two days show nothing.
+  SmallResult another_day = trial.candidates[0];
+  another_day.driver.clear();
+  BOOST_TEST(harm_in(compared(trial, another_day)) == "");
+}
+
+BOOST_AUTO_TEST_CASE(an_equal_driver_passes) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const SmallResult trial = trial_of({"equal"}, seed);
+    BOOST_TEST(gate_status(compared(trial, trial.candidates[0])) == 0, "seed " << seed);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(noise_that_could_hide_much_does_not_pass) {
+  SmallResult trial = trial_of({"noisy"}, 2);
+  std::vector<double>& times = named(trial.candidates[0].workloads, "launch-storm").series[0].samples;
+  for (std::size_t round = 0; round < times.size(); ++round) {
+    times[round] *= round % 2 == 0 ? 1.4 : 1 / 1.4;
+  }
+  BOOST_TEST(gate_status(report_on(trial)) == 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_fleet_names_the_nodes_on_which_each_driver_is_worse) {
+  for (int node = 1; node <= 4; ++node) {
+    SmallResult trial = trial_of({"one", "two"}, node);
+    if (node % 2 == 0) {
+      scale(trial.candidates[node / 2 - 1], "launch-storm", Measure::launch_cost, 1.15);
+    }
+    store_result(trial, folder / "fleet" / node_name(node));
+  }
+  const Report report = analyze(folder / "fleet");
+  BOOST_TEST(report.upgrade->fleet.value().failing == "node[0002,0004]");
+  for (const Change& change : report.upgrade->changes) {
+    BOOST_TEST((!change.is_harmful() || change.node == (change.driver == "one" ? "node0002" : "node0004")));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cuperturb::testing
