@@ -10,7 +10,7 @@ set(CUPERTURB_RECORDINGS "${CMAKE_CURRENT_BINARY_DIR}/unpacked")
 set(CUPERTURB_RECORDINGS "${CUPERTURB_RECORDINGS}" PARENT_SCOPE)
 file(REMOVE_RECURSE "${demo_recordings}" "${CUPERTURB_RECORDINGS}")
 
-foreach(name concurrent-kernels copy-overlap)
+foreach(name copy-overlap transformer)
   unpack_recording("${CMAKE_CURRENT_SOURCE_DIR}/${name}.tar.xz" "${demo_recordings}")
 endforeach()
 install(DIRECTORY "${demo_recordings}" DESTINATION "${CUPERTURB_DATA_DIR}")

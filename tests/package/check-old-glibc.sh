@@ -74,7 +74,7 @@ done
 
 in_image cuperturb doctor | grep 'It loads and writes its trace' || fail "the witness does not load"
 demo=$(in_image cuperturb demo) || fail "the demo fails"
-echo "$demo" | grep 'cupti-serial serializes your streams' || fail "the demo finds nothing"
+echo "$demo" | grep 'stops copies from overlapping' || fail "the demo finds nothing"
 status=0
 in_image cuperturb run --quick --fail-on affinity -p 'taskset -c 0' -- sleep 0.1 || status=$?
 [ $status -eq 1 ] || fail "pinning to one CPU is not found"

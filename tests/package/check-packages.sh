@@ -14,8 +14,8 @@ check_tree() {
     [ -s "$1/$file" ] || fail "$package lacks $file"
   done
   (cd "$scratch" && "$1/bin/cuperturb" demo >demo.txt) || fail "the demo of $package fails"
-  grep -q 'cupti-serial serializes your streams' "$scratch/demo.txt" ||
-    fail "the demo of $package finds no serialization"
+  grep -q 'stops copies from overlapping' "$scratch/demo.txt" ||
+    fail "the demo of $package finds no loss of overlap"
   echo "The demo runs from $package"
 }
 

@@ -31,8 +31,7 @@ BOOST_AUTO_TEST_CASE(the_example_builds_and_runs_against_a_moved_installation) {
 
   const std::string example = folder / "build/findings";
   const std::filesystem::path recordings = tree / "share/cuperturb/recordings";
-  BOOST_TEST(
-      output_of({example, recordings / "concurrent-kernels"}).starts_with("serialization: "));
+  BOOST_TEST(output_of({example, recordings / "copy-overlap"}).starts_with("overlap-loss: "));
   BOOST_TEST(
       output_of({example, recordings / "copy-overlap", recordings / "copy-overlap"}).empty());
 

@@ -40,6 +40,24 @@ BOOST_AUTO_TEST_CASE(it_works_after_a_move_and_through_a_link) {
   check_refusal({"run", "-p", "none", "true"}, tree.string());
 }
 
+#ifdef FAKE_CUPTI
+BOOST_AUTO_TEST_CASE(with_a_gpu_the_demo_runs_the_old_bug_live) {
+  const fs::path tree = moved_installation(folder);
+  program = tree / "bin/cuperturb";
+  variables = SimulatedGpuWorkspace().variables;
+  // The real workload needs the CUDA runtime, which the double cannot serve.
+  const fs::path workload = tree / "libexec/cuperturb/copy-overlap";
+  fs::create_directories(workload.parent_path());
+  fs::remove(workload);
+  fs::copy_file(folder / script("simulated", "exec " SIMULATED_PROGRAM " copy-overlap 9"),
+                workload);
+  const CommandResult demo = invoke({"demo", "-o", "out"});
+  BOOST_TEST_REQUIRE(demo.status == 0, demo.err);
+  CHECK_CONTAINS(demo.out, "Live, on Simulated GPU");
+  BOOST_TEST(ask({"report", "out/copy-overlap"}).status("blocking-launch") == "found");
+}
+#endif
+
 BOOST_AUTO_TEST_CASE(it_carries_what_the_system_lacks_and_points_nowhere_else) {
   const std::regex needed(R"(\(NEEDED\).*\[(.*)\])");
   const std::regex of_the_system(

@@ -7,6 +7,7 @@
 #include "cuperturb/analyze.hpp"
 #include "cuperturb/report.hpp"
 #include "tool/formats/gate.hpp"
+#include "tool/formats/outline.hpp"
 
 namespace cuperturb {
 
@@ -66,6 +67,7 @@ struct TextStyle {
 };
 
 std::string render_text(const Report& report, TextStyle style);
+std::string render_text(const outline::Sections& sections, TextStyle style);
 std::string render_text(const std::vector<Check>& checks);
 std::string render_text(const Plan& plan);
 std::string render_text(const std::vector<WorkloadListing>& workloads);
@@ -92,5 +94,7 @@ inline Gate gate_or_any(Gate gate) {
 /// which of JUnit's tests fail, and whether an upgrade's page does.
 void print_report(const Report& report, Format format, bool with_details = false,
                   const Gate& gate = {});
+/// The same for a part of a report, as text.
+void print_sections(const outline::Sections& sections);
 
 }  // namespace cuperturb

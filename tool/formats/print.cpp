@@ -56,4 +56,8 @@ void print_report(const Report& report, Format format, bool with_details, const 
   }
 }
 
+void print_sections(const outline::Sections& sections) {
+  fmt::print("{}", render_text(sections, {.with_emphasis = wants_emphasis()}));
+}
+
 }  // namespace cuperturb

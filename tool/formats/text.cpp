@@ -55,12 +55,12 @@ std::string title_text(const outline::Section& section, bool with_emphasis) {
 
 }  // namespace
 
-std::string render_text(const Report& report, TextStyle style) {
+std::string render_text(const outline::Sections& sections, TextStyle style) {
   std::string text;
   const auto add = [&text](const std::string& lines) {
     text += (text.empty() ? "" : "\n") + lines;
   };
-  for (const outline::Section& section : outline::of(report)) {
+  for (const outline::Section& section : sections) {
     if (section.weight >= outline::Weight::background && !style.with_details) {
       continue;
     }
@@ -72,6 +72,10 @@ std::string render_text(const Report& report, TextStyle style) {
     }
   }
   return text;
+}
+
+std::string render_text(const Report& report, TextStyle style) {
+  return render_text(outline::of(report), style);
 }
 
 }  // namespace cuperturb

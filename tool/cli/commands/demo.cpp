@@ -1,69 +1,75 @@
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
 #include <cstdio>
 
 #include "analysis/report/wording.hpp"
 #include "tool/cli/commands/commands.hpp"
+#include "tool/cli/experiment_options.hpp"
 #include "tool/cli/shared_options.hpp"
 #include "tool/experiment/output_folder.hpp"
+#include "tool/experiment/runner.hpp"
+#include "tool/formats/formats.hpp"
 #include "tool/formats/plain_text.hpp"
 #include "tool/machine/driver_probe.hpp"
 #include "tool/machine/installation.hpp"
-#include "tool/supervise/proc_files.hpp"
 
 namespace cuperturb {
 namespace {
 
-struct Demo {
-  const char* workload;  ///< Also the name of its recording.
-  Arguments profilers;
-};
+constexpr const char* job_recording = "transformer";
+constexpr const char* legacy_workload = "copy-overlap";  // Also the name of its recording.
 
-std::array<Demo, 2> gpu_demos() {
-  return {{{"concurrent-kernels", {"cupti-serial", "cupti"}}, {"copy-overlap", {"legacy"}}}};
-}
-
-Arguments run_arguments(const Arguments& profilers, const Arguments& command) {
-  Arguments arguments;
-  for (const std::string& profiler : profilers) {
-    arguments.insert(arguments.end(), {"-p", profiler});
+/// Each verdict with its figures, up to where the findings are told one by one, and any warning.
+outline::Sections summary_of(const Report& report) {
+  const auto tells_a_finding = [&report](const outline::Block& block) {
+    const auto* prose = std::get_if<outline::Prose>(&block);
+    return prose != nullptr && std::ranges::any_of(report.findings, [prose](const Finding& each) {
+             return prose->front().label == name_of(each.kind);
+           });
+  };
+  outline::Sections sections = outline::of(report);
+  std::erase_if(sections, [](const outline::Section& section) {
+    return !section.verdict && section.topic != outline::Topic::warnings;
+  });
+  for (outline::Section& section : sections) {
+    section.blocks.erase(std::ranges::find_if(section.blocks, tells_a_finding),
+                         section.blocks.end());
   }
-  arguments.emplace_back("--");
-  arguments.insert(arguments.end(), command.begin(), command.end());
-  return arguments;
+  return sections;
 }
 
-void print_heading(const std::string& label, const Arguments& arguments) {
-  fmt::print("\n=== {}\n=== cuperturb run {}\n\n", printable(label),
-             printable(command_text(arguments)));
+void show_experiment(const char* title, const char* origin, const std::filesystem::path& folder) {
+  const Report report = analyze(folder);
+  const ExperimentSummary& experiment = report.experiment.value();
+  fmt::print("=== {}. {} {} on {}\n=== cuperturb run -p {} -- {}\n\n", title, origin,
+             printable(experiment.gpu), experiment.started.substr(0, experiment.started.find('T')),
+             experiment.profilers.at(0).name, printable(command_text(experiment.command)));
+  print_sections(summary_of(report));
+  fmt::print("\n");
   std::fflush(stdout);
 }
 
-ExitStatus run_live(const Arguments& profilers, const Arguments& command,
-                    const std::filesystem::path& folder) {
-  Arguments arguments = run_arguments(profilers, command);
-  arguments.insert(arguments.begin(), {"--max-runs", "10", "-o", folder});
-  print_heading("Live", arguments);
-  return run_command(arguments);
+/// A copy, so that the commands which the demo offers have a short path and may write there.
+void show_recording(const char* title, const std::filesystem::path& copy) {
+  std::filesystem::copy(installation::recordings() / copy.filename(), copy,
+                        std::filesystem::copy_options::recursive);
+  show_experiment(title, "A recording, made on", copy);
 }
 
-void show_recording(const Demo& demo) {
-  const Report report = analyze(installation::recordings() / demo.workload);
-  const ExperimentSummary& experiment = report.experiment.value();
-  Arguments profilers;
-  for (const ProfilerSummary& profiler : experiment.profilers) {
-    profilers.push_back(profiler.name);
-  }
-  print_heading(fmt::format("A recording, made on {} on {}", experiment.gpu,
-                            experiment.started.substr(0, experiment.started.find('T'))),
-                run_arguments(profilers, experiment.command));
-  print_report(report, Format::text);
+StopReason run_legacy_profiler(const CommandLine& line, const std::filesystem::path& folder) {
+  constexpr int rounds = 5;
+  Experiment experiment;
+  experiment.command = {installation::workload(legacy_workload)};
+  experiment.parameters = requested_parameters(line, rounds);
+  experiment.profilers = requested_profilers(line, {"legacy"});
+  installation::require_witness();
+  return run_experiment(experiment, claim_output_folder(folder));
 }
 
 std::string why_not_live() {
   if (!std::filesystem::exists(installation::recorder()) ||
-      !std::filesystem::exists(installation::workload(gpu_demos().front().workload))) {
+      !std::filesystem::exists(installation::workload(legacy_workload))) {
     return "this cuperturb was built without the CUDA Toolkit";
   }
   return probe_driver().problem;
@@ -72,33 +78,34 @@ std::string why_not_live() {
 }  // namespace
 
 ExitStatus demo_command(const Arguments& arguments) {
-  const auto line = CommandLine::parse({"demo",
-                                        "",
-                                        "Runs a few experiments on the bundled workloads. Without "
-                                        "a GPU it reports on recordings of\n"
-                                        "them, and runs only the experiment on CPU affinity.",
-                                        {output_option()}},
-                                       arguments);
+  const auto line = CommandLine::parse(
+      {"demo",
+       "",
+       "Shows the verdict on a recorded PyTorch job, then on a simulation of the old CUDA_PROFILE\n"
+       "bug. That one runs live on a GPU, and is a recording elsewhere.",
+       {output_option()}},
+      arguments);
   if (!line) {
     return ExitStatus::finished;
   }
   const std::filesystem::path folder = claim_output_folder(requested_output(*line));
-  const std::string obstacle = why_not_live();
-  if (!obstacle.empty()) {
-    fmt::print(
-        "{}",
-        paragraph("", 0, "The GPU experiments below are recordings, because " + obstacle + "."));
+  show_recording("A PyTorch training job", folder / job_recording);
+
+  const char* const title = "The old CUDA_PROFILE=1 bug";
+  const std::filesystem::path legacy = folder / legacy_workload;
+  if (const std::string obstacle = why_not_live(); !obstacle.empty()) {
+    show_recording(title, legacy);
+    fmt::print("{}", paragraph("", 0, "It was not run live, because " + obstacle + "."));
+  } else if (run_legacy_profiler(*line, legacy) == StopReason::interrupted) {
+    return ExitStatus::interrupted;
+  } else {
+    show_experiment(title, "Live, on", legacy);
   }
-  for (const Demo& demo : gpu_demos()) {
-    if (!obstacle.empty()) {
-      show_recording(demo);
-    } else if (run_live(demo.profilers, {installation::workload(demo.workload)},
-                        folder / demo.workload) == ExitStatus::interrupted) {
-      return ExitStatus::interrupted;
-    }
+  fmt::print("The whole reports, with causes and advice:\n");
+  for (const char* name : {job_recording, legacy_workload}) {
+    fmt::print("  {}\n", printable(command_text({"cuperturb", "report", folder / name})));
   }
-  return run_live({fmt::format("taskset -c {}", allowed_cpus(0).cpus().at(0))}, {"sleep", "0.2"},
-                  folder / "affinity");
+  return ExitStatus::finished;
 }
 
 }  // namespace cuperturb
