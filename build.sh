@@ -12,7 +12,7 @@ usage() {
 Usage: ./build.sh [demo | test | configure] [-DNAME=VALUE]...
 
   (nothing)   build build/bin/cuperturb
-  demo        build it, then show what it finds
+  demo        show what it finds; a first build is quick, and leaves the program unoptimized
   test        build it and the tests, then run them; without a GPU the GPU tests are skipped
   configure   only configure build/, with the tests, for an editor or clang-tidy
 
@@ -65,6 +65,12 @@ fi
 if [ ! -f "$build/CMakeCache.txt" ] && command -v ninja >/dev/null; then
   set -- -G Ninja "$@"
 fi
+# The demo alone keeps what is there, so that it never undoes an optimized build.
+if [ "$action" != demo ]; then
+  set -- -DCUPERTURB_FIRST_LOOK=OFF "$@"
+elif [ ! -f "$build/CMakeCache.txt" ]; then
+  set -- -DCUPERTURB_FIRST_LOOK=ON "$@"
+fi
 # Left from a build with tests, this would let ctest run programs that are no longer rebuilt.
 rm -f "$build/CTestTestfile.cmake"
 cmake -S "$root" -B "$build" -DCMAKE_UNITY_BUILD=ON -DBUILD_TESTING=$with_tests "$@"
@@ -74,7 +80,12 @@ fi
 cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 
 case $action in
-  demo) exec "$build/bin/cuperturb" demo ;;
+  demo)
+    "$build/bin/cuperturb" demo
+    if grep -qx 'CUPERTURB_FIRST_LOOK:BOOL=ON' "$build/CMakeCache.txt"; then
+      echo "The program is $build/bin/cuperturb. Before real work, './build.sh' optimizes it."
+    fi
+    ;;
   test)
     # Two slots for each core: see cmake/Suites.cmake.
     exec ctest --test-dir "$build" --output-on-failure --no-tests=error \
