@@ -51,6 +51,10 @@ void add_matches(Folders& folders, const std::string& parent, const char* patter
 Folders python_package_folders() {
   Folders folders;
   for (const std::string& library : loaded_libraries()) {
+    // From a wheel, ours lie in an environment that need not be the program's.
+    if (folder_of(library) == folder_of(recorder_path())) {
+      continue;
+    }
     for (const std::string_view name : {"/site-packages/", "/dist-packages/"}) {
       if (const std::size_t place = library.rfind(name); place != std::string::npos) {
         add_once(folders, library.substr(0, place + name.size() - 1));

@@ -120,6 +120,18 @@ BOOST_AUTO_TEST_CASE(a_copy_in_the_interpreters_environment_is_used) {
   check_records_with(shipped, {scratch / "bin/python3", "list-cupti-copies"}, {});
 }
 
+BOOST_AUTO_TEST_CASE(a_copy_in_the_environment_that_only_holds_the_recorder_is_not) {
+  const ScratchFolder scratch;
+  copy_into(scratch / "site-packages/nvidia/cu13/lib", FAKE_CUPTI);
+  const fs::path own = scratch / "site-packages/cuperturb/lib/cuperturb";
+  const std::string recorder = copy_into(own, RECORDER);
+  const std::string installed = copy_into(scratch / "toolkit", FAKE_CUPTI);
+  check_records_with(installed, {RECORDED_PROGRAM, "list-cupti-copies"},
+                     {{"CUDA_INJECTION64_PATH", recorder},
+                      {"NVTX_INJECTION64_PATH", recorder},
+                      {"LD_LIBRARY_PATH", scratch / "toolkit"}});
+}
+
 BOOST_AUTO_TEST_CASE(the_copy_that_matches_the_runtime_is_used) {
   for (const std::string major : {"12", "13"}) {
     const ScratchFolder scratch;
