@@ -1,33 +1,53 @@
 # Boost is linked statically where that is possible: clusters rarely have the matching version.
 set(Boost_USE_STATIC_LIBS ON CACHE BOOL "Link Boost statically")
 set(boost_components program_options)
+set(boost_packages libboost-program-options-dev)
 if(BUILD_TESTING)
   list(APPEND boost_components unit_test_framework)
+  string(APPEND boost_packages " libboost-test-dev")
 endif()
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS ${boost_components})
-find_package(fmt 8 CONFIG REQUIRED)
-find_package(nlohmann_json 3.10 CONFIG REQUIRED)
+find_package(Boost 1.74 CONFIG QUIET COMPONENTS ${boost_components})
+find_package(fmt 8 CONFIG QUIET)
+find_package(nlohmann_json 3.10 CONFIG QUIET)
 find_package(Threads REQUIRED)
 
 # SQLite, zlib and PCRE2 are linked statically too, where their archives are installed.
-find_library(CUPERTURB_SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
-find_library(CUPERTURB_ZLIB_LIBRARY NAMES libz.a z REQUIRED)
+find_library(CUPERTURB_SQLITE_LIBRARY NAMES libsqlite3.a sqlite3)
+find_library(CUPERTURB_ZLIB_LIBRARY NAMES libz.a z)
 set(SQLite3_LIBRARY "${CUPERTURB_SQLITE_LIBRARY}")
 set(ZLIB_LIBRARY "${CUPERTURB_ZLIB_LIBRARY}")
 set(ZLIB_LIBRARY_RELEASE "${CUPERTURB_ZLIB_LIBRARY}")  # In the cache, it would win.
-find_package(SQLite3 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_library(CUPERTURB_PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8 REQUIRED)
-find_path(CUPERTURB_PCRE2_INCLUDE_DIR pcre2.h REQUIRED)
+find_package(SQLite3 QUIET)
+find_package(ZLIB QUIET)
+find_library(CUPERTURB_PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8)
+find_path(CUPERTURB_PCRE2_INCLUDE_DIR pcre2.h)
+
+# Its version file accepts only the minor version that is asked for.
+find_package(simdjson CONFIG QUIET)
+
+# All that is missing is named at once, since pip starts from nothing on each try.
+set(missing "")
+macro(cuperturb_needs what debian_packages)
+  if(NOT (${ARGN}))
+    string(APPEND missing "  ${what} (on Debian and Ubuntu: ${debian_packages})\n")
+  endif()
+endmacro()
+cuperturb_needs("Boost 1.74 or later" "${boost_packages}" Boost_FOUND)
+cuperturb_needs("fmt 8 or later" libfmt-dev fmt_FOUND)
+cuperturb_needs("nlohmann/json 3.10 or later" nlohmann-json3-dev nlohmann_json_FOUND)
+cuperturb_needs("simdjson 3 or later" libsimdjson-dev
+  simdjson_FOUND AND simdjson_VERSION VERSION_GREATER_EQUAL 3)
+cuperturb_needs(SQLite libsqlite3-dev SQLite3_FOUND)
+cuperturb_needs(zlib zlib1g-dev ZLIB_FOUND)
+cuperturb_needs(PCRE2 libpcre2-dev CUPERTURB_PCRE2_LIBRARY AND CUPERTURB_PCRE2_INCLUDE_DIR)
+if(missing)
+  message(FATAL_ERROR "Building cuperturb needs these libraries, with their headers:\n${missing}"
+    "CMAKE_PREFIX_PATH can name where they are. A wheel needs none: see docs/installing.md.")
+endif()
+
 add_library(PCRE2::PCRE2 UNKNOWN IMPORTED)
 set_target_properties(PCRE2::PCRE2 PROPERTIES IMPORTED_LOCATION "${CUPERTURB_PCRE2_LIBRARY}"
   INTERFACE_INCLUDE_DIRECTORIES "${CUPERTURB_PCRE2_INCLUDE_DIR}")
-
-# Its version file accepts only the minor version that is asked for.
-find_package(simdjson CONFIG REQUIRED)
-if(simdjson_VERSION VERSION_LESS 3)
-  message(FATAL_ERROR "simdjson 3 or later is needed, not ${simdjson_VERSION}")
-endif()
 
 # Debian and Ubuntu have simdjson only as a shared library. Then a copy of it goes into the build
 # tree and the install tree, where PROGRAM finds it relative to itself.
