@@ -5,8 +5,8 @@
 build_packages='g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev
   nlohmann-json3-dev libpcre2-dev libsimdjson-dev libsqlite3-dev zlib1g-dev'
 # shellcheck disable=SC2034
-test_packages='libboost-test-dev python3 python3-jsonschema cmark-gfm openmpi-bin mpich iproute2
-  strace'
+test_packages='libboost-test-dev python3 python3-jsonschema python3-pandas cmark-gfm openmpi-bin
+  mpich iproute2 strace'
 
 # install_packages NAME... installs those of the Debian packages that are missing. Without the right
 # to, it prints the command that does and fails. On other systems CMake names what is missing.

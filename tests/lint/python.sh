@@ -13,6 +13,6 @@ if ! command -v ruff >/dev/null || ! command -v mypy >/dev/null; then
   fi
   micromamba create --yes --quiet --prefix "$tools" -c conda-forge ruff=0.16 mypy=1.20
 fi
-ruff check --no-cache tool tests
-ruff format --no-cache --check tool tests
-mypy --strict --cache-dir=/dev/null tool tests/golden tests/lint
+ruff check --no-cache python tool tests
+ruff format --no-cache --check python tool tests
+mypy --strict --cache-dir=/dev/null python tool tests/golden tests/lint

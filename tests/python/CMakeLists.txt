@@ -1,0 +1,26 @@
+# The package as a wheel lays it out: its modules, beside the tree's bin/.
+set(package "${CMAKE_CURRENT_BINARY_DIR}/site/cuperturb")
+file(REMOVE_RECURSE "${package}")
+file(MAKE_DIRECTORY "${package}")
+file(GLOB modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/python/cuperturb/*.py")
+foreach(part IN LISTS modules ITEMS "${PROJECT_BINARY_DIR}/bin")
+  cmake_path(GET part FILENAME name)
+  file(CREATE_LINK "${part}" "${package}/${name}" SYMBOLIC)
+endforeach()
+
+set(variables "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}/site" "RECORDINGS=${CUPERTURB_RECORDINGS}")
+if(CUPERTURB_HAS_CUPTI)
+  list(APPEND variables
+    "FAKE_CUPTI=$<TARGET_SONAME_FILE:fake_cupti>"
+    "FAKE_DRIVER_DIR=$<TARGET_FILE_DIR:fake_driver>"
+    "SIMULATED_PROGRAM=$<TARGET_FILE:simulated_program>")
+endif()
+
+# The system's Python comes first, since it is the one that python3-pandas installs into.
+find_program(CUPERTURB_SYSTEM_PYTHON python3 HINTS /usr/bin)
+if(CUPERTURB_SYSTEM_PYTHON)
+  add_test(NAME python
+    COMMAND "${CUPERTURB_SYSTEM_PYTHON}" -B -m unittest discover -v -p "*_test.py"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(python PROPERTIES ${cuperturb_waiting_test} ENVIRONMENT "${variables}")
+endif()
