@@ -15,6 +15,14 @@ if(CUPERTURB_CARRIED_LIBRARIES)
   endif()
 endif()
 
+# NVIDIA's licence lets CUPTI and the static runtime be passed on with a program, under its terms.
+if(CUPERTURB_HAS_CUDA_HEADERS)
+  find_file(CUPERTURB_CUDA_LICENSE EULA.txt PATHS "${CUDAToolkit_BIN_DIR}/.." NO_DEFAULT_PATH)
+  if(CUPERTURB_CUDA_LICENSE)
+    install(FILES "${CUPERTURB_CUDA_LICENSE}" DESTINATION share/doc/cuperturb RENAME NVIDIA-EULA.txt)
+  endif()
+endif()
+
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION share/doc/cuperturb)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" example DESTINATION share/doc/cuperturb)
 
