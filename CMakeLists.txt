@@ -4,7 +4,7 @@ project(cuperturb VERSION 0.1.0 LANGUAGES C CXX
 
 option(CUPERTURB_WITH_CUDA "Build the parts that need the CUDA Toolkit, if it is found" ON)
 option(CUPERTURB_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
-option(CUPERTURB_FIRST_LOOK "Leave the program unoptimized: it builds sooner, and reports slower" OFF)
+option(CUPERTURB_FIRST_LOOK "Hardly optimize the program: it builds sooner, and reports slower" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

@@ -12,7 +12,7 @@ usage() {
 Usage: ./build.sh [demo | test | configure] [-DNAME=VALUE]...
 
   (nothing)   build build/bin/cuperturb
-  demo        show what it finds; a first build is quick, and leaves the program unoptimized
+  demo        show what it finds; a first build is quick, and hardly optimizes the program
   test        build it and the tests, then run them; without a GPU the GPU tests are skipped
   configure   only configure build/, with the tests, for an editor or clang-tidy
 
@@ -83,7 +83,7 @@ case $action in
   demo)
     "$build/bin/cuperturb" demo
     if grep -qx 'CUPERTURB_FIRST_LOOK:BOOL=ON' "$build/CMakeCache.txt"; then
-      echo "The program is $build/bin/cuperturb. Before real work, './build.sh' optimizes it."
+      echo "The program is $build/bin/cuperturb. './build.sh' optimizes it, for large traces."
     fi
     ;;
   test)

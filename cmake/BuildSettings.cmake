@@ -58,10 +58,11 @@ else()
   set(slow "$<IN_LIST:$<TARGET_PROPERTY:NAME>,cuperturb_read;cuperturb_study;cuperturb_report>")
   target_compile_options(cuperturb_settings INTERFACE
     "$<$<AND:$<CONFIG:Release>,$<OR:${in_tool},${named}>>:-O1>")
-  # Only what runs inside a measured program is optimized for a first look.
+  # What runs inside a measured program stays optimized. -O0 emits so much more that it is no
+  # quicker to build.
   if(CUPERTURB_FIRST_LOOK)
     set(in_analysis "$<STREQUAL:$<TARGET_PROPERTY:SOURCE_DIR>,${PROJECT_SOURCE_DIR}/analysis>")
-    target_compile_options(cuperturb_settings INTERFACE "$<$<OR:${in_tool},${in_analysis}>:-O0>")
+    target_compile_options(cuperturb_settings INTERFACE "$<$<OR:${in_tool},${in_analysis}>:-Og>")
   endif()
   # The build type Quick is for a build that runs the tests once, as in CI.
   target_compile_options(cuperturb_settings INTERFACE
