@@ -83,7 +83,8 @@ class StoredResults(PackageCase):
         self.assertIn("rebuilt", str(correction))
 
     def test_an_untrusted_correction_is_no_error_and_has_no_path(self):
-        correction = cuperturb.correct(RECORDINGS / "deep-queue", "true.json")
+        experiment = RECORDINGS / "quick/01-shared"
+        correction = cuperturb.correct(experiment, "true.json", profiler="cupti-serial")
         self.assertEqual((correction.path, correction.exit_status), (None, 3))
         self.assertIn("Nothing was written", correction.text)
 

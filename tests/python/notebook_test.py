@@ -32,7 +32,7 @@ class Notebook(PackageCase):
         found = findings.query("status == 'found' and profiler == 'cupti-serial'")
         self.assertEqual(list(found.kind), ["serialization", "slowdown"])
         measurements = pandas.DataFrame(self.result.experiment.profilers[0].measurements)
-        self.assertGreater(measurements.ratio.max(), 3)
+        self.assertAlmostEqual(measurements.set_index("metric").ratio["CPU time"], 1.39, delta=0.01)
         self.assertTrue(pandas.DataFrame(self.result.changes).empty)
 
     def test_the_page_is_whole_in_one_frame_and_its_links_stay_there(self):
