@@ -4,7 +4,9 @@
 # Each is a result's folder packed with `tar -cJf`, made on an H200 from the build tree so that its
 # paths are relative. `controls` is the scorecard's, `quick` is `suite --quick`, `record` is of
 # pageable-copy, `work-change` has a variable that changes the number of kernels, and
-# tests/acceptance/acceptance_test makes the others.
+# tests/acceptance/acceptance_test makes the others, except `transformer`. That is
+# tests/frameworks/torch_transformer.py under nsys on an H100, cut to the traces of its own process,
+# and with the folders taken out of the paths that they held.
 function(unpack_recording archive folder)
   file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${folder}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${archive}")

@@ -27,7 +27,9 @@ except KeyboardInterrupt:
 class Processes(PackageCase):
     def start(self, command):
         """Returns once the job runs: the process, and the job's three pids."""
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+        process = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, start_new_session=True
+        )
         self.addCleanup(process.wait)
         self.addCleanup(process.terminate)
         while not Path("pids").exists():
