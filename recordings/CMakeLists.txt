@@ -4,9 +4,7 @@
 # Each is a result's folder packed with `tar -cJf`, made on an H200 from the build tree so that its
 # paths are relative. `controls` is the scorecard's, `quick` is `suite --quick`, `record` is of
 # pageable-copy, `work-change` has a variable that changes the number of kernels, and
-# tests/acceptance/acceptance_test makes the others, except `transformer`. That is
-# tests/frameworks/torch_transformer.py under nsys on an H100, cut to the traces of its own process,
-# and with the folders taken out of the paths that they held.
+# tests/acceptance/acceptance_test makes the others.
 function(unpack_recording archive folder)
   file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${folder}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${archive}")
@@ -17,8 +15,8 @@ set(CUPERTURB_RECORDINGS "${CMAKE_CURRENT_BINARY_DIR}/unpacked")
 set(CUPERTURB_RECORDINGS "${CUPERTURB_RECORDINGS}" PARENT_SCOPE)
 file(REMOVE_RECURSE "${demo_recordings}" "${CUPERTURB_RECORDINGS}")
 
-foreach(name copy-overlap transformer)
-  unpack_recording("${CMAKE_CURRENT_SOURCE_DIR}/${name}.tar.xz" "${demo_recordings}")
+foreach(name recordings/copy-overlap tests/data/jobs/graph-decoding)
+  unpack_recording("${PROJECT_SOURCE_DIR}/${name}.tar.xz" "${demo_recordings}")
 endforeach()
 install(DIRECTORY "${demo_recordings}" DESTINATION "${CUPERTURB_DATA_DIR}")
 

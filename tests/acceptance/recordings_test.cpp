@@ -50,14 +50,14 @@ BOOST_AUTO_TEST_CASE(without_a_gpu_the_demo_labels_its_recordings_and_fits_two_s
       run_command({CUPERTURB, "demo", "-o", scratch / "demo"}, {{"CUDA_VISIBLE_DEVICES", ""}});
   BOOST_TEST_REQUIRE(demo.status == 0, demo.err);
   std::size_t at = 0;
-  for (const char* line : {"A recording, made on NVIDIA H100", "makes a step 43% slower",
+  for (const char* line : {"A recording, made on NVIDIA H100", "in its window 35% slower",
                            "Do not trust", "CUDA_PROFILE=1", "A recording, made on NVIDIA H200",
                            "legacy (a simulation) stops copies from overlapping", "not run live"}) {
     at = demo.out.find(line, at + 1);
     BOOST_TEST_REQUIRE(at != std::string::npos, "missing or out of order: " << line);
   }
   BOOST_TEST(std::ranges::count(demo.out, '\n') <= 60);
-  for (const char* name : {"transformer", "copy-overlap"}) {
+  for (const char* name : {"graph-decoding", "copy-overlap"}) {
     const fs::path kept = scratch / "demo" / name;
     BOOST_TEST(demo.out.find("cuperturb report " + kept.string()) != std::string::npos);
     BOOST_TEST(!analyze(kept).findings.empty());

@@ -8,7 +8,8 @@ foreach(part IN LISTS modules ITEMS "${PROJECT_BINARY_DIR}/bin")
   file(CREATE_LINK "${part}" "${package}/${name}" SYMBOLIC)
 endforeach()
 
-set(variables "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}/site" "RECORDINGS=${CUPERTURB_RECORDINGS}")
+set(variables "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}/site" "RECORDINGS=${CUPERTURB_RECORDINGS}"
+  "JOB=${PROJECT_BINARY_DIR}/${CUPERTURB_DATA_DIR}/recordings/graph-decoding")
 if(CUPERTURB_HAS_CUPTI)
   list(APPEND variables
     "FAKE_CUPTI=$<TARGET_SONAME_FILE:fake_cupti>"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import cuperturb
 from package_case import (
+    JOB,
     RECORDINGS,
     TRACES,
     PackageCase,
@@ -65,9 +66,9 @@ class Run(PackageCase):
 
 class StoredResults(PackageCase):
     def test_an_inconclusive_gate_is_no_error(self):
-        result = cuperturb.report(RECORDINGS / "transformer", fail_on="kernel-time")
+        result = cuperturb.report(JOB, fail_on="kernel-time")
         self.assertEqual(result.exit_status, 3)
-        self.assertEqual(status_of(result, "kernel-time", "nsys"), "inconclusive")
+        self.assertEqual(status_of(result, "kernel-time", "torch"), "inconclusive")
 
     def test_compare_keeps_the_order_of_its_paths(self):
         paths = [TRACES / "nsys-streams.sqlite", TRACES / "nsys-streams-launch-blocking.sqlite"]
@@ -77,7 +78,7 @@ class StoredResults(PackageCase):
         self.assertIn("blocking-launch", repr(result))
 
     def test_correct_writes_a_profile(self):
-        correction = cuperturb.correct(cuperturb.report(RECORDINGS / "transformer"), "true.json")
+        correction = cuperturb.correct(cuperturb.report(JOB), "true.json")
         self.assertEqual(correction.path, self.folder / "true.json")
         self.assertTrue(json.loads(correction.path.read_text())["traceEvents"])
         self.assertIn("rebuilt", str(correction))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 RECORDINGS = Path(os.environ["RECORDINGS"])
+JOB = Path(os.environ["JOB"])
 TRACES = ROOT / "tests/data/traces/own"
 VISITS = ROOT / "tests/data/visits"
 

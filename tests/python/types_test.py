@@ -5,7 +5,7 @@ import json
 import typing
 
 import cuperturb
-from package_case import RECORDINGS, ROOT, TRACES, VISITS, PackageCase
+from package_case import JOB, RECORDINGS, ROOT, TRACES, VISITS, PackageCase
 
 SCHEMA = json.loads((ROOT / "schema/report.schema.json").read_text())
 SIMPLE = {"string": str, "number": float, "integer": int, "boolean": bool, "null": type(None)}
@@ -48,7 +48,7 @@ class Types(PackageCase):
 
     def test_a_result_has_all_of_its_json_and_no_more(self):
         for result in [
-            cuperturb.report(RECORDINGS / "transformer"),
+            cuperturb.report(JOB),
             cuperturb.report(RECORDINGS / "quick"),
             cuperturb.report(TRACES / "nsys-own-causes.sqlite"),
             cuperturb.compare(VISITS / "visit1.json", VISITS / "visit1-planted-blocking.json"),
@@ -57,7 +57,7 @@ class Types(PackageCase):
                 self.assertEqual(dataclasses.asdict(result), result.json)
 
     def test_inner_objects_are_typed_too(self):
-        result = cuperturb.report(RECORDINGS / "transformer")
+        result = cuperturb.report(JOB)
         step = result.experiment.profilers[0].step
         self.assertIsInstance(step, cuperturb.types.Step)
-        self.assertAlmostEqual(step.ratio, 1.43, delta=0.01)
+        self.assertAlmostEqual(step.ratio, 1.35, delta=0.01)

@@ -17,7 +17,7 @@
 namespace cuperturb {
 namespace {
 
-constexpr const char* job_recording = "transformer";
+constexpr const char* job_recording = "graph-decoding";
 constexpr const char* legacy_workload = "copy-overlap";  // Also the name of its recording.
 
 /// Each verdict with its figures, up to where the findings are told one by one, and any warning.
@@ -89,7 +89,7 @@ ExitStatus demo_command(const Arguments& arguments) {
     return ExitStatus::finished;
   }
   const std::filesystem::path folder = claim_output_folder(requested_output(*line));
-  show_recording("A PyTorch training job", folder / job_recording);
+  show_recording("A PyTorch decoding job", folder / job_recording);
 
   const char* const title = "The old CUDA_PROFILE=1 bug";
   const std::filesystem::path legacy = folder / legacy_workload;
