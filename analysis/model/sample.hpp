@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -80,6 +81,8 @@ struct Traced {
   }
 };
 
+struct Rebuilt;
+
 struct Sample {
   GpuWork gpu;
   /// Set for a trace, which has nothing of what follows.
@@ -129,13 +132,18 @@ struct Sample {
   bool has_lost_traces = false;
   bool starts_container = false;
   Setting loaded_versions;  ///< Of the driver's library and of CUPTI.
+  /// The file name of each libcuda in the program's processes, by the checksum of its path.
+  std::map<std::string, std::string> loaded_drivers;
+  double host_probe_ns = 0;  ///< The median in the busiest process; zero if it has none.
   std::optional<GpuCondition> gpu_condition;
   std::vector<Message> warnings;
 
   /// If the recorder was attached after the timed steps: what followed, as a reference run.
   std::vector<Sample> traced_end;
   bool is_traced_end = false;
-  /// The same for each of Experiment::parts, as if the process had run that part alone.
+  /// Of the first run of each arm that has GPU work, if the experiment was read from its folder.
+  std::shared_ptr<const Rebuilt> rebuilt;
+  /// A sample for each of Experiment::parts, as if the process had run that part alone.
   std::vector<Sample> parts;
   /// Under a launcher, the same for each rank.
   std::vector<Sample> ranks;

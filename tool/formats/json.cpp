@@ -9,6 +9,11 @@ Value value_of(const Evidence& evidence);
 Value value_of(const RankVerdict& verdict);
 Value value_of(const Finding& finding);
 Value value_of(const StepSummary& step);
+Value value_of(const Reading& reading);
+Value value_of(const ProfileFigures& figures);
+Value value_of(const RangeShare& range);
+Value value_of(const Flip& flip);
+Value value_of(const RebuiltSummary& rebuilt);
 Value value_of(const ProfilerSummary& profiler);
 Value value_of(const Cause& cause);
 Value value_of(const Explanation& explanation);
@@ -24,6 +29,7 @@ Value value_of(const Curve& curve);
 Value value_of(const SettingDifference& difference);
 Value value_of(const GpuModelSummary& model);
 Value value_of(const FleetSummary& fleet);
+Value value_of(const TriedDriver& driver);
 Value value_of(const UpgradeSummary& upgrade);
 
 template <typename Item>
@@ -157,6 +163,40 @@ Value value_of(const StepSummary& step) {
           {"steadiness", name_of(step.steadiness)}};
 }
 
+Value value_of(const Reading& reading) {
+  return {{"kind", name_of(reading.kind)}, {"distortion", name_of(reading.distortion)}};
+}
+
+Value value_of(const ProfileFigures& figures) {
+  return {{"step_ns", or_null(figures.step_ns)},
+          {"span_ns", figures.span_ns},
+          {"gpu_busy", figures.gpu_busy},
+          {"host_waiting", figures.host_waiting}};
+}
+
+Value value_of(const RangeShare& range) {
+  return {{"name", range.name},
+          {"is_operator", range.is_operator},
+          {"profiled", range.profiled},
+          {"rebuilt", range.rebuilt}};
+}
+
+Value value_of(const Flip& flip) {
+  return {{"kind", flip.kind}, {"summary", flip.summary}};
+}
+
+Value value_of(const RebuiltSummary& rebuilt) {
+  return {{"trusted", rebuilt.is_trusted},
+          {"notes", rebuilt.notes},
+          {"waits", rebuilt.waits},
+          {"wait_error", or_null(rebuilt.wait_error)},
+          {"error_bound", rebuilt.error_bound},
+          {"profiled", value_of(rebuilt.profiled)},
+          {"rebuilt", value_of(rebuilt.rebuilt)},
+          {"inflated", value_of(rebuilt.inflated)},
+          {"flips", value_of(rebuilt.flips)}};
+}
+
 Value value_of(const ProfilerSummary& profiler) {
   return {{"name", profiler.name},
           {"simulation", profiler.simulation},
@@ -164,7 +204,9 @@ Value value_of(const ProfilerSummary& profiler) {
           {"activity", or_null(profiler.activity)},
           {"measurements", value_of(profiler.measurements)},
           {"phases", value_of(profiler.phases)},
-          {"step", value_of(profiler.step)}};
+          {"step", value_of(profiler.step)},
+          {"readings", value_of(profiler.readings)},
+          {"rebuilt", value_of(profiler.rebuilt)}};
 }
 
 Value value_of(const ExperimentSummary& experiment) {
@@ -239,6 +281,7 @@ Value value_of(const Change& change) {
           {"workload", or_null(change.workload)},
           {"profiler", or_null(change.profiler)},
           {"node", or_null(change.node)},
+          {"driver", or_null(change.driver)},
           {"summary", change.summary},
           {"evidence", value_of(change.evidence)},
           {"allowance", or_null(change.allowance)},
@@ -261,7 +304,10 @@ Value value_of(const Curve& curve) {
                       {"after_ns", point.after_ns},
                       {"direction", name_of(point.direction)}});
   }
-  return {{"workload", curve.workload}, {"name", curve.name}, {"points", points}};
+  return {{"workload", curve.workload},
+          {"name", curve.name},
+          {"driver", or_null(curve.driver)},
+          {"points", points}};
 }
 
 Value value_of(const SettingDifference& difference) {
@@ -287,6 +333,11 @@ Value value_of(const FleetSummary& fleet) {
           {"controls", or_null(fleet.controls)}};
 }
 
+Value value_of(const TriedDriver& driver) {
+  return {
+      {"name", driver.name}, {"library", or_null(driver.library)}, {"cuda", or_null(driver.cuda)}};
+}
+
 Value value_of(const UpgradeSummary& upgrade) {
   return {{"verdict", upgrade.verdict},
           {"before", upgrade.before},
@@ -295,6 +346,7 @@ Value value_of(const UpgradeSummary& upgrade) {
           {"before_setting", upgrade.before_setting},
           {"after_setting", upgrade.after_setting},
           {"setting_differences", value_of(upgrade.setting_differences)},
+          {"drivers", value_of(upgrade.drivers)},
           {"curves", value_of(upgrade.curves)},
           {"fleet", value_of(upgrade.fleet)}};
 }

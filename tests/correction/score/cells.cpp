@@ -114,7 +114,7 @@ BurstFigures figures_of(const Trace& trace, Window range, const CorrectedClock* 
         ran = clock->on_stream(work->stream, ran);
       }
       span.end = std::max(span.end, ran.end);
-      if (work->kind == OperationKind::kernel) {
+      if (work->kind == OperationKind::kernel || work->kind == OperationKind::graph) {
         kernels.push_back(ran);
         figures.kernel_time += static_cast<double>(ran.length());
       }
@@ -179,7 +179,8 @@ std::optional<RebuiltCell> score_round(const StoredRun& profiled, const StoredRu
   }
   const Printed printed = printed_by(plain.folder, part);
   const Correction correction =
-      correct_profile(trace, calls, twins, timed_bursts(calls, printed).at(0).begin);
+      correct_profile(trace, calls, twins, timed_bursts(calls, printed).at(0).begin,
+                      driver_settings_in(plan.setting));
   return RebuiltCell{
       .workload = part,
       .profiler = "",
@@ -219,11 +220,16 @@ bool RebuiltCell::is_trusted() const {
 std::vector<RebuiltCell> rebuilt_cells(const fs::path& experiment) {
   const Experiment plan = read_experiment(experiment);
   const std::vector<StoredRun> plain = runs_in(experiment, plan, {});
-  const auto parts = plan.parts.empty() ? std::vector{base_name(plan.command.front())} : plan.parts;
+  // A suite keeps nothing of nsys's profiles, so those are of `run`, which knows of no parts.
+  const bool names_parts = base_name(plan.command.front()) == "workloads";
+  const auto parts = !plan.parts.empty() ? plan.parts
+                     : names_parts       ? std::vector(plan.command.begin() + 1, plan.command.end())
+                                         : std::vector{base_name(plan.command.front())};
   std::vector<RebuiltCell> cells;
   for (std::size_t profiler = 0; profiler < plan.profilers.size(); ++profiler) {
     if (const std::string& mode = plan.profilers[profiler].recorder_mode;
-        mode.empty() || mode == "idle") {
+        mode.empty() ? !plan.parts.empty() || !plan.profilers[profiler].name.starts_with("nsys")
+                     : mode == "idle") {
       continue;
     }
     const std::vector<StoredRun> profiled = runs_in(experiment, plan, {Role::profiled, profiler});
