@@ -44,7 +44,7 @@ def run(
     folder = Path(cwd).absolute()
     status, document = _ask(Invocation("run", options, command, folder, env))
     # The result stores every other option.
-    shown = {name: options.get(name) for name in ("details", "fail_on")}
+    shown = {name: options.get(name) for name in ("details", "fail_on", "policy")}
     return Result(document, status, Invocation("report", shown, [document["path"]], folder, env))
 
 

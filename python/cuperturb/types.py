@@ -87,6 +87,57 @@ class Step:
 
 
 @dataclass
+class Reading:
+    """Something that people read off a profile, and whether the profiler distorts it."""
+
+    kind: Literal["kernels", "durations", "overlap", "idle-gaps", "shares"]
+    distortion: Status
+
+
+@dataclass
+class ProfileFigures:
+    """From the first GPU work after warm-up. Shares are of the span."""
+
+    step_ns: Optional[float]
+    span_ns: float
+    gpu_busy: float
+    host_waiting: float
+
+
+@dataclass
+class RangeShare:
+    """The share of the span in which a range or an operator of one name is open."""
+
+    name: str
+    is_operator: bool
+    profiled: float
+    rebuilt: float
+
+
+@dataclass
+class Flip:
+    """A conclusion that the profile suggests, and the rebuilt timeline does not."""
+
+    kind: Literal["looks-host-bound", "looks-gpu-bound", "longest-range"]
+    summary: str
+
+
+@dataclass
+class Rebuilt:
+    """A profile's GPU work, replayed on the calls of an unprofiled run."""
+
+    trusted: bool
+    notes: list[str]
+    waits: int
+    wait_error: Optional[float]
+    error_bound: float
+    profiled: Optional[ProfileFigures]
+    rebuilt: Optional[ProfileFigures]
+    inflated: list[RangeShare]
+    flips: list[Flip]
+
+
+@dataclass
 class Profiler:
     """One profiler of an experiment."""
 
@@ -97,6 +148,8 @@ class Profiler:
     measurements: list[Evidence]
     phases: list[Evidence]
     step: Optional[Step]
+    readings: list[Reading]
+    rebuilt: Optional[Rebuilt]
 
 
 @dataclass
@@ -166,6 +219,7 @@ class Curve:
 
     workload: str
     name: str
+    driver: Optional[str]
     points: list[CurvePoint]
 
 
@@ -192,6 +246,15 @@ class Fleet:
 
 
 @dataclass
+class TriedDriver:
+    """One driver of a trial."""
+
+    name: str
+    library: Optional[str]
+    cuda: Optional[str]
+
+
+@dataclass
 class Upgrade:
     """A comparison of experiments, suite results or fleets."""
 
@@ -202,6 +265,7 @@ class Upgrade:
     before_setting: Setting
     after_setting: Setting
     setting_differences: list[SettingDifference]
+    drivers: list[TriedDriver]
     curves: list[Curve]
     fleet: Optional[Fleet]
 
@@ -260,6 +324,7 @@ class Change:
     workload: Optional[str]
     profiler: Optional[str]
     node: Optional[str]
+    driver: Optional[str]
     summary: str
     evidence: Optional[Evidence]
     allowance: Optional[float]
