@@ -15,8 +15,8 @@ set(CUPERTURB_RECORDINGS "${CMAKE_CURRENT_BINARY_DIR}/unpacked")
 set(CUPERTURB_RECORDINGS "${CUPERTURB_RECORDINGS}" PARENT_SCOPE)
 file(REMOVE_RECURSE "${demo_recordings}" "${CUPERTURB_RECORDINGS}")
 
-foreach(name concurrent-kernels copy-overlap)
-  unpack_recording("${CMAKE_CURRENT_SOURCE_DIR}/${name}.tar.xz" "${demo_recordings}")
+foreach(name recordings/copy-overlap tests/data/jobs/graph-decoding)
+  unpack_recording("${PROJECT_SOURCE_DIR}/${name}.tar.xz" "${demo_recordings}")
 endforeach()
 install(DIRECTORY "${demo_recordings}" DESTINATION "${CUPERTURB_DATA_DIR}")
 
