@@ -9,6 +9,7 @@
 #include "analysis/model/lists.hpp"
 #include "analysis/model/names.hpp"
 #include "analysis/model/symbols.hpp"
+#include "analysis/model/thresholds.hpp"
 #include "analysis/stats/paired_rounds.hpp"
 #include "analysis/study/breakdown.hpp"
 #include "analysis/study/correction/rebuilt_samples.hpp"
@@ -130,16 +131,21 @@ void name_workload(Study& study, const std::string& workload) {
   name_each(study.figures.kernel_questions);
 }
 
-/// Null unless it shows each kernel, with durations that the profiler has left alone.
-const Sample* rebuilt_for_causes(std::span<const Sample> runs,
+/// Null unless it shows each kernel, with durations that the profiler has left alone. It is of the
+/// busiest process, so that must be nearly all of the program.
+const Sample* rebuilt_for_causes(std::span<const Sample> runs, const Runs& baselines,
                                  const std::vector<Judgement>& judgements) {
   const Sample* const source = best_rebuilt(runs);
   if (source == nullptr ||
       (source->arm.profiler && !keeps_durations(judgements.at(*source->arm.profiler).verdicts))) {
     return nullptr;
   }
-  const std::optional<Sample>& run = source->rebuilt->run;
-  return run && run->gpu.has_timeline() ? &*run : nullptr;
+  const Sample& run = source->rebuilt->run.value();
+  const double launches = median_of(baselines, [](auto* each) { return each->gpu.launches; });
+  return run.gpu.has_timeline() && static_cast<double>(run.gpu.launches) >=
+                                       (1 - thresholds.unmatched_share) * launches
+             ? &run
+             : nullptr;
 }
 
 /// Work overlaps more where the host is quicker, which the profile's own busy time cannot show.
@@ -219,7 +225,7 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
   }
   summary.provisional = summary.rounds == 1;
 
-  if (const Sample* rebuilt = rebuilt_for_causes(runs, study.judgements)) {
+  if (const Sample* rebuilt = rebuilt_for_causes(runs, unprofiled.baselines, study.judgements)) {
     unprofiled.references = {rebuilt};
   }
   if (experiment.is_job && std::ranges::count(runs, Arm{Role::reference}, &Sample::arm) == 0) {

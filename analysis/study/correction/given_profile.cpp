@@ -47,7 +47,7 @@ std::size_t keep_window(Timeline& witnessed, Window window) {
 
 GivenProfile::GivenProfile(RunStore& store, const RunEntry& entry, const std::string& part) {
   take_from(store, entry, part, Files::only_json);
-  source.origin = "the profile of run " + entry.folder;
+  source.origin = "The profile of run " + entry.folder;
 }
 
 GivenProfile::GivenProfile(RunStore& store, const CorrectionRequest& request) {

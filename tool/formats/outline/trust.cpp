@@ -28,8 +28,8 @@ std::string idle_gaps_text(const std::optional<StepSummary>& step) {
              : "idle gaps";
 }
 
-std::string reading_text(ReadingKind kind, const ProfilerSummary& profiler) {
-  switch (kind) {
+std::string reading_text(Reading reading, const ProfilerSummary& profiler) {
+  switch (reading.kind) {
     case ReadingKind::kernels:
       return "which kernels run, and how often";
     case ReadingKind::durations:
@@ -37,7 +37,7 @@ std::string reading_text(ReadingKind kind, const ProfilerSummary& profiler) {
     case ReadingKind::overlap:
       return "overlap";
     case ReadingKind::idle_gaps:
-      return idle_gaps_text(profiler.step);
+      return idle_gaps_text(reading.distortion == Status::found ? profiler.step : std::nullopt);
     case ReadingKind::shares:
       break;
   }
@@ -49,7 +49,7 @@ std::string readings_text(const ProfilerSummary& profiler, Status distortion) {
   std::vector<std::string> texts;
   for (const Reading& reading : profiler.readings) {
     if (reading.distortion == distortion) {
-      texts.push_back(reading_text(reading.kind, profiler));
+      texts.push_back(reading_text(reading, profiler));
     }
   }
   return texts.empty() ? "" : fmt::format("{}.", fmt::join(texts, "; "));
