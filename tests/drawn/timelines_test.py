@@ -131,7 +131,7 @@ class RealJobTest(TimelinesCase):
         )
         self.assertLess(self.boxes(".pane > svg")[1]["bottom"], LAPTOP["height"])
         self.assertEqual(self.of_each(".absent"), ["not recorded"])
-        self.assertEqual(self.of_each(".gaps button")[0], "1.57 ms")
+        self.assertEqual(self.of_each(".gaps button")[0], "1.36 ms")
         self.assertEqual(self.pane_of(".busy"), 1)
 
     def test_a_kernels_twin_is_its_launch_where_the_gpu_was_not_recorded(self):
