@@ -139,9 +139,8 @@ JudgedChange judge_regression(const FigureKey& figure, const Decision& decision,
                             (is_total && has_moved && change.harm > limits.passing);
     change.direction = is_suspect ? Direction::worse : Direction::same;
     // Noise in a detail is excused, since the totals are judged too.
-    const bool could_hide_much =
-        figure.measure == Measure::program_time &&
-        (!decision.high || *decision.high >= std::exp(limits.hidden));
+    const bool could_hide_much = figure.measure == Measure::program_time &&
+                                 (!decision.high || *decision.high >= std::exp(limits.hidden));
     change.is_noise = !is_suspect && !could_hide_much;
     change.remedy = is_suspect && decision.doubt == Reason::slowed_controls
                         ? Reason::examine_controls

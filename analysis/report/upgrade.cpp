@@ -112,7 +112,9 @@ std::string hidden_by_noise(const std::vector<JudgedChange>& changes) {
       most = std::max(most, change.evidence->high.value_or(1));
     }
   }
-  return most > 1 ? fmt::format(" The noise could hide up to {} in a program's time.", share_text(most - 1)) : "";
+  return most > 1 ? fmt::format(" The noise could hide up to {} in a program's time.",
+                                share_text(most - 1))
+                  : "";
 }
 
 /// Its first sentence, and the rest. In a trial they are about one `driver`.

@@ -241,7 +241,8 @@ AcrossDays::AcrossDays(double threshold, const Allowance& allowance, std::size_t
 
 Limits AcrossDays::limits(Kinship kinship) const {
   // Only a trial can add rounds until it knows better.
-  const double more = kinship == Kinship::rounds ? thresholds.large_effect : thresholds.hidden_slowdown;
+  const double more =
+      kinship == Kinship::rounds ? thresholds.large_effect : thresholds.hidden_slowdown;
   return {passing_, limit_, limit_ + std::log1p(more)};
 }
 

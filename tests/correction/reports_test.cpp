@@ -31,7 +31,7 @@ Rebuilt made_up_rebuilt(double profiled_busy, double rebuilt_busy,
           std::move(ranges)};
 }
 
-RebuiltSummary with_found(const Rebuilt& rebuilt, std::vector<FindingKind> kinds) {
+RebuiltSummary with_found(const Rebuilt& rebuilt, const std::vector<FindingKind>& kinds) {
   return summary_with(rebuilt, transformed(kinds,
                                            [](FindingKind kind) {
                                              return Verdict{.status = Status::found, .kind = kind};

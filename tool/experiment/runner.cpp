@@ -19,7 +19,7 @@ bool has_open_change(const fs::path& trial) {
   return std::ranges::any_of(report.upgrade.value().changes, [](const Change& change) {
     return change.question == Question::program && change.status == Status::inconclusive &&
            change.evidence && !change.is_harmless &&
- (change.direction != Direction::same || !change.is_noise);
+           (change.direction != Direction::same || !change.is_noise);
   });
 }
 
