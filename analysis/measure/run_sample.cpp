@@ -143,7 +143,8 @@ void add_gpu_work(Sample& sample, const Program& program, const Coverage& covera
                            has_window ? sample.collection : std::nullopt);
   if (const ProcessTrace* busiest = busiest_process(program)) {
     sample.canary_pauses = TimeSet(busiest->timeline.canary_pauses);
-    sample.host_probe_ns = median_of(busiest->timeline.host_probes, [](auto& probe) { return probe.length; });
+    sample.host_probe_ns =
+        median_of(busiest->timeline.host_probes, [](auto& probe) { return probe.length; });
   }
 }
 

@@ -132,7 +132,6 @@ struct Driver {
   std::string name;     ///< Its version, and its folder's name if that alone would not tell it.
   std::string folder;   ///< Absolute.
   std::string library;  ///< What the folder's libcuda.so.1 resolves to.
-  std::string cuda_version{};
 };
 
 /// "595.45.04" of "libcuda.so.595.45.04"; empty if the name does not tell.

@@ -105,7 +105,7 @@ enum class Reason {
   // Upgrades: settings and other warnings
   setting_went, unset, unknown, more_than_the_driver, setting_partly_known, same_libcuda,
   other_libcuda, visits_differ, after_is_older, side_throttled, side_shared, commands_differ,
-  kernels_replaced, other_machine, host_speed_changed, setting_unanswered, of_before, of_after, of_both_sides,
+  kernels_replaced, other_machine, host_speed_changed, nodes_changed, setting_unanswered, of_before, of_after, of_both_sides,
   // Upgrades: fleets
   after_unreadable, node_gone, before_unreadable, node_new, upgraded_but_not_named,
   named_but_not_upgraded, control_without_figures, controls_moved, stray_folders, sound_nodes,

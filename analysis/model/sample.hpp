@@ -134,7 +134,8 @@ struct Sample {
   Setting loaded_versions;  ///< Of the driver's library and of CUPTI.
   /// The file name of each libcuda in the program's processes, by the checksum of its path.
   std::map<std::string, std::string> loaded_drivers;
-  double host_probe_ns = 0;  ///< The median of the busiest process, or zero. A part is too short for its own.
+  double host_probe_ns =
+      0;  ///< The median of the busiest process, or zero. A part is too short for its own.
   std::optional<GpuCondition> gpu_condition;
   std::vector<Message> warnings;
 

@@ -103,13 +103,15 @@ const std::vector<Phrase> of_upgrades{
      "totals."},
     {other_machine,
      "The machine changed: AFTER ran on another GPU or CPU, and the host's time for fixed work "
-     "changes by {}. So "
-     "only large changes can fail; 'suite --driver DIR' tries two drivers on one machine."},
+     "changes by {}. So only large changes can fail. 'suite --driver DIR' compares two drivers on "
+     "one machine."},
     {host_speed_changed,
-     "The machine changed: the host's time for fixed work changes by {}, and it kept its speed in "
-     "only {} of "
-     "{:n workload}. In the others only large changes can fail; 'suite --driver DIR' needs no "
-     "steady host."},
+     "The machine changed, or did not keep its speed: the host's time for fixed work changes by "
+     "{}. "
+     "Where it did, only large changes can fail. 'suite --driver DIR' needs no steady host."},
+    {nodes_changed,
+     "The machine changed, or did not keep its speed, so only large changes can fail. "
+     "'suite --driver DIR' needs no steady host."},
     {setting_unanswered, "Cannot tell what {} does: the workload that shows it, {}, was not run."},
     {of_before, "BEFORE: {}"},
     {of_after, "AFTER: {}"},

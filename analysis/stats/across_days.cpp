@@ -134,8 +134,8 @@ NodeSpread::NodeSpread(std::vector<double> harms) : nodes(harms.size()), centre(
 double built_in_drift(DriftClass drift_class, Kinship kinship) {
   const std::array<std::array<double, 4>, 3> drifts{
       {{thresholds.gpu_drift, thresholds.host_drift, thresholds.call_drift, thresholds.setup_drift},
-       {thresholds.repeat_gpu_drift, thresholds.repeat_host_drift, thresholds.repeat_call_drift,
-        thresholds.repeat_setup_drift},
+       {thresholds.repeat_gpu_drift, thresholds.repeat_host_drift, thresholds.repeat_host_drift,
+        thresholds.setup_drift},
        {}}};
   return drifts[static_cast<std::size_t>(kinship)][static_cast<std::size_t>(drift_class)];
 }

@@ -3,7 +3,7 @@ target_link_libraries(acceptance_cases PUBLIC cuperturb_analysis cuperturb_test_
 target_compile_options(acceptance_cases PRIVATE -O0)
 
 set(simulated "${CMAKE_CURRENT_BINARY_DIR}/simulated")
-foreach(version 1.3 1.5 1.6)
+foreach(version 1.3 1.5 1.6 1.7)
   unpack_recording("${PROJECT_SOURCE_DIR}/tests/data/stored/simulated-${version}.tar.xz" "${simulated}")
 endforeach()
 

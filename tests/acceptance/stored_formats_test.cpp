@@ -1,4 +1,4 @@
-// Fixtures of what the recordings lack: trace formats 1.3, 1.5 and 1.6, settings, ranks, packed
+// Fixtures of what the recordings lack: trace formats 1.3 and 1.5 to 1.7, settings, ranks, packed
 // traces and output that was cut. They were made with the doubles of the driver and CUPTI.
 #include <boost/test/unit_test.hpp>
 #include <filesystem>
@@ -31,6 +31,12 @@ BOOST_AUTO_TEST_CASE(and_so_does_one_with_ranks) {
                             {FindingKind::serialization, FindingKind::blocking_launch},
                             {FindingKind::crash, FindingKind::work_change}};
   check_expectations({"ranks", {}, {blocked}}, open_whole("simulated-1.3/ranks"));
+}
+
+BOOST_AUTO_TEST_CASE(a_trial_of_format_1_7_keeps_both_drivers) {
+  const Report report = open_whole("simulated-1.7/trial");
+  BOOST_TEST(report.upgrade.value().drivers.at(1).library == "libcuda.so.600.1.2");
+  BOOST_TEST(report.upgrade->changes.back().driver == "600.1.2");
 }
 
 BOOST_AUTO_TEST_CASE(a_job_of_format_1_6_keeps_the_reference_at_its_end) {

@@ -98,8 +98,9 @@ BOOST_AUTO_TEST_CASE(a_failure_under_one_driver_is_a_result_and_the_others_go_on
 BOOST_AUTO_TEST_CASE(a_run_that_loads_another_driver_is_an_error_and_never_counts) {
   // Even an equal copy, and even in a profiled run of a later round.
   add_driver("other", "600.1.2");
-  check_refusal(trial({"--runs", "3"}, "case $CUPERTURB_TRACE_DIR in */drivers/1/runs/00[78]-prof*) "
-                                       "LD_LIBRARY_PATH=$PWD/other;; esac"),
+  check_refusal(trial({"--runs", "3"},
+                      "case $CUPERTURB_TRACE_DIR in */drivers/1/runs/00[78]-prof*) "
+                      "LD_LIBRARY_PATH=$PWD/other;; esac"),
                 "but loaded a libcuda.so.600.1.2 from elsewhere");
   BOOST_TEST(count_of(stored_experiment("trial/drivers/1"), "profiled") == 1);
   BOOST_TEST(invoke({"report", "trial", "--fail-on", "any"}).status == 3);
@@ -109,7 +110,8 @@ BOOST_AUTO_TEST_CASE(a_run_that_loads_another_driver_is_an_error_and_never_count
 BOOST_AUTO_TEST_CASE(what_cannot_run_is_refused_before_any_run) {
   const auto check = [this](const std::string& driver, const std::string& message) {
     check_refusal({"run", "--driver", driver, "-o", "trial", "--", "true"}, message);
-    check_refusal({"suite", "-w", "none", "-c", "true", "--driver", driver, "-o", "trial"}, message);
+    check_refusal({"suite", "-w", "none", "-c", "true", "--driver", driver, "-o", "trial"},
+                  message);
     BOOST_TEST(!has("trial"));
   };
   check("absent", "there is no such folder");
@@ -125,10 +127,10 @@ BOOST_AUTO_TEST_CASE(what_cannot_run_is_refused_before_any_run) {
   add_driver("a:b", "600.1.2");
   check("a:b", "LD_LIBRARY_PATH cannot hold");
   add_driver("refusing", "500.1.2", REFUSING_DRIVER);
-  for (const auto& [code, message] : std::map<std::string, std::string>{
-           {"803", "the kernel driver does not support it"},
-           {"804", "does not support forward-compatible drivers"},
-           {"34", "stub"}}) {
+  for (const auto& [code, message] :
+       std::map<std::string, std::string>{{"803", "the kernel driver does not support it"},
+                                          {"804", "does not support forward-compatible drivers"},
+                                          {"34", "stub"}}) {
     variables["REFUSAL"] = code;
     check("refusing", message);
   }

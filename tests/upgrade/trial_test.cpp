@@ -76,9 +76,19 @@ BOOST_AUTO_TEST_CASE(an_equal_driver_passes) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_real_trial_names_a_planted_kernel_and_clears_a_copy) {
+  const Report report = analyze(visit_file("trial-planted"));
+  BOOST_TEST(report.upgrade->verdict ==
+             "No change was found with driver 580.178.04 in same. Driver planted is worse.");
+  BOOST_TEST(contains(report.upgrade->changes.front().subject, "spin"));
+  BOOST_TEST(report.upgrade->changes.front().evidence->ratio.value() == 1.1,
+             boost::test_tools::tolerance(0.005));
+}
+
 BOOST_AUTO_TEST_CASE(noise_that_could_hide_much_does_not_pass) {
   SmallResult trial = trial_of({"noisy"}, 2);
-  std::vector<double>& times = named(trial.candidates[0].workloads, "launch-storm").series[0].samples;
+  std::vector<double>& times =
+      named(trial.candidates[0].workloads, "launch-storm").series[0].samples;
   for (std::size_t round = 0; round < times.size(); ++round) {
     times[round] *= round % 2 == 0 ? 1.4 : 1 / 1.4;
   }
@@ -96,7 +106,8 @@ BOOST_AUTO_TEST_CASE(a_fleet_names_the_nodes_on_which_each_driver_is_worse) {
   const Report report = analyze(folder / "fleet");
   BOOST_TEST(report.upgrade->fleet.value().failing == "node[0002,0004]");
   for (const Change& change : report.upgrade->changes) {
-    BOOST_TEST((!change.is_harmful() || change.node == (change.driver == "one" ? "node0002" : "node0004")));
+    BOOST_TEST((!change.is_harmful() ||
+                change.node == (change.driver == "one" ? "node0002" : "node0004")));
   }
 }
 

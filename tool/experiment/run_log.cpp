@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/model/names.hpp"
+#include "analysis/model/symbols.hpp"
 #include "analysis/read/stored/documents.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/study/stored_experiment.hpp"
@@ -34,6 +35,14 @@ Nanoseconds time_to_measure_kernels(const Profiler& profiler, std::uint64_t laun
   return window.trigger == ProfilerWindow::Trigger::launches
              ? static_cast<Nanoseconds>(std::min(all, window.length.value_or(all)) * second)
              : 0;
+}
+
+/// NVML knows only the kernel module's version. Either may be unknown.
+std::string driver_text(const std::string& user_mode, const std::string& kernel) {
+  if (user_mode.empty() || kernel.empty() || user_mode == kernel) {
+    return kernel.empty() ? user_mode : kernel;
+  }
+  return user_mode + " on the kernel module of " + kernel;
 }
 
 int first_profiled_rank(const Experiment& experiment) {
@@ -298,17 +307,13 @@ std::optional<Nanoseconds> RunLog::timeout(const Arm& arm) const {
 }
 
 void RunLog::start_watching_gpus() {
-  const DriverProbe probe = probe_driver();
+  const auto& candidate = experiment_.candidate;
+  const DriverProbe probe = probe_driver(candidate ? candidate->library : driver_library_name);
   monitor_.emplace(probe.gpus);
   experiment_.gpu = probe.gpus.empty() ? "" : probe.gpus.front().name;
-  experiment_.driver = monitor_->driver_version();
+  experiment_.driver =
+      driver_text(version_of_driver(base_name(probe.library)), monitor_->driver_version());
   experiment_.setting.merge(gpu_setting(probe, *monitor_));
-  if (const auto& driver = experiment_.candidate) {
-    experiment_.driver =
-        driver->name +
-        (experiment_.driver.empty() ? "" : " on the kernel module of " + experiment_.driver);
-    experiment_.setting["driver.cuda"] = driver->cuda_version;
-  }
 }
 
 Setting RunLog::present_setting() {

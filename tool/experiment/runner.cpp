@@ -125,8 +125,9 @@ class Runner {
       return lead_.is_settled();
     }
     const std::vector<int> looks = planned_looks(plan);
-    return candidates_.empty() || (round < looks.back() && std::ranges::count(looks, round) > 0 &&
-                                   !needs_more_rounds(study_trial(folder_, {}, make_small_result).value(), plan.is_job));
+    return candidates_.empty() ||
+           (round < looks.back() && std::ranges::count(looks, round) > 0 &&
+            !needs_more_rounds(study_trial(folder_, {}, make_small_result).value(), plan.is_job));
   }
 
   SharedByRounds shared_;

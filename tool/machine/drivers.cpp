@@ -92,7 +92,7 @@ Driver examine_driver(const std::string& given, const DriverProbe& installed) {
   if (!installed.problem.empty()) {
     throw refusal("there is none to compare it with, since " + installed.problem);
   }
-  return {version, folder, library, probe.cuda_version};
+  return {version, folder, library};
 }
 
 /// By version alone where that tells a driver from the others.

@@ -91,7 +91,6 @@ static void describe(Document& document, Driver& driver) {
   document.field("name", driver.name);
   document.field("folder", driver.folder);
   document.field("library", driver.library);
-  document.field("cuda_version", driver.cuda_version);
 }
 
 static void describe(Document& document, Experiment& experiment) {

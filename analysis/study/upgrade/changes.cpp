@@ -90,7 +90,8 @@ JudgedChange ChangeJudge::judge(const Figure& figure, const std::string& subject
   const bool is_trial = figure.shift.kinship == Kinship::rounds;
   const AcrossDays noise(policy.threshold_for(figure.key, subject, node), allowance,
                          comparisons * (is_trial ? thresholds.trial_looks : 1));
-  JudgedChange change = judge_regression(figure.key, noise.decide(figure.shift), noise.limits(is_trial && figure.key.profiler.empty()));
+  JudgedChange change = judge_regression(figure.key, noise.decide(figure.shift),
+                                         noise.limits(is_trial && figure.key.profiler.empty()));
   if (!is_trial) {
     change.allowance = std::expm1(allowance.size);
     change.allowance_origin = std::move(allowance.origin);

@@ -295,7 +295,10 @@ UpgradeStudy study_fleet(Survey survey) {
       (member.is_missing ? missing : sound).insert(member.node);
     }
     for (const Message& warning : member.pairing.warnings) {
-      study.node_warnings.emplace_back(member.node, warning);
+      // Each node's own figure would make a line of its own.
+      const bool is_of_speed =
+          warning.reason == Reason::other_machine || warning.reason == Reason::host_speed_changed;
+      study.node_warnings.emplace_back(member.node, is_of_speed ? Reason::nodes_changed : warning);
     }
   }
   for (const auto& entry : totals.lines) {

@@ -139,6 +139,8 @@ void enter_figures(Survey& survey, SurveyedMember& member) {
     FleetFigure& all = figures[figure.key];
     if (all.harms.empty() && all.control_harms.empty()) {
       all.example = figure;
+      // That one node kept its speed says nothing of the others.
+      all.example.shift.kinship = survey.is_trial ? Kinship::rounds : Kinship::gpu_model;
     }
     (member.is_control ? all.control_harms : all.harms).push_back(figure.harm());
     if (!member.is_control) {

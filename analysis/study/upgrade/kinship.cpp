@@ -1,9 +1,10 @@
 #include "analysis/study/upgrade/kinship.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 
-#include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 
 namespace cuperturb {
@@ -28,26 +29,34 @@ Kinships kinships_of(Pairing& pairing, std::span<const SmallResult> before,
     return {};
   }
   Kinships kinships;
-  std::vector<double> shifts;
-  std::vector<double> unsteady;
+  std::optional<Shift> furthest;
+  const auto reach = [](const Shift& shift) { return std::abs(shift.size) + shift.margin; };
   for (const WorkloadResult& later : after.workloads) {
     const WorkloadResult* const earlier = item_named(latest.workloads, later.name);
-    if (earlier != nullptr && !earlier->host_probes.empty() && !later.host_probes.empty()) {
-      shifts.push_back(shift_between(std::span(&earlier->host_probes, 1), later.host_probes).size);
-      if (std::abs(shifts.back()) <= thresholds.same_speed) {
+    if (earlier != nullptr && earlier->host_probes.size() > 1 && later.host_probes.size() > 1) {
+      const Shift shift = shift_between(std::span(&earlier->host_probes, 1), later.host_probes);
+      if (reach(shift) <= thresholds.same_speed) {
         kinships.steady_workloads.insert(later.name);
-      } else {
-        unsteady.push_back(shifts.back());
       }
+      furthest = furthest && reach(*furthest) > reach(shift) ? furthest : shift;
     }
   }
-  if (!shifts.empty() && !is_one_machine(latest.setting, after.setting)) {
-    pairing.warnings.emplace_back(Reason::other_machine, Ratio{std::exp(median(shifts))});
+  if (!furthest) {
     return {};
   }
-  if (!unsteady.empty()) {
-    pairing.warnings.emplace_back(Reason::host_speed_changed, Ratio{std::exp(median(unsteady))},
-                                  kinships.steady_workloads.size(), shifts.size());
+  const Ratio change{std::exp(furthest->size), std::exp(furthest->size - furthest->margin),
+                     std::exp(furthest->size + furthest->margin)};
+  if (!is_one_machine(latest.setting, after.setting)) {
+    pairing.warnings.emplace_back(Reason::other_machine, change);
+    return {};
+  }
+  if (reach(*furthest) > thresholds.same_speed) {
+    pairing.warnings.emplace_back(Reason::host_speed_changed, change);
+  }
+  // What a call costs may depend on the workloads that came before it in its process.
+  if (!std::ranges::equal(latest.workloads, after.workloads, {}, &WorkloadResult::name,
+                          &WorkloadResult::name)) {
+    return {};
   }
   return kinships;
 }

@@ -18,6 +18,7 @@ std::vector<SettingDifference> differences_between(const Setting& before, const 
   Setting either = before;
   either.insert(after.begin(), after.end());
   either.erase("state.clock_mhz");  // It moves by itself.
+  either.erase("gpu.id");           // Another machine gets a warning of its own.
   std::vector<SettingDifference> differences;
   for (const auto& [name, value] : either) {
     if (value_in(before, name) != value_in(after, name) &&

@@ -123,9 +123,9 @@ std::optional<UpgradeStudy> study_trial(const fs::path& path, const AnalysisOpti
 
 bool needs_more_rounds(const UpgradeStudy& trial, bool is_job) {
   return std::ranges::any_of(trial.changes, [is_job](const JudgedChange& change) {
-    const bool is_timed_in_plain_runs =
-        change.question == Question::program && change.figure &&
-        !change.measures(Measure::kernel) && !change.measures(Measure::overlap);
+    const bool is_timed_in_plain_runs = change.question == Question::program && change.figure &&
+                                        !change.measures(Measure::kernel) &&
+                                        !change.measures(Measure::overlap);
     const bool is_open = change.status == Status::inconclusive && !change.is_harmless;
     const bool is_suspect = !change.is_noise || change.direction != Direction::same;
     return is_timed_in_plain_runs && is_open &&
