@@ -13,6 +13,8 @@ constexpr auto help_examples = std::to_array<HelpExample>({
      "--quick -p cupti -p 'nsys --cuda-event-trace=true' -- ./my-program"},
     {"run", "Also compare a figure that the program prints",
      "--metric 'rate:higher=([0-9.]+) samples/s' -- python train.py"},
+    {"run", "Would a newer driver change my program?",
+     "--driver /usr/local/cuda-13.2/compat -- ./my-program"},
     {"run", "Profile one rank of four", "--launcher 'mpirun -np 4' --ranks 0 -- ./solver"},
     {"run", "Fail a CI job if streams are serialized",
      "--fail-on serialization --format junit -- ./my-program"},
@@ -37,6 +39,7 @@ constexpr auto help_examples = std::to_array<HelpExample>({
      "experiment --trace trace.json -o true.json"},
 
     {"suite", "Keep a result from before a driver upgrade", "-o before"},
+    {"suite", "Try a driver before installing it", "--quick --driver /usr/local/cuda-13.2/compat"},
     {"suite", "Five workloads and a program of my own, under one profiler",
      "--quick -p nsys -c 'train=./train --steps 50'"},
     {"suite", "Under srun or mpirun: a small result for each GPU of each node",

@@ -1,5 +1,6 @@
 // A driver trial is an upgrade for each driver, from the installed one, without drift.
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/model/lists.hpp"
 #include "analysis/study/study.hpp"
@@ -122,14 +123,18 @@ std::optional<UpgradeStudy> study_trial(const fs::path& path, const AnalysisOpti
 }
 
 bool needs_more_rounds(const UpgradeStudy& trial, bool is_job) {
-  return std::ranges::any_of(trial.changes, [is_job](const JudgedChange& change) {
+  return std::ranges::any_of(trial.changes, [&](const JudgedChange& change) {
     const bool is_timed_in_plain_runs = change.question == Question::program && change.figure &&
                                         !change.measures(Measure::kernel) &&
                                         !change.measures(Measure::overlap);
-    const bool is_open = change.status == Status::inconclusive && !change.is_harmless;
-    const bool is_suspect = !change.is_noise || change.direction != Direction::same;
-    return is_timed_in_plain_runs && is_open &&
-           (is_suspect || (!is_job && !change.measures(Measure::setup_call)));
+    if (!is_timed_in_plain_runs || change.status == Status::found || change.is_harmless) {
+      return false;
+    }
+    const bool is_open = change.status == Status::inconclusive;
+    const bool is_suspect = is_open && (!change.is_noise || change.direction != Direction::same);
+    const bool may_be_a_gain = change.harm < -std::log1p(trial.policy.general_threshold);
+    return is_suspect ||
+           (!is_job && !change.measures(Measure::setup_call) && (is_open || may_be_a_gain));
   });
 }
 
