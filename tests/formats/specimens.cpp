@@ -53,6 +53,18 @@ Report with_reasons(const std::string& text, const std::string& profiler) {
 ExperimentSummary summary(const std::string& text) {
   const Evidence other = evidence(text).front();
   const StepSummary step{10, 100, 1e6, 2e6, 2, 1.9, 2.1, 0.6, 0.3, 40, true, other, other};
+  const ProfileFigures figures{1e6, 1e8, 0.5, 0.25};
+  const RebuiltSummary rebuilt{.is_trusted = true,
+                               .notes = {text},
+                               .waits = 10,
+                               .wait_error = 0.01,
+                               .error_bound = 0.05,
+                               .profiled = figures,
+                               .rebuilt = figures,
+                               .inflated = {{text, true, 0.2, 0.1}},
+                               .flips = {{"looks-host-bound", text}}};
+  const std::vector<Reading> readings{{ReadingKind::kernels, Status::ruled_out},
+                                      {ReadingKind::idle_gaps, Status::found}};
   return {.command = {text, text},
           .started = text,
           .gpu = text,
@@ -62,7 +74,8 @@ ExperimentSummary summary(const std::string& text) {
           .rounds = 5,
           .seconds = 10,
           .stop_reason = text,
-          .profilers = {{text, true, 5, text, evidence(text), evidence(text), step}},
+          .profilers = {{text, true, 5, text, evidence(text), evidence(text), step, true, readings,
+                         rebuilt}},
           .witness_cost = evidence(text).front(),
           .launcher = text,
           .ranks = 2,

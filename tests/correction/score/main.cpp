@@ -21,7 +21,7 @@ int main(int argc, char** argv) try {
              "waits");
   for (const char* experiment : std::span(argv + 1, argv + argc)) {
     for (const RebuiltCell& cell : cuperturb::testing::rebuilt_cells(experiment)) {
-      fmt::print("{:28}{:14}{:+9.1f}{:+9.1f}{:+9.1f}{:+9.1f}{:9.1f}  {}{}\n", cell.workload,
+      fmt::print("{:27} {:14}{:+9.1f}{:+9.1f}{:+9.1f}{:+9.1f}{:9.1f}  {}{}\n", cell.workload,
                  cell.profiler, 100 * cell.profiled.span, 100 * cell.rebuilt.span,
                  100 * cell.rebuilt.at_once, 100 * cell.rebuilt.busy, 100 * cell.wait_error,
                  !cell.is_paired               ? "other work"
