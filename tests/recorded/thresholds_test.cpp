@@ -34,10 +34,15 @@ void move_thresholds(const std::function<double(const char*)>& factor_for) {
 #undef CUPERTURB_THRESHOLD
 }
 
+/// A cause whose cost is about the moved threshold itself may fall on either side of it.
+bool is_on_the_edge(const Cause& cause) {
+  return std::abs(cause.cost_share - Thresholds{}.cause_share_of_burst * (1 + shift)) < 0.005;
+}
+
 /// One line for each finding that is found, and for each cause.
-std::set<std::string> recorded_verdicts() {
+std::set<std::string> recorded_verdicts(bool with_edges = true) {
   std::set<std::string> verdicts;
-  const auto add = [&verdicts](const std::string& input, const Report& report) {
+  const auto add = [&](const std::string& input, const Report& report) {
     for (const Finding& finding : report.findings) {
       if (finding.status == Status::found) {
         verdicts.insert(input + " " + finding.workload + " " + finding.profiler + " " +
@@ -45,8 +50,10 @@ std::set<std::string> recorded_verdicts() {
       }
     }
     for (const Cause& cause : report.causes) {
-      verdicts.insert("cause " + input + " " + cause.workload + " " +
-                      std::string(name_of(cause.kind)));
+      if (with_edges || !is_on_the_edge(cause)) {
+        verdicts.insert("cause " + input + " " + cause.workload + " " +
+                        std::string(name_of(cause.kind)));
+      }
     }
   };
   for (const char* folder : {RECORDINGS, JOBS}) {
@@ -80,7 +87,7 @@ struct MovedThresholds {
     }
   }
 
-  std::set<std::string> usual = recorded_verdicts();
+  std::set<std::string> usual = recorded_verdicts(false);
 };
 
 }  // namespace

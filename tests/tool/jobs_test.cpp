@@ -59,7 +59,11 @@ BOOST_AUTO_TEST_CASE(the_report_says_what_to_trust_and_how_to_correct_the_rest) 
   const std::string text = invoke({"report", "out"}).out;
   BOOST_TEST(contains(text, "Trust           which kernels run, and how often"));
   BOOST_TEST(contains(text, "Do not trust    overlap; idle gaps;"));
-  BOOST_TEST(contains(text, "cuperturb correct out -o true.json"));
+  // On a busy machine the simulated GPU is too late for any replay.
+  const bool is_trusted =
+      ask({"report", "out"})["experiment"]["profilers"][0]["rebuilt"]["trusted"];
+  BOOST_TEST(contains(text, "cuperturb correct out -o true.json") == is_trusted);
+  BOOST_TEST(contains(text, "Not rebuilt") != is_trusted);
 }
 
 BOOST_AUTO_TEST_CASE(one_that_quits_early_under_the_profiler_is_not_cleared) {

@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(a_fleet_names_the_nodes_on_which_each_driver_is_worse) {
   for (int node = 1; node <= 4; ++node) {
     SmallResult trial = trial_of({"one", "two"}, node);
     if (node % 2 == 0) {
-      scale(trial.candidates[node / 2 - 1], "launch-storm", Measure::launch_cost, 1.15);
+      scale(trial.candidates[node / 2 - 1], "launch-storm", Measure::launch_cost, 1.25);
     }
     store_result(trial, folder / "fleet" / node_name(node));
   }

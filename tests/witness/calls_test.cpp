@@ -55,9 +55,11 @@ BOOST_AUTO_TEST_CASE(a_burst_is_recorded_on_the_process_clock) {
   const HostCall wait = calls_to(trace, "cuCtxSynchronize").at(0);
   BOOST_TEST(wait.end - launches[0].begin >= 8 * ns_per_ms);
   BOOST_TEST(wait.end < *trace.closed);
-  BOOST_TEST_REQUIRE(trace.notices.size() == 1);
+  BOOST_TEST_REQUIRE(trace.notices.size() == 2);
   BOOST_TEST((trace.notices[0].code == format::NoticeCode::driver_loaded));
   BOOST_TEST(trace.notices[0].text == "libcuda.so.1");
+  const auto driver = std::filesystem::canonical(FAKE_DRIVER);
+  BOOST_TEST(trace.notices[1].text == std::to_string(format::checksum_of(driver.native())));
 }
 
 BOOST_AUTO_TEST_CASE(kernels_are_named_whatever_their_handle) {
@@ -175,9 +177,9 @@ BOOST_AUTO_TEST_CASE(a_killed_process_shows_the_call_it_was_in) {
 BOOST_AUTO_TEST_CASE(a_profiler_and_its_calls_are_marked) {
   const ProcessTrace trace = trace_of({SIMULATED_PROGRAM, "concurrent"},
                                       {{"CUDA_INJECTION64_PATH", subject("libinjected_tool.so")}});
-  BOOST_TEST_REQUIRE(trace.notices.size() == 2);
-  BOOST_TEST((trace.notices[1].code == format::NoticeCode::tool_loaded));
-  BOOST_TEST(trace.notices[1].text == "libinjected_tool.so");
+  BOOST_TEST_REQUIRE(trace.notices.size() == 3);
+  BOOST_TEST((trace.notices[2].code == format::NoticeCode::tool_loaded));
+  BOOST_TEST(trace.notices[2].text == "libinjected_tool.so");
 
   const std::vector<HostCall> launches = calls_to(trace, "cuLaunchKernel");
   const std::vector<HostCall> inner = calls_to(trace, "cuMemFreeHost");

@@ -174,8 +174,10 @@ static void describe(Document& document, SmallResult& result) {
   document.field("workloads", result.workloads);
   document.field("warnings", result.warnings);
   document.field("failure", result.failure);
-  document.later_field("driver", result.driver);
-  document.later_field("with_drivers", result.candidates);
+  if (document.is_read() || !result.driver.empty() || !result.candidates.empty()) {
+    document.later_field("driver", result.driver);
+    document.later_field("with_drivers", result.candidates);
+  }
   if (!document.is_read()) {
     return;
   }

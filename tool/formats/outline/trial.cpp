@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "analysis/model/lists.hpp"
@@ -50,7 +49,7 @@ Table drivers_table(const UpgradeSummary& upgrade) {
   Table table{{"", ""}, "llrl"};
   append(table.head, transformed(upgrade.drivers, &TriedDriver::name));
   const auto shown = figures_to_show(upgrade);
-  const auto subjects = std::views::values(shown);
+  const auto subjects = transformed(shown, [](const auto& figure) { return figure.second; });
   const NameCells names({subjects.begin(), subjects.end()});
   for (const auto& [workload, subject] : shown) {
     Row row(table.head.size(), "-");
