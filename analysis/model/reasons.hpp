@@ -94,12 +94,14 @@ enum class Reason {
   // Upgrades: interference
   still_found, now_found, now_worse, now_better, now_gone, may_be_new, may_be_worse,
   found_within_drift, gone_within_drift, no_longer_applies, ratio_went, baseline_worsened,
+  work_differs_across,
   // Upgrades: roots and policies
   cause_is_new, cause_costs_more, in_workloads, with_setting, bound_needs_a_figure, past_the_bound,
   // Upgrades: what failed, or lacks on a side
   nothing_ran_after, nothing_ran_before, gpu_replaced, profiler_gone, profiler_new, workload_gone,
   workload_new, runs_now, fails_now, still_fails, after_lacks, before_lacks, after_lacks_checks,
-  before_lacks_checks, metric_on_no_side, fails_by_itself, no_round_completed,
+  before_lacks_checks, submits_changed, trial_unfinished,
+  metric_on_no_side, fails_by_itself, no_round_completed,
   // Upgrades: advice
   run_both_longer, run_trial_longer, measure_drift, examine_controls, name_all_nodes, check_the_pattern,
   // Upgrades: settings and other warnings

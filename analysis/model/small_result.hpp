@@ -100,7 +100,9 @@ struct WorkloadResult {
   std::vector<ProfilerResult> profilers{};
   std::vector<Cause> causes{};
   std::string stop_reason{};
-  std::string command{};              ///< Empty for a bundled workload, whose name says it all.
+  std::string command{};  ///< Empty for a bundled workload, whose name says it all.
+  std::vector<double>
+      submits{};  ///< In each baseline run of a user's program, unless it was stopped.
   std::vector<double> host_probes{};  ///< In each baseline run, in nanoseconds.
 };
 

@@ -86,7 +86,8 @@ void complete_profilers(Report& report, const Study& study) {
     for (std::size_t index = 0; experiment && index < experiment->profilers.size(); ++index) {
       ProfilerSummary& profiler = experiment->profilers[index];
       profiler.activity = text_of(*activity++);
-      profiler.readings = readings_in(study.judgements.at(judgement + index).verdicts);
+      const Judgement& own = study.judgements.at(judgement + index);
+      profiler.readings = readings_in(own.verdicts, own.hides_kernels);
       if (profiler.rebuilt) {
         add_words(*profiler.rebuilt, *words++);
       }

@@ -203,7 +203,11 @@ SmallResult make_small_result(const fs::path& folder, const std::vector<Metric>&
   SmallResult result = result_of(suite, folder, metrics);
   for (std::size_t index = 0; index < suite.candidates.size(); ++index) {
     result.candidates.push_back(result_of(suite_under(suite, folder, index), folder, metrics));
-    result.candidates.back().driver = suite.candidates[index];
+    SmallResult& candidate = result.candidates.back();
+    candidate.driver = suite.candidates[index];
+    // If the program fails at once under it, it has seen nothing of the machine.
+    std::ranges::copy_if(result.setting, std::inserter(candidate.setting, candidate.setting.end()),
+                         [](const auto& entry) { return !entry.first.starts_with("driver."); });
   }
   return masked(std::move(result));
 }

@@ -175,12 +175,17 @@ std::pair<std::string, std::string> verdict_across(const std::vector<JudgedChang
 /// Of several drivers, the tables give the figures.
 std::pair<std::string, std::string> verdict_of_trial(const std::vector<JudgedChange>& changes,
                                                      const UpgradeSummary& upgrade) {
+  // The changes are in order, and the gravest driver must lead.
+  std::vector<std::string> drivers;
+  for (const Change& change : changes) {
+    append_once(drivers, change.driver);
+  }
   std::string headline;
   std::string rest;
-  for (const TriedDriver& driver : std::span(upgrade.drivers).subspan(1)) {
+  for (const std::string& driver : drivers) {
     std::vector<JudgedChange> own = changes;
-    std::erase_if(own, [&](const Change& change) { return change.driver != driver.name; });
-    const auto [first, more] = verdict_across(own, driver.name);
+    std::erase_if(own, [&](const Change& change) { return change.driver != driver; });
+    const auto [first, more] = verdict_across(own, driver);
     headline += (headline.empty() ? "" : " ") + first;
     rest = upgrade.tries_several() ? "" : more;
   }

@@ -40,6 +40,7 @@ const std::vector<Phrase> of_upgrades{
     {gone_within_drift, "{} is not found now, but its cost has not clearly fallen."},
     {no_longer_applies, "{} was found before, and the check no longer applies."},
     {baseline_worsened, "{} cannot be compared, since the program is worse without any profiler."},
+    {work_differs_across, "{} cannot be compared, since the program does other work."},
     {ratio_went, "Profiled over baseline, {} went from {}."},
 
     // Roots and policies
@@ -66,6 +67,9 @@ const std::vector<Phrase> of_upgrades{
     {after_lacks_checks, "Cannot tell: AFTER lacks results under this profiler."},
     {before_lacks_checks, "Cannot tell: BEFORE lacks results under this profiler."},
     {metric_on_no_side, "Cannot tell: neither side has figures for the metric {}."},
+    {submits_changed,
+     "The program does other work: its launches and copies went from {:.0f} to {:.0f}."},
+    {trial_unfinished, "Cannot tell: the trial was interrupted after {:n round}."},
     {fails_by_itself, "Without any profiler it {}."},
     {no_round_completed, "No round of it was completed."},
 

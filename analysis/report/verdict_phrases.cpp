@@ -33,7 +33,7 @@ const std::vector<Phrase> of_verdicts{
     {time_of_common_work, "the time for the work that both runs reach"},
     {time_of_same_work, "the time for the same work"},
     {printed_metric, "the metric {}"},
-    {time_through_launches, "the program's time, through launch cost alone,"},
+    {time_through_launches, "the program's time, if the GPU hid none of the extra launch cost,"},
     {time_through_idle_gpu, "the program's time, through an idle GPU,"},
     {time_of_lone_kernels, "the time of kernels that run alone"},
     {time_with_concurrent_kernels, "the time of bursts with concurrent kernels"},

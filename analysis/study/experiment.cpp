@@ -210,6 +210,9 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
     summary.profilers.push_back({profiler.name, profiler.simulation, rounds, "",
                                  measurements_of(comparison), phase_times_of(comparison),
                                  step_summary_of(comparison, study.judgements.back().verdicts)});
+    study.judgements.back().hides_kernels = std::ranges::any_of(
+        comparison.arms.attempts,
+        [](auto* run) { return run->gpu.whole.gpu.at_work() > 0 && !run->gpu.has_timeline(); });
     if (const Rebuilt* rebuilt = rebuilt_in(runs, {Role::profiled, index})) {
       add_rebuilt_figures(study, *rebuilt, !comparison.arms.references.empty());
       summary.profilers.back().left_a_profile = experiment.parts.empty();

@@ -19,7 +19,8 @@ struct Judgement {
   Profiler profiler{};  ///< Empty between two traces.
   std::string workload{};
   std::vector<Verdict> verdicts{};
-  Message more_rounds{};  ///< How this experiment would get them.
+  Message more_rounds{};       ///< How this experiment would get them.
+  bool hides_kernels = false;  ///< Its profile shows graphs as wholes.
 };
 
 struct Study {

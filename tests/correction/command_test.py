@@ -226,6 +226,7 @@ class Correct(unittest.TestCase):
         command = [os.environ["CUPERTURB"], "report", "--format", "json", self.output]
         report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
         self.assertEqual(report["traces"][0]["timeline"]["peak_concurrent_kernels"], 4)
+        self.assertIn("rebuilt by cuperturb", " ".join(report["traces"][0]["remarks"]))
 
     def test_past_the_bound_nothing_is_written(self):
         experiment = RECORDINGS / "quick/01-shared"

@@ -79,6 +79,14 @@ BOOST_AUTO_TEST_CASE(two_starts_and_the_profilers_own_trace_answer_for_a_graph) 
   BOOST_TEST(report.warnings.empty());
 }
 
+BOOST_AUTO_TEST_CASE(nothing_vouches_for_the_kernels_in_a_graph_that_is_traced_whole) {
+  const auto of_kernels = [](const char* name) {
+    return job(name).experiment.value().profilers.at(0).readings.at(0).distortion;
+  };
+  BOOST_TEST(name_of(of_kernels("graph-decoding")) == "ruled-out");
+  BOOST_TEST(name_of(of_kernels("whole-graphs")) == "not-applicable");
+}
+
 BOOST_AUTO_TEST_CASE(plain_runs_whose_threads_wake_at_another_pace_blame_nobody) {
   const Report report = job("jax-plain");
   BOOST_TEST(report.experiment.value().profilers.at(0).step.value().ratio > 1.35);

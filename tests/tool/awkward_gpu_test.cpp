@@ -75,6 +75,12 @@ BOOST_AUTO_TEST_CASE(an_endless_program_is_stopped_after_its_steps) {
   check_refusal({"run", "--steps", "9", "--stop-after", "1", "true"}, "give only one");
 }
 
+BOOST_AUTO_TEST_CASE(stopped_runs_are_of_the_same_work_wherever_they_end) {
+  const Answer answer = ask({"run", "--quick", "--steps", "40", "-p", "cupti", SIMULATED_PROGRAM,
+                             "concurrent", "1000000000"});
+  BOOST_TEST(answer["experiment"].at("profilers").at(0).at("rebuilt").at("waits") > 20);
+}
+
 BOOST_AUTO_TEST_CASE(quick_keeps_the_other_runs_of_a_cheap_program) {
   const Answer answer = ask({"run", "--quick", "-o", "out", SIMULATED_PROGRAM, "concurrent"});
   BOOST_TEST(roles_of(*this).starts_with("warmup "));

@@ -95,6 +95,20 @@ BOOST_AUTO_TEST_CASE(a_failure_under_one_driver_is_a_result_and_the_others_go_on
   BOOST_TEST(invoke({"report", "trial", "--fail-on", "any"}).status == 1);
 }
 
+BOOST_AUTO_TEST_CASE(less_work_under_a_driver_is_no_gain) {
+  const Answer answer = ask(trial(
+      {"--runs", "4"}, under_new + std::string(" exec " SIMULATED_PROGRAM " concurrent 1;; esac")));
+  BOOST_TEST(answer["changes"][0]["kind"] == "work-change");
+  for (const Json& change : answer["changes"]) {
+    BOOST_TEST(change["direction"] != "better", change["summary"]);
+  }
+  BOOST_TEST(invoke({"report", "trial", "--fail-on", "any"}).status == 1);
+}
+
+BOOST_AUTO_TEST_CASE(the_plan_counts_the_starts_under_each_driver) {
+  CHECK_CONTAINS(invoke(trial({"--dry-run"})).out, "34 starts");
+}
+
 BOOST_AUTO_TEST_CASE(a_run_that_loads_another_driver_is_an_error_and_never_counts) {
   // Even an equal copy, and even in a profiled run of a later round.
   add_driver("other", "600.1.2");

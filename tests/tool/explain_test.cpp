@@ -65,6 +65,19 @@ BOOST_AUTO_TEST_CASE(a_command_is_clean_only_if_a_full_experiment_says_so) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_setting_whose_lack_takes_the_cost_away_is_named_without_a_verdict) {
+  const Setup setup{{"SLOW=1", "OTHER=2"}};
+  Explanation explanation{.profiler = "", .kind = FindingKind::slowdown, .cost = {{4, 3.6, 4.4}}};
+  const RunTrial run_trial = [](const Setup& trial, bool /*thorough*/) {
+    return trial.profiler.front() == "SLOW=1"
+               ? TrialResult{.status = Status::found}
+               : TrialResult{.status = Status::inconclusive, .cost = {{1.01, 0.99, 1.04}}};
+  };
+  search_conditions(setup, conditions_for(setup, FindingKind::slowdown), run_trial, explanation);
+  BOOST_TEST(explanation.conditions == Words{"SLOW=1"});
+  BOOST_TEST(explanation.clean_command.empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_residual_of_torch_is_tried_with_teardown) {
   const Explanation explanation =
       searched("A=1 torch", FindingKind::residual, [](const std::string& words, bool) {

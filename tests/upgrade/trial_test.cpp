@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(an_equal_driver_passes) {
 BOOST_AUTO_TEST_CASE(a_real_trial_names_a_planted_kernel_and_clears_a_copy) {
   const Report report = analyze(visit_file("trial-planted"));
   BOOST_TEST(report.upgrade->verdict ==
-             "No change was found with driver 580.178.04 in same. Driver planted is worse.");
+             "Driver planted is worse. No change was found with driver 580.178.04 in same.");
   BOOST_TEST(contains(report.upgrade->changes.front().subject, "spin"));
   BOOST_TEST(report.upgrade->changes.front().evidence->ratio.value() == 1.1,
              boost::test_tools::tolerance(0.005));
@@ -92,6 +92,18 @@ BOOST_AUTO_TEST_CASE(noise_that_could_hide_much_does_not_pass) {
   for (std::size_t round = 0; round < times.size(); ++round) {
     times[round] *= round % 2 == 0 ? 1.4 : 1 / 1.4;
   }
+  BOOST_TEST(gate_status(report_on(trial)) == 3);
+}
+
+BOOST_AUTO_TEST_CASE(one_that_was_interrupted_early_does_not_pass) {
+  SmallResult trial = trial_of({"equal"}, 3);
+  for (SmallResult* side : {&trial, &trial.candidates.front()}) {
+    for (Series& series : side->workloads.front().series) {
+      series.samples.resize(5);
+    }
+  }
+  BOOST_TEST(gate_status(report_on(trial)) == 0);
+  trial.candidates.front().workloads.front().stop_reason = "interrupted";
   BOOST_TEST(gate_status(report_on(trial)) == 3);
 }
 

@@ -43,8 +43,9 @@ struct Plan {
     std::vector<std::string> timed;
     int rounds = 1;
     int most_rounds = 1;
+    std::size_t drivers = 1;  ///< Each run is made under each.
 
-    [[nodiscard]] std::size_t starts() const { return warmup + rounds * timed.size(); }
+    [[nodiscard]] std::size_t starts() const { return drivers * (warmup + rounds * timed.size()); }
   };
   std::vector<std::pair<std::string, std::string>> commands;  ///< For each arm, its command line.
   int warmup = 0;

@@ -37,9 +37,10 @@ std::string render_text(const Plan& plan) {
   text += fmt::format("\nIf the first run has steps and takes over {:g} s:\n", job.seconds);
   text += paragraph(
       counted(job.starts(), "start"), indent,
-      fmt::format("{}{}{}", job.warmup > 0 ? counted(job.warmup, "warm-up") + ", then " : "",
+      fmt::format("{}{}{}{}", job.warmup > 0 ? counted(job.warmup, "warm-up") + ", then " : "",
                   fmt::join(job.timed, ", "),
-                  job.rounds > 1 ? fmt::format(", {} times", job.rounds) : ""));
+                  job.rounds > 1 ? fmt::format(", {} times", job.rounds) : "",
+                  job.drivers > 1 ? ", under each of " + counted(job.drivers, "driver") : ""));
   text += paragraph("then", indent,
                     "only for an open question: a canary run, a reference run" +
                         (job.most_rounds > job.rounds

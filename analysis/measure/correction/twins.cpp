@@ -74,9 +74,9 @@ class TwinFinder {
     std::ranges::copy_if(runs, std::back_inserter(fitting), [&](const CommonRun& run) {
       return run.shift() >= 0 && run.shift() + std::ssize(own) <= std::ssize(other);
     });
-    // Whole runs may differ in their warm-up, but they end alike.
+    // Whole runs may differ in their warm-up, but they end alike unless they were stopped.
     if (fitting.empty() || is_whole_run(own.size(), other.size())) {
-      return nearest_to(runs, std::ssize(other) - std::ssize(own));
+      return nearest_to(runs, options_.may_end_apart ? 0 : std::ssize(other) - std::ssize(own));
     }
     const auto middle = fitting.begin() + std::ssize(fitting) / 2;
     std::ranges::nth_element(fitting, middle, {}, [&](const CommonRun& run) {

@@ -313,6 +313,7 @@ void read_kineto_header(std::string text, ImportedTrace& trace) {
     return true;
   };
   std::uint64_t base_time = 0;
+  bool is_rebuilt = false;
   LenientParser().read_fields({text.data(), size}, [&](const char* key, JsonValue& value) {
     if (spells(key, "deviceProperties") || spells(key, "computeProperties")) {
       return for_each_element(
@@ -323,11 +324,17 @@ void read_kineto_header(std::string text, ImportedTrace& trace) {
         append_once(trace.profiler_options, std::string(option));
       }
     }
+    is_rebuilt |= spells(key, "cuperturb");
     if (spells(key, "baseTimeNanoseconds")) {
       base_time = amount_in(token_of(value));
     }
     return !spells(key, "distributedInfo") || for_each_field(value, read_rank);
   });
+  if (is_rebuilt) {
+    trace.remarks.emplace_back("This timeline was rebuilt by cuperturb, not recorded.");
+    // Their cost has been taken out.
+    trace.profiler_options.clear();
+  }
   keep_used_devices(process.timeline);
   if (std::cmp_less(base_time, latest_kineto_time)) {
     shift_times(process.timeline, static_cast<Nanoseconds>(base_time));

@@ -139,12 +139,14 @@ static void describe(Document& document, WorkloadResult& workload) {
   document.field("causes", workload.causes);
   document.field("stop_reason", workload.stop_reason);
   document.field("command", workload.command);
-  if (document.is_read() || !workload.host_probes.empty()) {
-    auto probes = in_five_digits(workload.host_probes);
-    document.later_field("host_probes", probes);
+  for (const auto& [key, samples] :
+       {std::pair("submits", &workload.submits), std::pair("host_probes", &workload.host_probes)}) {
+    if (auto figures = in_five_digits(*samples); document.is_read() || !samples->empty()) {
+      document.later_field(key, figures);
+    }
+    document.require(std::ranges::all_of(*samples, [](double each) { return each > 0; }),
+                     std::string(key) + " must be above zero");
   }
-  document.require(std::ranges::all_of(workload.host_probes, [](double each) { return each > 0; }),
-                   "a host probe must be above zero");
 }
 
 /// Every profiler has a verdict of each, in this order.

@@ -132,9 +132,12 @@ bool GivenProfile::take_from(RunStore& store, const RunEntry& entry, const std::
   if (!stored) {
     return false;
   }
+  const std::optional<Window> measured = stored->supervision.measured;
+  // What a run does until it has stopped has no twin in another.
   run_ = entry.arm.role == Role::baseline && stored->supervision.traced
              ? traced_end_of(std::move(*stored))
-             : std::move(*stored);
+         : measured ? slice_of(std::move(*stored), {0, measured->end})
+                    : std::move(*stored);
   const Program program = find_program(run_, store.plan().command_in(entry.arm));
   const ProcessTrace* const witness = busiest_process(program);
   if (witness == nullptr) {

@@ -53,11 +53,15 @@ Message change_of_longest(std::vector<RangeShare> ranges) {
 
 }  // namespace
 
-std::vector<Reading> readings_in(std::span<const Verdict> verdicts) {
+std::vector<Reading> readings_in(std::span<const Verdict> verdicts, bool hides_kernels) {
   using enum FindingKind;
-  return {{ReadingKind::kernels, worst_status(verdicts, {work_change})},
-          {ReadingKind::durations, worst_status(verdicts, {kernel_time})},
-          {ReadingKind::overlap, worst_status(verdicts, {serialization, overlap_loss})},
+  const auto of_kernels = [&](std::initializer_list<FindingKind> kinds) {
+    const Status status = worst_status(verdicts, kinds);
+    return hides_kernels && status == Status::ruled_out ? Status::not_applicable : status;
+  };
+  return {{ReadingKind::kernels, of_kernels({work_change})},
+          {ReadingKind::durations, of_kernels({kernel_time})},
+          {ReadingKind::overlap, of_kernels({serialization, overlap_loss})},
           {ReadingKind::idle_gaps, worst_status(verdicts, {starvation, slowdown, speedup})},
           {ReadingKind::shares,
            worst_status(verdicts, {blocking_launch, launch_overhead, slowdown, speedup})}};

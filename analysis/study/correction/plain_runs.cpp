@@ -49,8 +49,9 @@ bool PlainRuns::read(const RunEntry& entry) {
   }
   const Experiment& plan = store_.plan();
   const std::optional<Window> measured = stored->supervision.measured;
-  // The recorder may have been attached for the rest.
-  Run run = measured ? slice_of(std::move(*stored), {0, measured->end}) : std::move(*stored);
+  // If the recorder was attached for the rest, that is no plain run.
+  const bool ends_traced = measured && stored->supervision.traced;
+  Run run = ends_traced ? slice_of(std::move(*stored), {0, measured->end}) : std::move(*stored);
   const ProcessTrace* const witness = busiest_process(find_program(run, plan.command));
   const bool was_stopped = run.supervision.ending == Ending::stopped;
   if (witness == nullptr || has_gaps(*witness) || !(run.supervision.succeeded() || was_stopped)) {

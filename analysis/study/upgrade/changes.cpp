@@ -58,8 +58,12 @@ bool costs_nothing(const Figure& figure, const JudgedChange& change, const Pairi
 /// What a profiler costs is a ratio to the baseline, so it falls when the baseline gets worse.
 void withdraw_false_improvements(std::vector<JudgedChange>& changes) {
   std::set<std::string> worsened;
+  std::set<std::string> of_other_work;
   bool all_block = false;
   for (const JudgedChange& change : changes) {
+    if (change.question == Question::program && change.finding == FindingKind::work_change) {
+      of_other_work.insert(change.workload);
+    }
     if (change.question == Question::program && change.figure && !change.names_its_place() &&
         change.direction == Direction::worse) {
       worsened.insert(change.workload);
@@ -72,12 +76,14 @@ void withdraw_false_improvements(std::vector<JudgedChange>& changes) {
                                  : all_block || change.root;
     const bool is_better =
         change.direction == Direction::better || change.direction == Direction::fixed;
-    if (is_better && is_affected && !is_failure_kind(change.finding) &&
+    const bool is_other_work = of_other_work.contains(change.workload);
+    if (is_better && (is_affected || is_other_work) && !is_failure_kind(change.finding) &&
         change.finding != FindingKind::workload_failed) {
       change.status = Status::not_applicable;
       change.direction = Direction::same;
       change.is_noise = false;
-      change.sentences = {{Reason::baseline_worsened, change.subject}};
+      change.sentences = {{is_other_work ? Reason::work_differs_across : Reason::baseline_worsened,
+                           change.subject}};
       change.remedy = {};
     }
   }

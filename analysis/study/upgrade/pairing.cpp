@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "analysis/checks/regression.hpp"
 #include "analysis/model/lists.hpp"
+#include "analysis/model/names.hpp"
+#include "analysis/model/thresholds.hpp"
 #include "analysis/study/upgrade/kinship.hpp"
 
 namespace cuperturb {
@@ -118,6 +121,35 @@ void pair_figures(Pairing& pairing, const WorkloadVisits& visits, const Workload
   note_lacking_figures(pairing, Reason::before_lacks, visits, after);
   if (latest.command != after.command) {
     pairing.warnings.emplace_back(Reason::commands_differ, latest.command, after.command);
+  }
+}
+
+/// A program that does less is not faster. Between days it may be the program that was changed.
+void pair_work(Pairing& pairing, const WorkloadResult& before, const WorkloadResult& after,
+               Kinship kinship) {
+  if (before.submits.empty() || after.submits.empty()) {
+    return;
+  }
+  const auto lies_above = [](const std::vector<double>& more, const std::vector<double>& fewer) {
+    return std::ranges::min(more) > (1 + thresholds.other_work) * std::ranges::max(fewer);
+  };
+  if (lies_above(before.submits, after.submits) || lies_above(after.submits, before.submits)) {
+    const bool is_drivers =
+        kinship == Kinship::rounds &&
+        std::min(before.submits.size(), after.submits.size()) >= thresholds.trial_rounds / 2U;
+    add_gap(pairing, after.name, "", "submits",
+            {Reason::submits_changed, median(before.submits), median(after.submits)},
+            is_drivers ? Status::found : Status::inconclusive, FindingKind::work_change);
+  }
+}
+
+/// So few rounds were not what the user asked for.
+void note_unfinished_trial(Pairing& pairing, const WorkloadResult& after) {
+  const auto stop = stop_reason_names.find(after.stop_reason);
+  const std::size_t rounds = after.series.empty() ? 0 : after.series.front().samples.size();
+  if ((stop == StopReason::interrupted || stop == StopReason::unfinished) &&
+      std::cmp_less(rounds, thresholds.trial_rounds)) {
+    add_gap(pairing, after.name, "", "rounds", {Reason::trial_unfinished, rounds});
   }
 }
 
@@ -265,7 +297,11 @@ void pair_workload(Pairing& pairing, const std::string& name, std::span<const Sm
     }
     if (kinship) {
       pair_figures(pairing, visits, *later, *kinship);
+      pair_work(pairing, *visits.back(), *later, *kinship);
       pair_causes(pairing, visits, *later);
+    }
+    if (kinship == Kinship::rounds) {
+      note_unfinished_trial(pairing, *later);
     }
     for (const ProfilerResult& profiler : later->profilers) {
       if (const ProfilerVisits under = visits_under(visits, profiler.name); !under.empty()) {

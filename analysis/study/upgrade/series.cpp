@@ -240,6 +240,18 @@ void add_series(WorkloadResult& workload, const Experiment& plan, std::span<cons
   }
 }
 
+std::vector<double> submits_in(const Runs& baselines) {
+  return any_was_stopped(baselines)
+             ? std::vector<double>{}
+             : samples_in(baselines, [](const Sample* run) {
+                 auto submits = static_cast<double>(run->gpu.progress.submits());
+                 for (const Sample& rank : run->ranks) {
+                   submits += static_cast<double>(rank.gpu.progress.submits());
+                 }
+                 return submits;
+               });
+}
+
 void add_printed_series(WorkloadResult& workload, const Experiment& plan,
                         const std::filesystem::path& folder) {
   std::vector<std::string> outputs;
@@ -317,6 +329,7 @@ std::pair<WorkloadResult, Message> measure_workload(const StoredExperiment& expe
     problem = Reason::no_round_completed;
   }
   if (plan.parts.empty()) {
+    workload.submits = submits_in(unprofiled_runs(runs).baselines);
     std::vector<std::string> words = plan.command;
     words.front() = base_name(words.front());
     workload.command = command_text(masked(words));

@@ -168,10 +168,12 @@ Plan plan_of(const Experiment& experiment) {
   Experiment job = experiment;
   job.is_job = true;
   job.parameters.warmup = job.parameters.slow_warmup_counts ? 0 : job.parameters.warmup;
-  plan.job = {static_cast<double>(longest_quick_run) / second, job.parameters.warmup,
+  plan.job = {static_cast<double>(longest_quick_run) / second,
+              job.parameters.warmup,
               names_of(timed_arms(job, profilers, 1)),
               job.tries_drivers() ? planned_looks(job).front() : job.parameters.runs.value_or(1),
-              planned_looks(job).back()};
+              planned_looks(job).back(),
+              experiment.candidates.size() + 1};
   return plan;
 }
 

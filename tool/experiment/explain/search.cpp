@@ -1,6 +1,17 @@
 #include "tool/experiment/explain/search.hpp"
 
+#include "analysis/model/thresholds.hpp"
+
 namespace cuperturb {
+namespace {
+
+/// What is left of a profiler may give no proof that it is at work, and then rules nothing out.
+bool removes_cost(const Explanation& explanation, const TrialResult& result) {
+  return explanation.cost && result.cost && explanation.cost->low > 1 + thresholds.large_effect &&
+         result.cost->high && *result.cost->high < 1 + thresholds.large_effect / 2;
+}
+
+}  // namespace
 
 void search_conditions(Setup setup, const Conditions& conditions, const RunTrial& run_trial,
                        Explanation& explanation) {
@@ -22,7 +33,7 @@ void search_conditions(Setup setup, const Conditions& conditions, const RunTrial
     }
     if (result.status == Status::found) {
       setup = std::move(lifted);
-    } else if (result.status == Status::inconclusive) {
+    } else if (result.status == Status::inconclusive && !removes_cost(explanation, result)) {
       explanation.undecided.push_back(condition.name);
     } else {
       explanation.conditions.push_back(condition.name);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/model/experiment.hpp"
 #include "analysis/report/views/brief_names.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/formats/plain_text.hpp"
@@ -98,6 +99,11 @@ std::string profiler_title(const Report& report, const std::string& profiler) {
                                    [&](const WorkloadSummary& workload) {
                                      return simulates(workload.experiment);
                                    }));
+  // Only the program's own switch is left to name it.
+  const std::string command = std::string(command_placeholder) + " ";
+  if (profiler.starts_with(command)) {
+    return profiler.substr(command.size());
+  }
   return profiler + (is_simulation ? " (a simulation)" : "");
 }
 

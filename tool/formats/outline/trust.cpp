@@ -23,8 +23,8 @@ std::string idle_gaps_text(const std::optional<StepSummary>& step) {
   const double added = idle - step->baseline_ns * (1 - *step->baseline_gpu_busy);
   // Serialized kernels make a step longer and leave no gap.
   return added > (step->profiled_ns - step->baseline_ns) / 2 && step->low > 1
-             ? fmt::format("idle gaps ({} of each step's {} are the profiler's)",
-                           duration_text(added), duration_text(idle))
+             ? fmt::format("idle gaps ({} in a step, of which {} are the profiler's)",
+                           duration_text(idle), duration_text(added))
              : "idle gaps";
 }
 
