@@ -23,7 +23,7 @@ except ImportError:
 
 SOURCE = Path(__file__).resolve().parents[2]
 SCHEMA = json.loads((SOURCE / "schema/report.schema.json").read_bytes())
-SPECIMENS = ("experiment", "suite", "one-trace", "two-traces", "upgrade", "fleet")
+SPECIMENS = ("experiment", "suite", "one-trace", "two-traces", "upgrade", "fleet", "trial")
 
 needs_jsonschema = unittest.skipUnless(jsonschema, "python3-jsonschema is not installed")
 needs_cmark = unittest.skipUnless(shutil.which("cmark-gfm"), "cmark-gfm is not installed")

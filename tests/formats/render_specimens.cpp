@@ -13,10 +13,13 @@ int main(int argc, char** argv) {
   for (const std::string& file : std::vector<std::string>(argv + 1, argv + argc)) {
     std::ifstream input(file, std::ios::binary);
     const std::string text(std::istreambuf_iterator<char>(input), {});
-    const std::map<std::string, Report> reports{
-        {".experiment", specimen::experiment(text)}, {".suite", specimen::suite(text)},
-        {".one-trace", specimen::one_trace(text)},   {".two-traces", specimen::two_traces(text)},
-        {".upgrade", specimen::upgrade(text)},       {".fleet", specimen::fleet(text)}};
+    const std::map<std::string, Report> reports{{".experiment", specimen::experiment(text)},
+                                                {".suite", specimen::suite(text)},
+                                                {".one-trace", specimen::one_trace(text)},
+                                                {".two-traces", specimen::two_traces(text)},
+                                                {".upgrade", specimen::upgrade(text)},
+                                                {".fleet", specimen::fleet(text)},
+                                                {".trial", specimen::trial(text)}};
     for (const auto& [name, report] : reports) {
       const std::string stem = file + name;
       std::ofstream(stem + ".text") << render_text(report, {.with_details = true});

@@ -185,6 +185,15 @@ Report upgrade(const std::string& text) {
   return report;
 }
 
+Report trial(const std::string& text) {
+  Report report = upgrade(text);
+  for (Change& each : report.upgrade->changes) {
+    each.driver = text;
+  }
+  report.upgrade->drivers = {{"installed", text, text}, {text, text, text}, {"other", "", ""}};
+  return report;
+}
+
 Report fleet(const std::string& text) {
   Report report = upgrade(text);
   for (Change& each : report.upgrade->changes) {

@@ -14,5 +14,6 @@ Report one_trace(const std::string& text);
 Report two_traces(const std::string& text);
 Report upgrade(const std::string& text);
 Report fleet(const std::string& text);
+Report trial(const std::string& text);
 
 }  // namespace cuperturb::testing::specimen

@@ -10,11 +10,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* fake_driver = FAKE_DRIVER_DIR "/libcuda.so.1";
+
 struct TwoDrivers : SimulatedGpuWorkspace {
   TwoDrivers() { add_driver("new", "600.1.2"); }
 
   void add_driver(const std::string& name, const std::string& version,
-                  const fs::path& library = FAKE_DRIVER_DIR "/libcuda.so.1") const {
+                  const fs::path& library = fake_driver) const {
     fs::create_directories(folder / name);
     fs::copy_file(library, folder / name / ("libcuda.so." + version));
     fs::create_symlink("libcuda.so." + version, folder / name / "libcuda.so.1");
@@ -70,8 +72,7 @@ BOOST_AUTO_TEST_CASE(the_drivers_take_turns_and_each_has_its_canary_and_referenc
 BOOST_AUTO_TEST_CASE(a_planted_call_fails_the_gate_unless_the_policy_accepts_it) {
   program = PROJECT_DIR "/tests/acceptance/plant.sh";
   BOOST_TEST_REQUIRE(
-      invoke({PLANTED_DRIVER, FAKE_DRIVER_DIR "/libcuda.so.1", "slow", "cuLaunchKernel", "100"})
-          .status == 0);
+      invoke({PLANTED_DRIVER, fake_driver, "slow", "cuLaunchKernel", "100"}).status == 0);
   program = CUPERTURB;
   const CommandResult result =
       invoke({"run", "--driver", "slow", "--runs", "10", "--threshold", "200", "--fail-on",
@@ -167,8 +168,9 @@ BOOST_AUTO_TEST_CASE(the_job_for_a_sample_of_nodes_names_the_node_that_cannot_tr
   static_cast<void>(script("srun", R"(while [ "${1#--}" != "$1" ]; do shift; done
 SLURMD_NODENAME=gpu1 "$@"; mv new gone; SLURMD_NODENAME=gpu2 "$@")"));
   program = PROJECT_DIR "/contrib/driver-trial-job.sh";
-  const CommandResult result = invoke({"new", "fleet", "-w", "none", "-p", "cupti", "--runs", "2",
-                                       "-c", "job=" SIMULATED_PROGRAM " concurrent 3"});
+  const std::string job = "job=" SIMULATED_PROGRAM " concurrent 3";
+  const CommandResult result =
+      invoke({"new", "fleet", "-w", "none", "-p", "cupti", "--runs", "2", "-c", job});
   BOOST_TEST(result.status == 1, result.err);
   CHECK_CONTAINS(result.out, "there is no such folder");
   CHECK_CONTAINS(read("fleet/report.html"), "FAIL");
