@@ -64,8 +64,7 @@ BOOST_AUTO_TEST_CASE(the_drivers_take_turns_and_each_has_its_canary_and_referenc
   BOOST_TEST(own["experiment"]["driver"] == "600.1.2");
   check_refusal({"report", "trial", "--driver", "600"}, "there are installed, 600.1.2");
   for (const char* format : {"markdown", "html", "junit", "csv"}) {
-    CHECK_CONTAINS(invoke({"report", "trial", "--format", format}).out,
-                   format == std::string("junit") ? "600_1_2" : "600.1.2");
+    CHECK_CONTAINS(invoke({"report", "trial", "--format", format}).out, "600.1.2");
   }
 }
 

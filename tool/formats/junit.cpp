@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <map>
 
 #include "tool/formats/formats.hpp"
@@ -81,8 +80,7 @@ Test test_of(const Finding& finding, const Gate& gate, bool of_two_traces) {
 Test test_of(const Change& change, const Gate& gate) {
   const Verdict verdict{change.status, gate_or_any(gate).status_for(change), !change.is_harmful(),
                         change.accepted.has_value()};
-  return {class_name(
-              {boost::replace_all_copy(change.driver, ".", "_"), change.workload, change.profiler}),
+  return {class_name({change.driver, change.workload, change.profiler}),
           change.subject + (change.subject == change.kind ? "" : " (" + change.kind + ")"),
           outcome_of(verdict, gate),
           message_of(verdict, change.summary),
