@@ -68,3 +68,24 @@ function(cuperturb_add_suite name)
   set_tests_properties(${tests} PROPERTIES
     ${properties} SKIP_RETURN_CODE 77 LABELS "${suite_LABELS}")
 endfunction()
+
+# The system's Python comes first, since it is the one that python3-* packages install into.
+find_program(CUPERTURB_SYSTEM_PYTHON python3 HINTS /usr/bin)
+
+# cuperturb_add_python_suite(NAME [WAITS] ENVIRONMENT name=value...)
+#
+# Registers the folder's *_test.py as NAME, if there is a Python.
+function(cuperturb_add_python_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "WAITS" "" "ENVIRONMENT")
+  if(NOT CUPERTURB_SYSTEM_PYTHON)
+    return()
+  endif()
+  add_test(NAME ${name}
+    COMMAND "${CUPERTURB_SYSTEM_PYTHON}" -B -m unittest discover -v -p "*_test.py"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set(properties ${cuperturb_computing_test})
+  if(suite_WAITS)
+    set(properties ${cuperturb_waiting_test})
+  endif()
+  set_tests_properties(${name} PROPERTIES ${properties} ENVIRONMENT "${suite_ENVIRONMENT}")
+endfunction()

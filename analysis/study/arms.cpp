@@ -38,6 +38,14 @@ std::vector<RunPair> pair_with_baseline(std::span<const Sample> runs, const Arm&
   return pairs;
 }
 
+const RunEntry* entry_of(const Sample& run, const Experiment& plan) {
+  const auto entry = std::ranges::find_if(plan.runs, [&run](const RunEntry& known) {
+    return run.is_traced_end ? known.arm == Arm{Role::baseline}
+                             : known.arm == run.arm && known.round == run.round;
+  });
+  return entry == plan.runs.end() ? nullptr : &*entry;
+}
+
 Unprofiled unprofiled_runs(std::span<const Sample> runs) {
   Unprofiled found{runs_of(runs, {Role::baseline}), runs_of(runs, {Role::reference})};
   std::erase_if(found.baselines, [](const Sample* run) { return !run->succeeded(); });

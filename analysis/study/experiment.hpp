@@ -39,6 +39,9 @@ Message container_warning(const std::vector<std::string>& command);
 
 // Which of an experiment's runs meet, and what the unprofiled ones say of the program.
 
+/// Null if the plan lists no such run. A traced end belongs to the first baseline run.
+const RunEntry* entry_of(const Sample& run, const Experiment& plan);
+
 /// The successful runs that show the program by itself.
 struct Unprofiled {
   Runs baselines;

@@ -110,11 +110,8 @@ struct RunSource {
   std::optional<int> rank;
 
   [[nodiscard]] std::filesystem::path folder_of(const Sample& run) const {
-    const auto entry = std::ranges::find_if(experiment.runs, [&run](const RunEntry& known) {
-      return run.is_traced_end ? known.arm == Arm{Role::baseline}
-                               : known.arm == run.arm && known.round == run.round;
-    });
-    return rank ? run_folder(folder, *entry) / rank_folder_name(*rank) : run_folder(folder, *entry);
+    const std::filesystem::path whole = run_folder(folder, *entry_of(run, experiment));
+    return rank ? whole / rank_folder_name(*rank) : whole;
   }
 
   /// As much of the run as the verdicts rest on.

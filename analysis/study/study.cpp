@@ -14,13 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The folder that holds the document `name`, if `path` is that folder or that document.
-std::optional<fs::path> folder_with(const char* name, const fs::path& path) {
-  if (std::error_code error; fs::is_directory(path, error)) {
-    return fs::exists(path / name, error) ? std::optional(path) : std::nullopt;
-  }
-  return path.filename() != name ? std::nullopt
-                                 : std::optional(path.has_parent_path() ? path.parent_path() : ".");
+/// Whether `path` is the document `name`, or the folder that holds it.
+bool leads_to(const char* name, const fs::path& path) {
+  std::error_code error;
+  return fs::is_directory(path, error) ? fs::exists(path / name, error) : path.filename() == name;
 }
 
 void refuse_workload(const fs::path& path, const AnalysisOptions& options) {
@@ -58,7 +55,7 @@ std::string hint_at_a_member(const fs::path& path) {
 }  // namespace
 
 bool is_stored_experiment(const fs::path& path) {
-  return folder_with(suite_file_name, path) || folder_with(experiment_file_name, path);
+  return leads_to(suite_file_name, path) || leads_to(experiment_file_name, path);
 }
 
 fs::path folder_of_result(const fs::path& path) {
@@ -70,7 +67,7 @@ Study study_path(const fs::path& path, const AnalysisOptions& options) {
     const fs::path folder = folder_of_result(path);
     const Suite suite = suite_in(folder);
     const auto candidate = candidate_named(suite.candidates, options.driver);
-    if (folder_with(suite_file_name, path)) {
+    if (leads_to(suite_file_name, path)) {
       return study_suite(candidate ? suite_under(suite, folder, *candidate) : suite, folder,
                          options);
     }

@@ -13,13 +13,5 @@ cuperturb_add_suite(correction
   DEFINITIONS JOBS="${jobs}" RECORDINGS="${CUPERTURB_RECORDINGS}"
               OWN_TRACE="${PROJECT_SOURCE_DIR}/tests/data/jobs/own-profiler-trace.json.xz")
 
-find_program(CUPERTURB_SYSTEM_PYTHON python3 HINTS /usr/bin)
-if(CUPERTURB_SYSTEM_PYTHON)
-  add_test(NAME correction_command
-    COMMAND "${CUPERTURB_SYSTEM_PYTHON}" -B -m unittest discover -v -p "*_test.py"
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set(variables
-    "CUPERTURB=$<TARGET_FILE:cuperturb>" "JOBS=${jobs}" "RECORDINGS=${CUPERTURB_RECORDINGS}")
-  set_tests_properties(correction_command PROPERTIES
-    ${cuperturb_computing_test} ENVIRONMENT "${variables}")
-endif()
+cuperturb_add_python_suite(correction_command ENVIRONMENT
+  "CUPERTURB=$<TARGET_FILE:cuperturb>" "JOBS=${jobs}" "RECORDINGS=${CUPERTURB_RECORDINGS}")

@@ -17,11 +17,4 @@ if(CUPERTURB_HAS_CUPTI)
     "SIMULATED_PROGRAM=$<TARGET_FILE:simulated_program>")
 endif()
 
-# The system's Python comes first, since it is the one that python3-pandas installs into.
-find_program(CUPERTURB_SYSTEM_PYTHON python3 HINTS /usr/bin)
-if(CUPERTURB_SYSTEM_PYTHON)
-  add_test(NAME python
-    COMMAND "${CUPERTURB_SYSTEM_PYTHON}" -B -m unittest discover -v -p "*_test.py"
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(python PROPERTIES ${cuperturb_waiting_test} ENVIRONMENT "${variables}")
-endif()
+cuperturb_add_python_suite(python WAITS ENVIRONMENT ${variables})

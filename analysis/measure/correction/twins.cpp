@@ -32,6 +32,20 @@ bool is_whole_run(std::size_t profiled_submits, std::size_t plain_submits) {
   return 2 * profiled_submits > plain_submits;
 }
 
+/// Holds the streams of the two runs to a one-to-one match.
+class StreamMatch {
+ public:
+  /// False if one of them has been matched with another stream.
+  bool add(std::size_t own, std::size_t other) {
+    return onward_.try_emplace(own, other).first->second == other &&
+           back_.try_emplace(other, own).first->second == own;
+  }
+
+ private:
+  std::map<std::size_t, std::size_t> onward_;
+  std::map<std::size_t, std::size_t> back_;
+};
+
 class TwinFinder {
  public:
   TwinFinder(Listing profiled, Listing plain, const TwinOptions& options)
@@ -142,17 +156,12 @@ class TwinFinder {
   /// Parts the kernels that are on another stream than their neighbours' twins. Frameworks deal
   /// their copies out to pools of streams.
   void part_strays(Pairing& pairing) const {
-    std::map<std::size_t, std::size_t> onward;
-    std::map<std::size_t, std::size_t> back;
+    StreamMatch streams;
     // From the end, since warm-up may differ.
     for (std::size_t index = pairing.size(); index-- > 0;) {
-      if (pairing[index] != no_twin && profiled_[index].call->kind == CallKind::kernel_launch) {
-        const std::size_t own = profiled_[index].stream;
-        const std::size_t other = plain_[pairing[index]].stream;
-        if (onward.try_emplace(own, other).first->second != other ||
-            back.try_emplace(other, own).first->second != own) {
-          pairing[index] = no_twin;
-        }
+      if (pairing[index] != no_twin && profiled_[index].call->kind == CallKind::kernel_launch &&
+          !streams.add(profiled_[index].stream, plain_[pairing[index]].stream)) {
+        pairing[index] = no_twin;
       }
     }
   }
@@ -184,16 +193,13 @@ class TwinFinder {
   }
 
   [[nodiscard]] Difference difference_from(std::size_t own, std::size_t other) const {
-    std::map<std::size_t, std::size_t> onward;
-    std::map<std::size_t, std::size_t> back;
+    StreamMatch streams;
     for (const std::size_t first = own; own < profiled_.size() && other < plain_.size();
          ++own, ++other) {
       const Listed& one = profiled_[own];
       const Listed& another = plain_[other];
       if (one.work != another.work || (own > first && one.follows_wait != another.follows_wait) ||
-          (one.call->kind == CallKind::kernel_launch &&
-           (onward.try_emplace(one.stream, another.stream).first->second != another.stream ||
-            back.try_emplace(another.stream, one.stream).first->second != one.stream))) {
+          (one.call->kind == CallKind::kernel_launch && !streams.add(one.stream, another.stream))) {
         break;
       }
     }

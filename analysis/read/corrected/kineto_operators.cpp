@@ -2,6 +2,7 @@
 
 #include "analysis/read/corrected/corrected_file.hpp"
 #include "analysis/read/profiles/decimal.hpp"
+#include "analysis/read/profiles/kineto_time.hpp"
 #include "analysis/read/profiles/lenient_json.hpp"
 
 namespace cuperturb {
@@ -34,8 +35,6 @@ struct OperatorEvent {
 }  // namespace
 
 std::vector<NamedSpan> read_operators(const Source& source, NameTable& names) {
-  constexpr int places = 3;
-  constexpr Nanoseconds latest = 4'000'000'000 * second;
   const Nanoseconds base_time = base_time_of(source);
   Input input(source);
   JsonSplitter splitter(input);
@@ -45,10 +44,10 @@ std::vector<NamedSpan> read_operators(const Source& source, NameTable& names) {
     for (const std::span<char> text : batch.events) {
       OperatorEvent event;
       parser.read_fields(text, [&event](auto key, auto& value) { return event.read(key, value); });
-      const Nanoseconds begin = scaled_decimal(event.ts, places).value_or(0);
-      const Nanoseconds length = scaled_decimal(event.dur, places).value_or(0);
-      if (event.is_operator && begin > 0 && begin < latest && length > 0 && length < latest / 8 &&
-          base_time >= 0 && base_time < latest) {
+      const Nanoseconds begin = scaled_decimal(event.ts, places_to_nanoseconds).value_or(0);
+      const Nanoseconds length = scaled_decimal(event.dur, places_to_nanoseconds).value_or(0);
+      if (event.is_operator && begin > 0 && begin < latest_kineto_time && length > 0 &&
+          length < latest_kineto_time / 8 && base_time >= 0 && base_time < latest_kineto_time) {
         operators.push_back({base_time + begin, base_time + begin + length,
                              static_cast<std::uint32_t>(scaled_decimal(event.tid, 0).value_or(0)),
                              names.intern(event.name)});

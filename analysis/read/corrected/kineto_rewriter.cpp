@@ -9,6 +9,7 @@
 
 #include "analysis/read/corrected/corrected_file.hpp"
 #include "analysis/read/profiles/decimal.hpp"
+#include "analysis/read/profiles/kineto_time.hpp"
 #include "analysis/read/profiles/lenient_json.hpp"
 
 namespace cuperturb {
@@ -141,15 +142,13 @@ class EventRewriter {
 
   /// Absent for a time that is missing or unknown, which is left as it is. So is such a length.
   std::optional<Window> old_times(Fields& fields) const {
-    constexpr int places = 3;
-    constexpr Nanoseconds latest = 4'000'000'000 * second;
-    const Nanoseconds begin = scaled_decimal(fields.ts, places).value_or(0);
-    Nanoseconds length = scaled_decimal(fields.dur, places).value_or(-1);
-    if (length < 0 || length > latest / 8) {
+    const Nanoseconds begin = scaled_decimal(fields.ts, places_to_nanoseconds).value_or(0);
+    Nanoseconds length = scaled_decimal(fields.dur, places_to_nanoseconds).value_or(-1);
+    if (length < 0 || length > latest_kineto_time / 8) {
       fields.dur = {};
       length = 0;
     }
-    return begin != 0 && std::abs(begin) < latest
+    return begin != 0 && std::abs(begin) < latest_kineto_time
                ? std::optional(Window{base_time_ + begin, base_time_ + begin + length})
                : std::nullopt;
   }

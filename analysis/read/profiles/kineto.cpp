@@ -10,6 +10,7 @@
 
 #include "analysis/model/lists.hpp"
 #include "analysis/read/profiles/decimal.hpp"
+#include "analysis/read/profiles/kineto_time.hpp"
 #include "analysis/read/profiles/lenient_json.hpp"
 #include "analysis/read/profiles/records.hpp"
 #include "analysis/read/readers.hpp"
@@ -20,10 +21,6 @@ namespace {
 
 // More would wait for the one that reads and splits.
 constexpr unsigned most_parsing_threads = 4;
-// In 2096. A time and the base time can then be added.
-constexpr Nanoseconds latest_kineto_time = 4'000'000'000 * second;
-
-constexpr int places_to_nanoseconds = 3;
 
 bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;

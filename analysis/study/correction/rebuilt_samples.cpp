@@ -5,6 +5,7 @@
 #include "analysis/measure/gpu_work.hpp"
 #include "analysis/model/thresholds.hpp"
 #include "analysis/study/correction/corrected_profile.hpp"
+#include "analysis/study/experiment.hpp"
 
 namespace cuperturb {
 namespace {
@@ -56,14 +57,6 @@ Rebuilt measure_rebuilt(const CorrectedProfile& corrected) {
     run.is_partial = true;
   }
   return rebuilt;
-}
-
-const RunEntry* entry_of(const Sample& run, const Experiment& plan) {
-  const auto entry = std::ranges::find_if(plan.runs, [&run](const RunEntry& known) {
-    return run.is_traced_end ? known.arm == Arm{Role::baseline}
-                             : known.arm == run.arm && known.round == run.round;
-  });
-  return entry == plan.runs.end() ? nullptr : &*entry;
 }
 
 /// `own_part_of` gives the sample of this part or rank within that of a whole run, or null.

@@ -90,14 +90,13 @@ void add_driver(UpgradeStudy& whole, UpgradeStudy own, const std::string& driver
 
 std::optional<UpgradeStudy> study_trial(const fs::path& path, const AnalysisOptions& options,
                                         MakeSmallResult make) {
-  const bool is_fleet = !is_stored_experiment(path) && !is_small_result(path);
-  if (is_stored_experiment(path) && suite_in(folder_of_result(path)).candidates.empty()) {
+  const bool is_stored = is_stored_experiment(path);
+  const bool is_small = !is_stored && is_small_result(path);
+  if ((is_stored && suite_in(folder_of_result(path)).candidates.empty()) ||
+      (is_small && read_small_result(path).candidates.empty())) {
     return std::nullopt;
   }
-  const bool is_small = !is_fleet && !is_stored_experiment(path);
-  if (is_small && read_small_result(path).candidates.empty()) {
-    return std::nullopt;
-  }
+  const bool is_fleet = !is_stored && !is_small;
   const SmallResult installed =
       is_fleet ? telling_result(path, make) : load_result(path, options.metrics, make);
   if (installed.candidates.empty()) {

@@ -5,10 +5,12 @@
 #include <memory>
 #include <system_error>
 
+#include "analysis/model/lists.hpp"
 #include "analysis/report/phrases.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/study/correction/corrected_profile.hpp"
 #include "tool/cli/commands/commands.hpp"
+#include "tool/formats/outline/trust.hpp"
 #include "tool/formats/plain_text.hpp"
 #include "tool/profilers/nsys_export.hpp"
 #include "tool/supervise/signal_watch.hpp"
@@ -68,10 +70,7 @@ std::string table_of(const ProfileFigures& profiled, const ProfileFigures& rebui
   if (profiled.step_ns && rebuilt.step_ns) {
     rows.push_back({"step", duration_text(*profiled.step_ns), duration_text(*rebuilt.step_ns)});
   }
-  rows.push_back({"span", duration_text(profiled.span_ns), duration_text(rebuilt.span_ns)});
-  rows.push_back({"GPU busy", share_text(profiled.gpu_busy), share_text(rebuilt.gpu_busy)});
-  rows.push_back(
-      {"host waits", share_text(profiled.host_waiting), share_text(rebuilt.host_waiting)});
+  append(rows, outline::rebuilt_rows(profiled, rebuilt));
   return aligned(rows, "lr");
 }
 

@@ -67,15 +67,14 @@ Syntax suite_syntax() {
 Arguments requested_workloads(const CommandLine& line) {
   const bool has_none = std::ranges::count(line.all("workload"), "none") > 0;
   Arguments workloads = line.has("quick") && !has_none ? quick_workloads() : Arguments{};
-  if (!workloads.empty() && line.has("driver")) {
-    append(workloads, workloads_for_drivers());
-  }
+  const Arguments for_drivers =
+      !workloads.empty() && line.has("driver") ? workloads_for_drivers() : Arguments{};
+  append(workloads, for_drivers);
   const bool picks = line.has("quick") || line.has("workload");
   for (const std::string& name : picks ? line.all("workload") : Arguments{"all"}) {
     if (name == "all") {
       append(workloads, default_workloads(list_workloads()));
-    } else if (name != "none" && !(line.has("quick") && line.has("driver") && !has_none &&
-                                   std::ranges::count(workloads_for_drivers(), name) > 0)) {
+    } else if (name != "none" && std::ranges::count(for_drivers, name) == 0) {
       workloads.push_back(name);
     }
   }

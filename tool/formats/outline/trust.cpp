@@ -109,19 +109,20 @@ Prose trust_passages(const Report& report, const ProfilerSummary& profiler) {
   return prose;
 }
 
+std::vector<Row> rebuilt_rows(const ProfileFigures& profiled, const ProfileFigures& rebuilt) {
+  return {{"span", duration_text(profiled.span_ns), duration_text(rebuilt.span_ns)},
+          {"GPU busy", share_text(profiled.gpu_busy), share_text(rebuilt.gpu_busy)},
+          {"host waits", share_text(profiled.host_waiting), share_text(rebuilt.host_waiting)}};
+}
+
 Section rebuilt_section(const Report& report, const ProfilerSummary& profiler) {
   if (!profiler.rebuilt || !profiler.rebuilt->profiled || !profiler.rebuilt->rebuilt) {
     return {};
   }
-  const ProfileFigures& profiled = *profiler.rebuilt->profiled;
-  const ProfileFigures& rebuilt = *profiler.rebuilt->rebuilt;
   Table table{.head = {"", "profiled", "rebuilt"},
               .sides = "lr",
               .notes = {"From one pair of runs, after warm-up. Shares are of the span."}};
-  table.rows = {
-      {"span", duration_text(profiled.span_ns), duration_text(rebuilt.span_ns)},
-      {"GPU busy", share_text(profiled.gpu_busy), share_text(rebuilt.gpu_busy)},
-      {"host waits", share_text(profiled.host_waiting), share_text(rebuilt.host_waiting)}};
+  table.rows = rebuilt_rows(*profiler.rebuilt->profiled, *profiler.rebuilt->rebuilt);
   for (const RangeShare& range : profiler.rebuilt->inflated) {
     const std::string kind = range.is_operator ? "operator " : "range ";
     table.rows.push_back(

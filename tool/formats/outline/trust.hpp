@@ -10,6 +10,9 @@ namespace cuperturb::outline {
 /// distorts one.
 Prose trust_passages(const Report& report, const ProfilerSummary& profiler);
 
+/// Each row has a figure's name, its value as profiled, and its value as rebuilt.
+std::vector<Row> rebuilt_rows(const ProfileFigures& profiled, const ProfileFigures& rebuilt);
+
 /// The profile's figures beside the rebuilt ones, for the details.
 Section rebuilt_section(const Report& report, const ProfilerSummary& profiler);
 
