@@ -15,9 +15,16 @@ if(CUPERTURB_CARRIED_LIBRARIES)
   endif()
 endif()
 
+set(CUPERTURB_CARRIED_LICENSES "" CACHE PATH
+  "A folder with the licences of the libraries that are carried or compiled in")
+if(CUPERTURB_CARRIED_LICENSES)
+  install(DIRECTORY "${CUPERTURB_CARRIED_LICENSES}/" DESTINATION share/doc/cuperturb/licenses)
+endif()
+
 # NVIDIA's licence lets CUPTI and the static runtime be passed on with a program, under its terms.
 if(CUPERTURB_HAS_CUDA_HEADERS)
-  find_file(CUPERTURB_CUDA_LICENSE EULA.txt PATHS "${CUDAToolkit_BIN_DIR}/.." NO_DEFAULT_PATH)
+  find_file(CUPERTURB_CUDA_LICENSE EULA.txt PATHS "${CUDAToolkit_BIN_DIR}/.." NO_DEFAULT_PATH
+    DOC "NVIDIA's licence, which a Toolkit from pip or conda keeps elsewhere")
   if(CUPERTURB_CUDA_LICENSE)
     install(FILES "${CUPERTURB_CUDA_LICENSE}" DESTINATION share/doc/cuperturb RENAME NVIDIA-EULA.txt)
   endif()

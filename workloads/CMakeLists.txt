@@ -68,7 +68,11 @@ foreach(workload IN LISTS workloads)
   add_custom_command(TARGET workloads POST_BUILD
     COMMAND "${CMAKE_COMMAND}" -E create_symlink workloads "${workload_folder}/${workload}"
     VERBATIM)
-  install(FILES "${workload_folder}/${workload}" DESTINATION "${CUPERTURB_WORKLOAD_DIR}")
+  if(SKBUILD)
+    install(PROGRAMS program/by-name.sh DESTINATION "${CUPERTURB_WORKLOAD_DIR}" RENAME ${workload})
+  else()
+    install(FILES "${workload_folder}/${workload}" DESTINATION "${CUPERTURB_WORKLOAD_DIR}")
+  endif()
 endforeach()
 
 set(CUPERTURB_WORKLOADS ${workloads} PARENT_SCOPE)

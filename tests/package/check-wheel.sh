@@ -27,7 +27,8 @@ python3 -m venv environment
 environment/bin/pip install --quiet --no-index "$wheel"
 tree=$(echo environment/lib/python3*/site-packages/cuperturb)
 for file in py.typed lib/cuperturb/libcuperturb_recorder.so lib/cmake/cuperturb/cuperturbConfig.cmake \
-  lib/libcuperturb.so share/cuperturb/torch/sitecustomize.py share/man/man1/cuperturb.1; do
+  lib/libcuperturb.so share/cuperturb/torch/sitecustomize.py share/man/man1/cuperturb.1 \
+  share/doc/cuperturb/licenses/simdjson.txt; do
   [ -e "$tree/$file" ] || fail "the wheel lacks $file"
 done
 "$tree/libexec/cuperturb/copy-overlap" --help >/dev/null || fail "the workloads do not start"
