@@ -1,4 +1,6 @@
 // A new driver or a profiler can slow one host call and leave every kernel alone.
+#include <chrono>
+#include <thread>
 #include <vector>
 
 #include "workloads/common/failure.hpp"
@@ -87,19 +89,29 @@ class ApiLatency : public Workload {
   void add_options(Options& options) override {
     options.add_number("calls", calls_, {1, 10'000}, "calls in each burst");
     options.add_repeats(repeats_);
+    options.add_variant("spread", spread_,
+                        "take the calls in turns, with pauses, for steadier figures", 80);
   }
 
   void run(Figures& figures) override {
     KernelLog log(1 + static_cast<std::size_t>(calls_) * repeats_);
     CallBench bench(log);
-    std::vector<Phase> phases;
-    for (const TimedCall& call : bench.calls()) {
-      warm_up(call.make);
-      phases.push_back(run_phase(call.name, repeats_, log, [&] {
-        for (int made = 0; made < calls_; ++made) {
-          call.make();
+    const std::vector<TimedCall> calls = bench.calls();
+    std::vector<Phase> phases(calls.size());
+    const int passes = spread_ ? repeats_ : 1;
+    for (int pass = 0; pass < passes; ++pass) {
+      if (pass > 0) {
+        std::this_thread::sleep_for(pause);
+      }
+      for (std::size_t index = 0; index < calls.size(); ++index) {
+        if (pass == 0) {
+          phases[index].name = calls[index].name;
+          warm_up(calls[index].make);
         }
-      }));
+        for (int burst = 0; burst < repeats_ / passes; ++burst) {
+          run_burst(phases[index], log, [this, &call = calls[index]] { repeat(call); });
+        }
+      }
     }
 
     bench.check_results();
@@ -110,6 +122,18 @@ class ApiLatency : public Workload {
   }
 
  private:
+  /// A busy neighbour on the same core makes a call take half as long again, and a thread that
+  /// never sleeps keeps its neighbour. This outlasts KVM's polling of an idle virtual CPU, so the
+  /// host may then pick another core.
+  static constexpr std::chrono::microseconds pause{500};
+
+  void repeat(const TimedCall& call) const {
+    for (int made = 0; made < calls_; ++made) {
+      call.make();
+    }
+  }
+
+  bool spread_ = false;
   int calls_ = 64;
   int repeats_ = 12;
 };

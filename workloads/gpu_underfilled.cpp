@@ -15,7 +15,7 @@ class GpuUnderfilled : public Workload {
   void add_options(Options& options) override {
     options.add_number("rounds", rounds_, {1, 1'000'000}, "rounds of arithmetic on each value");
     options.add_repeats(repeats_);
-    options.add_fix(fix_, "launch enough blocks to fill the GPU", 48);
+    options.add_variant("fix", fix_, "launch enough blocks to fill the GPU", 48);
   }
 
   void run(Figures& figures) override {

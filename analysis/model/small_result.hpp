@@ -12,6 +12,9 @@
 
 namespace cuperturb {
 
+/// The bundled workload that is made to compare the cost of calls between processes.
+inline constexpr const char* call_workload = "api-latency --spread";
+
 /// In the order of `measure_traits`.
 enum class Measure {
   program_time,

@@ -22,7 +22,7 @@ const std::vector<Phrase> of_upgrades{
     {moved_number, "{:.4g} to {:.4g}, {}"},
     {slowed_controls, "{} changes by {}, which only faulty controls excuse"},
     {built_in, "built in"},
-    {from_repeats, "the same machine at the same speed"},
+    {from_repeats, "the same machine and its probes"},
     {from_visits, "{:n BEFORE result}"},
     {from_controls, "{:n control}"},
     {from_peers, "the spread of {:n node}"},
@@ -111,8 +111,7 @@ const std::vector<Phrase> of_upgrades{
      "one machine."},
     {host_speed_changed,
      "The machine changed, or did not keep its speed: the host's time for fixed work changes by "
-     "{}. "
-     "Where it did, only large changes can fail. 'suite --driver DIR' needs no steady host."},
+     "{}. Where it did, only larger changes can fail. 'suite --driver DIR' needs no steady host."},
     {nodes_changed,
      "The machine changed, or did not keep its speed, so only large changes can fail. "
      "'suite --driver DIR' needs no steady host."},

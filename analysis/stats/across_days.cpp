@@ -173,9 +173,12 @@ Allowance allowance_from_visits(const Figure& figure) {
   }
   if (shift.visits == 1) {
     const double size = built_in_allowance(figure);
-    return shift.kinship == Kinship::host
-               ? Allowance{.size = size, .origin = Reason::from_repeats, .measured = size}
-               : Allowance{size, Reason::built_in};
+    if (shift.kinship != Kinship::host) {
+      return {size, Reason::built_in};
+    }
+    return {.size = std::max(size, figure.host_share * thresholds.probe_gain * shift.host_change),
+            .origin = Reason::from_repeats,
+            .measured = size};
   }
   const auto visits = static_cast<double>(shift.visits);
   // AFTER drifts by one deviation, and the mean of the visits by a little.
@@ -278,7 +281,8 @@ Decision AcrossDays::decide(const Shift& shift) const {
   const bool is_suspect =
       shift.kinship == Kinship::gpu_model
           ? stands_out || is_clear || is_doubtful || size - probable_errors * shift.error > limit_
-          : is_doubtful || (stands_out && is_beyond_chance(false_suspicion_rate));
+          : is_doubtful ||
+                (lies_beyond(passing_, measured_) && is_beyond_chance(false_suspicion_rate));
   const auto status_of = [&](double growth) {
     if (growth > 0 && is_suspect) {
       return is_found ? Status::found : Status::inconclusive;

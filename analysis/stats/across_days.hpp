@@ -18,7 +18,7 @@ namespace cuperturb {
 /// What two results have in common, which bounds how far their figures drift apart.
 enum class Kinship {
   gpu_model,
-  host,    ///< One machine, whose probes show the same speed.
+  host,    ///< One machine, whose probes show about the same speed.
   rounds,  ///< Their runs alternated.
 };
 
@@ -34,6 +34,7 @@ struct Shift {
   double visit_deviation = 0;  ///< The standard deviation of the BEFORE visits' means.
   double visit_range = 0;
   Kinship kinship = Kinship::gpu_model;
+  double host_change = 0;  ///< On one machine, the most by which its probes may differ.
 };
 
 /// Yuen's test on the logarithms, which one disturbed run does not blunt. `before` holds the

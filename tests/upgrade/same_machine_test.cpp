@@ -38,6 +38,13 @@ BOOST_AUTO_TEST_CASE(at_the_same_speed_the_gate_is_tight) {
   BOOST_TEST(gate_status(compared(before, after)) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(it_widens_with_the_probes_and_lets_nothing_more_pass) {
+  set_probes(after, {3180, 3190, 3170, 3185, 3175});
+  BOOST_TEST(gate_status(compared(before, after)) == 3);
+  scale(after, "launch-storm", Measure::call, 1.3 / 1.15, "cuLaunchKernel");
+  BOOST_TEST(harm_in(compared(before, after)) == "regression worse launch-storm cuLaunchKernel");
+}
+
 BOOST_AUTO_TEST_CASE(a_slower_host_is_told_and_blames_no_driver) {
   set_probes(after, {3300, 3310, 3290, 3305, 3295});
   const Report report = compared(before, after);

@@ -69,6 +69,30 @@ BOOST_AUTO_TEST_CASE(a_tenth_in_one_call_or_kernel_shows_through_a_host_that_swi
   BOOST_TEST(harm_in(compared(trial, another_day)) == "");
 }
 
+BOOST_AUTO_TEST_CASE(the_workload_for_calls_needs_less_proof_and_alone_asks_for_more_rounds) {
+  SmallResult trial = trial_of({"slow"}, 4);
+  SmallResult& slow = trial.candidates[0];
+  const auto plant = [&](const std::string& workload, const std::vector<double>& ratios) {
+    const auto samples_in = [&](SmallResult& side) -> std::vector<double>& {
+      return named(named(side.workloads, workload).series, "cuLaunchKernel").samples;
+    };
+    std::ranges::transform(samples_in(trial), ratios, samples_in(slow).begin(), std::multiplies());
+    return study_results({&trial, 1}, slow);
+  };
+  const std::vector<double> tenth{1.08, 1.12, 1.085, 1.115, 1.09, 1.11, 1.1, 1.1};
+  const std::vector<double> noise{0.9, 1.1, 0.9, 1.1, 0.9, 1.1, 0.9, 1.1};
+  const std::vector<double> none(noise.size(), 1);
+  BOOST_TEST(harm_in(report_of(plant("api-latency", tenth))) == "");
+  for (SmallResult* side : {&trial, &slow}) {
+    named(side->workloads, "api-latency").name = call_workload;
+  }
+  BOOST_TEST(harm_in(report_of(plant(call_workload, tenth))) ==
+             "regression worse api-latency --spread cuLaunchKernel");
+  BOOST_TEST(needs_more_rounds(plant(call_workload, noise), false));
+  plant(call_workload, none);
+  BOOST_TEST(!needs_more_rounds(plant("launch-storm", noise), false));
+}
+
 BOOST_AUTO_TEST_CASE(an_equal_driver_passes) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const SmallResult trial = trial_of({"equal"}, seed);

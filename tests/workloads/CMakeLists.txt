@@ -35,6 +35,7 @@ foreach(cause IN LISTS causes)
 endforeach()
 add_gpu_test(gpu.workloads.parts "${workload_folder}/workloads"
   "lazy-loading --fix" lazy-loading narrow-affinity dependent-launch concurrent-kernels)
+add_gpu_test(gpu.api-latency.spread "${workload_folder}/api-latency" --spread)
 add_gpu_test(gpu.graph-replay.chain "${workload_folder}/graph-replay" --shape chain)
 add_gpu_test(gpu.copy-overlap.depth "${workload_folder}/copy-overlap" --order depth)
 add_gpu_test(gpu.rendezvous.strict "${workload_folder}/rendezvous" --strict --deadline-ms 1000)

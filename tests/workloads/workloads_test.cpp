@@ -40,7 +40,7 @@ struct SampleOptions {
     options.add_choice("order", order, {"breadth", "depth"}, "order");
     options.add_switch("strict", strict, "strict");
     options.add_repeats(repeats);
-    options.add_fix(fix, "fix", 20);
+    options.add_variant("fix", fix, "fix", 20);
   }
 
   [[nodiscard]] std::string rejection(const Words& arguments) const {

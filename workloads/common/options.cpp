@@ -31,8 +31,8 @@ std::string list_alternatives(const std::vector<std::string>& choices) {
 struct Options::Description {
   po::options_description options{"Options", help_columns};
   int* repeats = nullptr;
-  const bool* fix = nullptr;
-  int repeats_with_fix = 0;
+  const bool* variant = nullptr;
+  int repeats_of_variant = 0;
 };
 
 Options::Options(std::string workload, std::string summary)
@@ -78,11 +78,11 @@ void Options::add_repeats(int& target) {
   description_->repeats = &target;
 }
 
-void Options::add_fix(bool& target, const std::string& meaning, int repeats_with_fix) {
-  add_switch("fix", target,
-             meaning + "; --repeats then defaults to " + std::to_string(repeats_with_fix));
-  description_->fix = &target;
-  description_->repeats_with_fix = repeats_with_fix;
+void Options::add_variant(const char* name, bool& target, const std::string& meaning,
+                          int its_repeats) {
+  add_switch(name, target, meaning + "; --repeats then defaults to " + std::to_string(its_repeats));
+  description_->variant = &target;
+  description_->repeats_of_variant = its_repeats;
 }
 
 Options::Request Options::parse(const std::vector<std::string>& arguments) const {
@@ -101,8 +101,9 @@ Options::Request Options::parse(const std::vector<std::string>& arguments) const
       return Request::help;
     }
     po::notify(values);
-    if (description_->fix != nullptr && *description_->fix && values["repeats"].defaulted()) {
-      *description_->repeats = description_->repeats_with_fix;
+    if (description_->variant != nullptr && *description_->variant &&
+        values["repeats"].defaulted()) {
+      *description_->repeats = description_->repeats_of_variant;
     }
     return Request::run;
   } catch (const po::error& error) {

@@ -29,8 +29,8 @@ class Options {
   /// The `--repeats` that every workload has.
   void add_repeats(int& target);
 
-  /// The `--fix` of a cause. It shortens a burst, so it also changes the default of `--repeats`.
-  void add_fix(bool& target, const std::string& meaning, int repeats_with_fix);
+  /// A switch, such as the `--fix` of a cause, that also changes the default of `--repeats`.
+  void add_variant(const char* name, bool& target, const std::string& meaning, int its_repeats);
 
   /// Fills the targets from the words after the program's name, or throws a `Failure`.
   [[nodiscard]] Request parse(const std::vector<std::string>& arguments) const;

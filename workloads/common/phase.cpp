@@ -34,20 +34,25 @@ void warm_up(const Submit& submit) {
   wait_for_device();
 }
 
+void run_burst(Phase& phase, const KernelLog& log, const Submit& submit) {
+  const std::size_t launched = log.size();
+  const NvtxRange range(phase.name.c_str());
+  const auto begin = HostClock::now();
+  submit();
+  const auto submitted = HostClock::now();
+  wait_for_device();
+  phase.span_ms.push_back(milliseconds(HostClock::now() - begin));
+  phase.submit_ms.push_back(milliseconds(submitted - begin));
+  phase.first_kernel = launched - phase.kernel_count;
+  phase.kernel_count += log.size() - launched;
+}
+
 Phase run_phase(const std::string& name, int repeats, const KernelLog& log, const Submit& submit) {
   Phase phase;
   phase.name = name;
-  phase.first_kernel = log.size();
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    const NvtxRange range(name.c_str());
-    const auto begin = HostClock::now();
-    submit();
-    const auto submitted = HostClock::now();
-    wait_for_device();
-    phase.span_ms.push_back(milliseconds(HostClock::now() - begin));
-    phase.submit_ms.push_back(milliseconds(submitted - begin));
+    run_burst(phase, log, submit);
   }
-  phase.kernel_count = log.size() - phase.first_kernel;
   return phase;
 }
 

@@ -22,6 +22,9 @@ void wait_for_device();
 /// phases use: a first launch loads its kernel, and that can serialize streams.
 void warm_up(const Submit& submit);
 
+/// Adds one burst to `phase`. Its kernels must follow the phase's earlier ones in `log`.
+void run_burst(Phase& phase, const KernelLog& log, const Submit& submit);
+
 /// Times `repeats` bursts. The kernels that take a stamp from `log` meanwhile are the phase's.
 Phase run_phase(const std::string& name, int repeats, const KernelLog& log, const Submit& submit);
 

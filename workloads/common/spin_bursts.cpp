@@ -61,7 +61,7 @@ void SpinWorkload::add_options(Options& options) {
 
 void SpinCause::add_options(Options& options) {
   SpinWorkload::add_options(options);
-  options.add_fix(fix, fix_meaning_, repeats_with_fix_);
+  options.add_variant("fix", fix, fix_meaning_, repeats_with_fix_);
 }
 
 }  // namespace cuperturb::workloads

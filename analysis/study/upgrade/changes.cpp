@@ -94,8 +94,9 @@ void withdraw_false_improvements(std::vector<JudgedChange>& changes) {
 JudgedChange ChangeJudge::judge(const Figure& figure, const std::string& subject) const {
   Allowance allowance = allowance_for(figure);
   const bool is_trial = figure.shift.kinship == Kinship::rounds;
+  const std::size_t chances = comparisons * (is_trial ? thresholds.trial_looks : 1);
   const AcrossDays noise(policy.threshold_for(figure.key, subject, node), allowance,
-                         comparisons * (is_trial ? thresholds.trial_looks : 1));
+                         std::max<std::size_t>(1, chances / weight_of(figure.key)));
   JudgedChange change = judge_regression(figure.key, noise.decide(figure.shift),
                                          noise.limits(is_trial && figure.key.profiler.empty()));
   if (!is_trial) {
@@ -109,7 +110,7 @@ JudgedChange ChangeJudge::judge(const Figure& figure, const std::string& subject
 
 std::vector<JudgedChange> ChangeJudge::changes_in(const Pairing& pairing) const {
   std::vector<JudgedChange> changes = pairing.gaps;
-  changes.reserve(changes.size() + pairing.comparisons());
+  changes.reserve(changes.size() + pairing.figures.size() + pairing.checks.size());
   for (const Figure& figure : pairing.figures) {
     JudgedChange& change = changes.emplace_back(judge(figure, figure.key.subject()));
     if ((change.trips_a_gate() || change.gravity() == Gravity::improved) &&

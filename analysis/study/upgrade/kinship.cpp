@@ -35,8 +35,8 @@ Kinships kinships_of(Pairing& pairing, std::span<const SmallResult> before,
     const WorkloadResult* const earlier = item_named(latest.workloads, later.name);
     if (earlier != nullptr && earlier->host_probes.size() > 1 && later.host_probes.size() > 1) {
       const Shift shift = shift_between(std::span(&earlier->host_probes, 1), later.host_probes);
-      if (reach(shift) <= thresholds.same_speed) {
-        kinships.steady_workloads.insert(later.name);
+      if (reach(shift) <= thresholds.steady_host) {
+        kinships.steady_workloads[later.name] = reach(shift);
       }
       furthest = furthest && reach(*furthest) > reach(shift) ? furthest : shift;
     }
@@ -53,7 +53,8 @@ Kinships kinships_of(Pairing& pairing, std::span<const SmallResult> before,
   if (reach(*furthest) > thresholds.same_speed) {
     pairing.warnings.emplace_back(Reason::host_speed_changed, change);
   }
-  // What a call costs may depend on the workloads that came before it in its process.
+  // What a call costs may depend on the workloads that came before it in its process. With other
+  // ones, probes that differed by 4.6% have gone with launches that differed by 28%.
   if (!std::ranges::equal(latest.workloads, after.workloads, {}, &WorkloadResult::name,
                           &WorkloadResult::name)) {
     return {};

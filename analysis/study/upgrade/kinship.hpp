@@ -1,7 +1,7 @@
 // Whether two results come from one machine at one speed, which lets the gate be tight.
 #pragma once
 
-#include <set>
+#include <map>
 #include <span>
 #include <string>
 
@@ -11,7 +11,8 @@ namespace cuperturb {
 
 struct Kinships {
   Kinship usual = Kinship::gpu_model;
-  std::set<std::string> steady_workloads{};  ///< A host can change its speed within a suite.
+  /// With the most by which their probes may differ. A host can change its speed within a suite.
+  std::map<std::string, double> steady_workloads{};
 
   [[nodiscard]] Kinship of(const std::string& workload) const {
     return steady_workloads.contains(workload) ? Kinship::host : usual;

@@ -339,7 +339,35 @@ void note_unmatched_metrics(Pairing& pairing, const SmallResult& before, const S
   }
 }
 
+void note_host_changes(Pairing& pairing, const Kinships& kinships) {
+  const auto note = [&kinships](Figure& figure) {
+    if (figure.shift.kinship == Kinship::host) {
+      figure.shift.host_change = kinships.steady_workloads.at(figure.key.workload);
+    }
+  };
+  std::ranges::for_each(pairing.figures, note);
+  for (CheckPair& check : pairing.checks) {
+    if (check.ratio) {
+      note(*check.ratio);
+    }
+  }
+}
+
 }  // namespace
+
+std::size_t weight_of(const FigureKey& figure) {
+  return figure.workload == call_workload && figure.measure == Measure::call
+             ? thresholds.call_weight
+             : 1;
+}
+
+std::size_t Pairing::comparisons() const {
+  std::size_t count = checks.size();
+  for (const Figure& figure : figures) {
+    count += weight_of(figure.key);
+  }
+  return count;
+}
 
 Pairing pair_results(std::span<const SmallResult> before, const SmallResult& after) {
   Pairing pairing;
@@ -375,6 +403,7 @@ Pairing pair_results(std::span<const SmallResult> before, const SmallResult& aft
       }
     }
   }
+  note_host_changes(pairing, kinships);
   if (before.size() > 1) {
     pool_deviations(pairing.figures);
   }

@@ -42,8 +42,12 @@ struct Pairing {
   std::vector<Message> warnings{};
   CheckedCells cells{};
 
-  [[nodiscard]] std::size_t comparisons() const { return figures.size() + checks.size(); }
+  /// Each counts by its weight.
+  [[nodiscard]] std::size_t comparisons() const;
 };
+
+/// Its part of the chance that a whole comparison may take of finding a change falsely.
+std::size_t weight_of(const FigureKey& figure);
 
 /// The last of `before` gives the workloads, the profilers and the setting.
 Pairing pair_results(std::span<const SmallResult> before, const SmallResult& after);

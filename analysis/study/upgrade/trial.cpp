@@ -122,6 +122,8 @@ std::optional<UpgradeStudy> study_trial(const fs::path& path, const AnalysisOpti
 }
 
 bool needs_more_rounds(const UpgradeStudy& trial, bool is_job) {
+  // On a shared host, the other workloads' calls scatter too much for any number of rounds.
+  const bool times_calls = trial.cells.contains({call_workload, ""});
   return std::ranges::any_of(trial.changes, [&](const JudgedChange& change) {
     const bool is_timed_in_plain_runs = change.question == Question::program && change.figure &&
                                         !change.measures(Measure::kernel) &&
@@ -132,8 +134,9 @@ bool needs_more_rounds(const UpgradeStudy& trial, bool is_job) {
     const bool is_open = change.status == Status::inconclusive;
     const bool is_suspect = is_open && (!change.is_noise || change.direction != Direction::same);
     const bool may_be_a_gain = change.harm < -std::log1p(trial.policy.general_threshold);
-    return is_suspect ||
-           (!is_job && !change.measures(Measure::setup_call) && (is_open || may_be_a_gain));
+    const bool can_be_settled =
+        times_calls ? weight_of(*change.figure) > 1 : !change.measures(Measure::setup_call);
+    return is_suspect || (!is_job && can_be_settled && (is_open || may_be_a_gain));
   });
 }
 

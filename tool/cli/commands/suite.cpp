@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/model/lists.hpp"
+#include "analysis/model/small_result.hpp"
 #include "analysis/report/report.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/cli/experiment_options.hpp"
@@ -77,6 +78,9 @@ Arguments requested_workloads(const CommandLine& line) {
     } else if (name != "none" && std::ranges::count(for_drivers, name) == 0) {
       workloads.push_back(name);
     }
+  }
+  if (line.has("driver") && std::ranges::count(workloads, call_workload) == 0) {
+    std::ranges::replace(workloads, "api-latency", call_workload);
   }
   if (workloads.empty() && !line.has("command")) {
     throw InputError("the suite is empty; pick a --workload or add a --command");
