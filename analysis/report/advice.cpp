@@ -32,8 +32,8 @@ std::string lighter_settings_of(const Profiler& profiler) {
        "nsys is a little lighter with --sample=none --cpuctxsw=none --trace=cuda: a training step "
        "was 41% slower with them, and 50% without."},
       {is_torch && has_option(profiler, "=True"),
-       "Turn off with_stack, record_shapes and their like: a training step was 107% and 97% slower "
-       "with those, and 80% without."},
+       "Turn off with_stack, record_shapes and their like: a training step was 97% slower with "
+       "record_shapes, and 80% without."},
       {is_torch && !has_option(profiler, "activities=CUDA"),
        "activities=CUDA leaves the operators out: a training step was then 46% slower, not 80%."},
       {profiler.recorder_mode == environment::mode::api,

@@ -278,8 +278,7 @@ const std::vector<Phrase> of_verdicts{
     {stop_tracing_events,
      "Turn off event tracing (nsys: --cuda-event-trace=false), or raise "
      "CUDA_DEVICE_MAX_CONNECTIONS so that streams do not share a queue. Either took a burst on "
-     "four "
-     "streams from 8.0 ms back to 2.0."},
+     "four streams from 8.0 ms back to 2.0."},
     {suspect_events, "Events are recorded between these launches. {}"},
     {unblock_after,
      "Unset CUDA_LAUNCH_BLOCKING in the run behind AFTER, and turn off any setting of its profiler "

@@ -1,4 +1,5 @@
 // Small results, and the real program on stored results.
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "analysis/read/file_content.hpp"
@@ -52,6 +53,13 @@ BOOST_AUTO_TEST_CASE(a_small_result_stands_for_its_suite_result) {
 
 BOOST_AUTO_TEST_CASE(format_1_is_read_and_written_unchanged) {
   BOOST_TEST((small_result_document(visit("visit1")) == read_file(visit_file("visit1"))));
+}
+
+BOOST_AUTO_TEST_CASE(one_whose_keys_were_sorted_reads_the_same) {
+  write_file(folder / "sorted.json",
+             nlohmann::json::parse(read_file(visit_file("trial-planted"))).dump(2));
+  BOOST_TEST(analyze(folder / "sorted.json").upgrade.value().verdict ==
+             analyze(visit_file("trial-planted")).upgrade.value().verdict);
 }
 
 BOOST_AUTO_TEST_CASE(a_lost_experiment_is_missing_and_its_path_is_not_kept) {

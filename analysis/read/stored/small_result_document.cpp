@@ -215,7 +215,8 @@ SmallResult read_small_result(const std::filesystem::path& path) {
 }
 
 bool is_small_result(const std::filesystem::path& path) {
-  constexpr std::size_t telling_bytes = 256;
+  // The key comes first, unless a tool has sorted them. Only traces are larger than this.
+  constexpr std::size_t telling_bytes = std::size_t{4} << 20U;
   const std::filesystem::path file = small_result_file(path);
   const std::string key = '"' + std::string(storage::small_result_key) + '"';
   std::error_code error;

@@ -9,9 +9,8 @@ ExitStatus report_command(const Arguments& arguments) {
   const auto line = CommandLine::parse(
       {"report",
        "PATH",
-       "Reports on a suite result, an experiment, a fleet of driver trials, a trace, or a folder "
-       "of\n"
-       "traces. It needs no GPU.",
+       "Reports on a suite result, an experiment, a fleet of driver trials, a trace, or a folder\n"
+       "of traces. It needs no GPU.",
        {{"workload,w", "NAME", "of a suite result: the full report on this workload"},
         {"rank", "N", "of an experiment under a launcher: the full report on this rank"},
         {"driver", "NAME|installed",

@@ -35,8 +35,7 @@ Syntax run_syntax() {
       "run",
       "-- COMMAND...",
       "Runs COMMAND with and without each profiler, and says what changed. A job with steps\n"
-      "is started twice, and again only for an open question; a quick program gets shuffled "
-      "rounds.\n"
+      "is started twice, and again only for an open question; a quick program gets rounds.\n"
       "A profiler is a command prefix such as 'nsys profile' or 'taskset -c 0'; the program's own\n"
       "switch, as in PROFILE=1 or '{command} --profile'; or a preset:\n" +
           describe_presets(),
