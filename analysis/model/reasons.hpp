@@ -118,6 +118,7 @@ enum class Reason {
   submits_differ, streams_differ, waits_differ, submits_kernel, submits_graph, submits_copy,
   submits_memset, no_more_submits, warm_up_unchecked, only_kept_profile, little_replayed,
   replay_within, not_rebuilt, durations_stay, looks_host_bound, looks_gpu_bound, longest_range_flips,
+  nodes_untimed, kernels_shortened, graphs_stay_whole, edges_count_as_busy,
   // clang-format on
   past_the_last,
 };

@@ -14,7 +14,9 @@ struct Rebuilt {
   std::vector<Message> notes{};
   // Only if it is trusted.
   std::vector<RangeShare> ranges{};
-  std::optional<Sample> run{};  ///< It has nothing but its GPU work.
+  std::optional<Sample> run{};     ///< It has nothing but its GPU work.
+  bool hides_kernels = false;      ///< Those of some graph.
+  bool lengthens_kernels = false;  ///< By a known addition, which matters for kernels this short.
 };
 
 }  // namespace cuperturb

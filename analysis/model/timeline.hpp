@@ -157,6 +157,7 @@ struct Timeline {
   std::unordered_map<std::uint32_t, std::int32_t> stream_priorities;  ///< Zero where unlisted.
   /// Operations left out of `operations` because their times were missing or impossible.
   std::uint64_t untimed_operations = 0;
+  bool is_serial = false;  ///< Its kernels were traced with CUPTI's serializing kind.
 
   /// When its last call or work ends, and `earliest` if that is later.
   [[nodiscard]] Nanoseconds end(Nanoseconds earliest = 0) const;

@@ -101,6 +101,7 @@ class Rebuilder {
     }
     if (call.kind == CallKind::kernel_launch) {
       add_hidden_order(call, work, ahead);
+      task.switch_lag = task.lag > 0 ? thresholds.stream_switch_latency : 0;
     }
     // A launch that loads its kernel, or finds the queue full, hands it over at the very end.
     const Nanoseconds issued = blocks ? call.begin

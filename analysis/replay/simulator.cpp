@@ -13,6 +13,11 @@ Nanoseconds ready_at(const Task& task) {
 
 }  // namespace
 
+void Simulator::State::follow(const State& ahead) {
+  task.free_at = std::max(task.free_at, ahead.start + ahead.task.length);
+  last_start_ahead = std::max(last_start_ahead, ahead.start);
+}
+
 Nanoseconds Simulator::Room::next_opening(Nanoseconds time) const {
   time = std::max(time, last_start);
   double left = held;
@@ -42,7 +47,7 @@ std::size_t Simulator::add(const Task& task, std::span<const std::size_t> after)
   for (const std::size_t earlier : after) {
     State& ahead = states_[earlier];
     if (ahead.has_started) {
-      state.task.free_at = std::max(state.task.free_at, ahead.start + ahead.task.length);
+      state.follow(ahead);
     } else {
       edges_.push_back({index, std::exchange(ahead.first_follower, edges_.size())});
       ++state.waits_for;
@@ -79,14 +84,18 @@ void Simulator::make_ready(std::size_t index) {
 void Simulator::start_next() {
   Ready next = ready_.top();
   ready_.pop();
-  if (const Claim& claim = states_[next.task].task.claim; claim.share > 0) {
-    Room& room = rooms_[claim.engine];
-    if (const Nanoseconds opening = room.next_opening(next.next_try); opening > next.next_try) {
+  const State& state = states_[next.task];
+  if (const Task& task = state.task; task.claim.share > 0) {
+    Room& room = rooms_[task.claim.engine];
+    const Nanoseconds lag =
+        task.lag + (room.last_start > state.last_start_ahead ? task.switch_lag : 0);
+    if (const Nanoseconds opening = room.next_opening(std::max(next.next_try, task.free_at + lag));
+        opening > next.next_try) {
       next.next_try = opening;
       ready_.push(next);
       return;
     }
-    room.admit(claim, next.next_try);
+    room.admit(task.claim, next.next_try);
   }
   start(next.task, next.next_try);
 }
@@ -97,7 +106,7 @@ void Simulator::start(std::size_t index, Nanoseconds time) {
   state.has_started = true;
   for (std::size_t edge = state.first_follower; edge != no_edge; edge = edges_[edge].next) {
     State& follower = states_[edges_[edge].follower];
-    follower.task.free_at = std::max(follower.task.free_at, time + state.task.length);
+    follower.follow(state);
     if (--follower.waits_for == 0) {
       make_ready(edges_[edge].follower);
     }

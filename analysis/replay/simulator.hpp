@@ -35,6 +35,8 @@ struct Task {
   Nanoseconds lag = 0;              ///< After all the work ahead. Negative for a dependent launch.
   Nanoseconds length = 0;
   Claim claim{};
+  /// Added to `lag` if its engine has started other work since the work ahead.
+  Nanoseconds switch_lag = 0;
 };
 
 /// Tasks that wait for room get it by their priority, and then in the order in which they became
@@ -55,9 +57,12 @@ class Simulator {
   struct State {
     Task task;
     Nanoseconds start = 0;
+    Nanoseconds last_start_ahead = Task::any_time;
     std::size_t first_follower = no_edge;
     std::uint32_t waits_for = 0;  // so many tasks that have not started
     bool has_started = false;
+
+    void follow(const State& ahead);
   };
   struct Edge {
     std::size_t follower = 0;

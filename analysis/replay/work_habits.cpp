@@ -6,6 +6,7 @@
 
 #include "analysis/model/thresholds.hpp"
 #include "analysis/replay/dependency_graph.hpp"
+#include "analysis/replay/untraced_times.hpp"
 
 namespace cuperturb {
 namespace {
@@ -18,7 +19,7 @@ Claim claim_of(const Operation& work, const Timeline& profile) {
   const auto priority = profile.stream_priorities.find(work.stream);
   return {{work.device, CopyDirection::unknown},
           size ? size->room : 0,
-          work.duration(),
+          untraced_length(work, profile),
           priority != profile.stream_priorities.end() ? priority->second : 0};
 }
 
@@ -69,38 +70,14 @@ Task WorkHabits::task_of(Operations work) const {
   }
   const Habit& first = habits_[work.front() - profile_.operations.data()];
   if (work.size() == 1) {
-    return {.lag = first.lag, .length = work.front()->duration(), .claim = first.claim};
+    return {
+        .lag = first.lag, .length = untraced_length(*work.front(), profile_), .claim = first.claim};
   }
   Task task{.lag = thresholds.plain_handover_latency};
-  const std::vector<Nanoseconds> starts = starts_within(work);
-  for (std::size_t index = 0; index < work.size(); ++index) {
-    task.length = std::max(task.length, starts[index] + work[index]->duration());
+  for (const Window time : untraced_times(work, profile_)) {
+    task.length = std::max(task.length, time.end);
   }
   return task;
-}
-
-std::vector<Nanoseconds> starts_within(Operations work) {
-  std::vector<Nanoseconds> starts;
-  std::multimap<Nanoseconds, Nanoseconds> running;  // from the recorded end to the new one
-  Nanoseconds last_end = work.empty() ? 0 : work.front()->start;
-  Nanoseconds last_new_end = 0;
-  const Operation* previous = nullptr;
-  for (const Operation* node : work) {
-    for (auto first = running.begin(); first != running.end() && first->first <= node->start;
-         first = running.erase(first)) {
-      last_end = first->first;
-      last_new_end = std::max(last_new_end, first->second);
-    }
-    Nanoseconds start =
-        last_new_end + std::min(node->start - last_end, thresholds.plain_handover_latency);
-    if (previous != nullptr && previous->stream == node->stream && previous->end > node->start) {
-      start = std::max(start, starts.back() + node->start - previous->start);
-    }
-    starts.push_back(start);
-    running.emplace(node->end, start + node->duration());
-    previous = node;
-  }
-  return starts;
 }
 
 }  // namespace cuperturb

@@ -29,9 +29,4 @@ class WorkHabits {
   std::vector<Habit> habits_;  // for each operation
 };
 
-/// When each operation of one submit starts, counted from the first. A graph's edges are not
-/// recorded, so each node is taken to need all that had ended before it started. The gap after
-/// those is the tracer's, as far as it exceeds the usual one.
-std::vector<Nanoseconds> starts_within(Operations work);
-
 }  // namespace cuperturb

@@ -20,6 +20,18 @@ const std::vector<Phrase> of_corrections{
     {little_replayed,
      "The rebuilt timeline cannot be trusted: {:share} of the profile's GPU work cannot be tied to "
      "the unprofiled run's calls."},
+    {nodes_untimed,
+     "The rebuilt timeline cannot be trusted: CUPTI's serializing kind leaves most kernels of a "
+     "graph without times, and the profile has {:n graph}. Try a profile that does not serialize."},
+    {kernels_shortened,
+     "Each kernel is shortened by the {:time} that CUPTI's serializing kind adds to it."},
+    {graphs_stay_whole,
+     "The profile shows {:n graph} without the kernels inside, so how many of those run at once is "
+     "unknown, and the gaps between them count as busy."},
+    {edges_count_as_busy,
+     "As in any profile, a kernel's length includes starting and ending it. These kernels are so "
+     "short that this may be {:share} of their time, so by their own clocks the GPU is less busy "
+     "and fewer run at once."},
     {rebuilt_unchecked,
      "The rebuilt timeline cannot be checked: the unprofiled run never waits for this work."},
     {warm_up_unchecked,
@@ -35,7 +47,7 @@ const std::vector<Phrase> of_corrections{
      "stacks too, name that trace with --trace."},
     {one_process_corrected, "The profile has {} processes. Only the busiest, {}, is corrected."},
     {not_rebuilt, "The timeline without the profiler cannot be rebuilt: {}"},
-    {durations_stay, "Kernels keep the durations that they have under the profiler."},
+    {durations_stay, "The replay takes the kernels' durations from this profile."},
 
     {looks_host_bound, "The program looks host-bound, but without the profiler it is GPU-bound."},
     {looks_gpu_bound,

@@ -87,7 +87,7 @@ void complete_profilers(Report& report, const Study& study) {
       ProfilerSummary& profiler = experiment->profilers[index];
       profiler.activity = text_of(*activity++);
       const Judgement& own = study.judgements.at(judgement + index);
-      profiler.readings = readings_in(own.verdicts, own.hides_kernels);
+      profiler.readings = readings_in(own.verdicts, own.hides_kernels, own.lengthens_kernels);
       if (profiler.rebuilt) {
         add_words(*profiler.rebuilt, *words++);
       }

@@ -169,6 +169,8 @@ void add_rebuilt_figures(Study& study, const Rebuilt& rebuilt, bool has_referenc
   ProfilerSummary& profiler = study.figures.experiment.value().profilers.back();
   const std::vector<Verdict>& verdicts = study.judgements.back().verdicts;
   std::tie(profiler.rebuilt, study.rebuilt_words.emplace_back()) = summary_with(rebuilt, verdicts);
+  study.judgements.back().hides_kernels |= rebuilt.hides_kernels;
+  study.judgements.back().lengthens_kernels = rebuilt.lengthens_kernels;
   if (profiler.step && rebuilt.run && !has_reference && keeps_durations(verdicts)) {
     take_busy_share(*profiler.step, *rebuilt.run);
   }

@@ -19,8 +19,9 @@ struct Judgement {
   Profiler profiler{};  ///< Empty between two traces.
   std::string workload{};
   std::vector<Verdict> verdicts{};
-  Message more_rounds{};       ///< How this experiment would get them.
-  bool hides_kernels = false;  ///< Its profile shows graphs as wholes.
+  Message more_rounds{};           ///< How this experiment would get them.
+  bool hides_kernels = false;      ///< Its profile lacks the kernels of graphs.
+  bool lengthens_kernels = false;  ///< See Rebuilt.
 };
 
 struct Study {

@@ -228,9 +228,28 @@ class Correct(unittest.TestCase):
         self.assertEqual(report["traces"][0]["timeline"]["peak_concurrent_kernels"], 4)
         self.assertIn("rebuilt by cuperturb", " ".join(report["traces"][0]["remarks"]))
 
+    def test_the_file_says_what_its_profile_cannot_tell(self):
+        def notes(*arguments):
+            return " ".join(self.corrected(*arguments)["cuperturb"]["notes"])
+
+        self.assertIn("at once is unknown", notes(JOB.parent / "whole-graphs"))
+        self.assertIn("starting and ending it", notes(JOB.parent / "graph-decoding"))
+        serial = notes(RECORDINGS / "concurrent-kernels", "-p", "cupti-serial")
+        self.assertIn("Each kernel is shortened", serial)
+        self.assertNotIn("starting and ending it", serial)
+
+    def test_a_whole_graph_is_no_kernel_for_report(self):
+        self.assertEqual(self.correct(JOB.parent / "whole-graphs").returncode, 0)
+        command = [os.environ["CUPERTURB"], "report", "--format", "json", self.output]
+        report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        self.assertEqual(report["traces"][0]["timeline"]["kernels"], 264)
+        self.assertIn("graph", " ".join(report["warnings"]))
+
     def test_past_the_bound_nothing_is_written(self):
+        self.check_refused("is late", RECORDINGS / "controls/01-shared", "-p", "legacy", status=3)
         experiment = RECORDINGS / "quick/01-shared"
         self.check_refused("cannot be trusted", experiment, "-p", "cupti-serial", status=3)
+        self.check_refused("graph without times", experiment, "-p", "cupti-serial", status=3)
 
     def test_work_without_its_calls_is_not_trusted(self):
         events = spans(self.original, *WORK, "cuda_runtime", "cuda_driver")

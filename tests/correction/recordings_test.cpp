@@ -25,10 +25,9 @@ BOOST_AUTO_TEST_CASE(workloads_are_rebuilt_well_or_refused) {
                            "controls/03-launch-blocking", "quick/01-shared", "deep-queue"}) {
     for (const RebuiltCell& cell : rebuilt_cells(std::filesystem::path(RECORDINGS) / name)) {
       const std::string label = cell.workload + " under " + cell.profiler;
-      BOOST_TEST(cell.is_paired, label);
-      BOOST_TEST(cell.rebuilt.is_on_target() == cell.is_trusted(), label);
-      trusted += cell.is_trusted() ? 1 : 0;
-      if (!cell.is_trusted()) {
+      BOOST_TEST((cell.grade() == Grade::on_target || cell.grade() == Grade::refused), label);
+      trusted += cell.is_trusted ? 1 : 0;
+      if (!cell.is_trusted) {
         refused.insert(label);
       }
     }
@@ -38,6 +37,26 @@ BOOST_AUTO_TEST_CASE(workloads_are_rebuilt_well_or_refused) {
       "dependent-launch under cupti-serial", "dependent-launch under legacy",
       "graph-replay under cupti-serial", "rendezvous under legacy"};
   BOOST_TEST(refused == expected, boost::test_tools::per_element());
+}
+
+BOOST_AUTO_TEST_CASE(a_miss_is_excused_only_where_nothing_is_claimed) {
+  const auto grade_of = [](Misses misses, bool whole_graphs, bool short_kernels) {
+    return RebuiltCell{"", "", true, {}, misses, 0, true, whole_graphs, short_kernels}.grade();
+  };
+  BOOST_TEST((grade_of({.span = 0.02, .at_once = -0.04}, true, true) == Grade::on_target));
+  BOOST_TEST((grade_of({.at_once = -0.75}, true, false) == Grade::unclaimed));
+  BOOST_TEST((grade_of({.busy = 1.1}, false, true) == Grade::unclaimed));
+  BOOST_TEST((grade_of({.at_once = -0.75}, false, true) == Grade::off_target));
+  BOOST_TEST((grade_of({.busy = 0.06}, false, false) == Grade::off_target));
+  BOOST_TEST((grade_of({.span = 0.04}, true, true) == Grade::off_target));
+}
+
+BOOST_AUTO_TEST_CASE(a_job_whose_graph_was_traced_by_nodes_gets_its_own_step) {
+  const CorrectedProfile corrected({.experiment = std::filesystem::path(JOBS) / "graph-decoding"});
+  BOOST_TEST_REQUIRE((corrected.outcome() == CorrectedProfile::Outcome::trusted));
+  BOOST_TEST(corrected.errors().share().value() < 0.03);
+  // By the job's own clock in the unprofiled run.
+  BOOST_CHECK_CLOSE(corrected.as_rebuilt().step_ns.value(), 477'000, 1);
 }
 
 BOOST_AUTO_TEST_CASE(the_waits_of_real_jobs_are_predicted) {

@@ -103,16 +103,6 @@ BOOST_AUTO_TEST_CASE(a_graph_keeps_its_branches) {
   check_is_rebuilt({repeated(2, step), {.launch_cost = 300 * microsecond}});
 }
 
-BOOST_AUTO_TEST_CASE(gaps_within_a_graph_are_closed) {
-  const std::vector<Operation> nodes{{.start = 100'000, .end = 110'000, .stream = 1},
-                                     {.start = 150'000, .end = 190'000, .stream = 1},
-                                     {.start = 160'000, .end = 170'000, .stream = 2},
-                                     {.start = 300'000, .end = 310'000, .stream = 1}};
-  const auto work = transformed(nodes, [](const Operation& node) { return &node; });
-  BOOST_TEST(starts_within(work) == (std::vector<Nanoseconds>{0, 11'000, 11'000, 52'000}),
-             boost::test_tools::per_element());
-}
-
 BOOST_AUTO_TEST_CASE(a_full_queue_holds_launches_back) {
   const Script script = [](ScriptedProcess& process) {
     repeated(1500, [](auto& each) { each.launch(1, {.duration = 500 * microsecond}); })(process);
@@ -162,6 +152,25 @@ BOOST_AUTO_TEST_CASE(work_that_is_ready_first_gets_the_room_first) {
   const std::size_t beside = gpu.add({.earliest = 2, .length = 100, .claim = all}, {});
   BOOST_TEST(gpu.time_of(behind).begin == 200);
   BOOST_TEST(gpu.time_of(beside).begin == 100);
+}
+
+BOOST_AUTO_TEST_CASE(a_stream_hands_over_later_once_another_has_started_work) {
+  const auto second_start = [](Nanoseconds other_starts) {
+    Simulator gpu;
+    Task task{.earliest = 0,
+              .lag = 10,
+              .length = 100,
+              .claim = {.share = 0.1, .length = 100},
+              .switch_lag = 25};
+    const std::size_t first = gpu.add(task, {});
+    const std::size_t behind = gpu.add(task, {&first, 1});
+    task.earliest = other_starts;
+    gpu.add(task, {});
+    return gpu.time_of(behind).begin;
+  };
+  BOOST_TEST(second_start(50) == 135);
+  BOOST_TEST(second_start(-50) == 110);
+  BOOST_TEST(second_start(500) == 110);
 }
 
 BOOST_AUTO_TEST_CASE(a_higher_priority_gets_the_room_first) {

@@ -70,6 +70,36 @@ BOOST_AUTO_TEST_CASE(past_the_bound_nothing_is_claimed) {
   BOOST_TEST((!rebuilt.rebuilt && rebuilt.inflated.empty() && rebuilt.flips.empty()));
 }
 
+BOOST_AUTO_TEST_CASE(of_whole_graphs_no_overlap_is_claimed) {
+  const Report report = analyze(recorded_jobs / "whole-graphs");
+  const RebuiltSummary rebuilt = rebuilt_under("nsys", report);
+  BOOST_TEST(rebuilt.is_trusted);
+  BOOST_TEST(rebuilt.notes.at(1).find("at once is unknown") != std::string::npos);
+  for (const Reading& reading : report.experiment.value().profilers.at(0).readings) {
+    BOOST_TEST((reading.kind != ReadingKind::overlap || reading.distortion != Status::ruled_out));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_profile_that_loses_a_graphs_kernels_is_trusted_for_none) {
+  const Report report = analyze(recorded_workloads / "quick", {.workload = "graph-replay"});
+  const ProfilerSummary& serial = report.experiment.value().profilers.at(2);
+  BOOST_TEST_REQUIRE(serial.name == "cupti-serial");
+  BOOST_TEST(serial.rebuilt.value().notes.at(0).find("without times") != std::string::npos);
+  BOOST_TEST((serial.readings.at(0).kind == ReadingKind::kernels));
+  BOOST_TEST((serial.readings.at(0).distortion != Status::ruled_out));
+}
+
+BOOST_AUTO_TEST_CASE(durations_that_the_replay_shortens_much_are_not_vouched_for) {
+  const auto durations = [](Status check, bool lengthens_kernels) {
+    const Verdict verdict{.status = check, .kind = FindingKind::kernel_time};
+    const std::vector<Reading> readings = readings_in({&verdict, 1}, false, lengthens_kernels);
+    return std::ranges::find(readings, ReadingKind::durations, &Reading::kind)->distortion;
+  };
+  BOOST_TEST((durations(Status::ruled_out, false) == Status::ruled_out));
+  BOOST_TEST((durations(Status::ruled_out, true) == Status::inconclusive));
+  BOOST_TEST((durations(Status::found, true) == Status::found));
+}
+
 BOOST_AUTO_TEST_CASE(a_profile_that_serializes_gives_the_causes_of_the_unprofiled_run) {
   const StoredExperiment stored(recorded_workloads / "controls/01-shared", {});
   const auto causes_without_reference = [&stored](const std::string& workload) {

@@ -4,7 +4,8 @@
 #include <tuple>
 
 #include "analysis/model/lists.hpp"
-#include "analysis/replay/work_habits.hpp"
+#include "analysis/model/thresholds.hpp"
+#include "analysis/replay/untraced_times.hpp"
 
 namespace cuperturb {
 namespace {
@@ -93,8 +94,8 @@ std::vector<Placed> place_work(const Trace& profile, const Timeline& plain, cons
   const std::vector<Operation>& operations = profile.gpu()->operations;
   std::vector<Placed> placed(operations.size());
   const auto place = [&](const Operation& work, Nanoseconds start, bool is_replayed) {
-    placed[&work - operations.data()] = {
-        {work.stream, {work.start, work.end}, {start, start + work.duration()}}, is_replayed};
+    const Window time{start, start + untraced_length(work, *profile.gpu())};
+    placed[&work - operations.data()] = {{work.stream, {work.start, work.end}, time}, is_replayed};
   };
   for (const Operation* work : profile.orphans()) {
     place(*work, correction.clock.on_host({work->start, work->start}).begin, false);
@@ -108,9 +109,9 @@ std::vector<Placed> place_work(const Trace& profile, const Timeline& plain, cons
   for (const Twin& twin : twins.submits) {
     const Operations work = profile.work_of(*twin.profiled);
     const Nanoseconds start = correction.rebuilt.starts[twin.plain - plain.calls.data()] + offset;
-    const std::vector<Nanoseconds> within = starts_within(work);
+    const std::vector<Window> within = untraced_times(work, *profile.gpu());
     for (std::size_t index = 0; index < work.size(); ++index) {
-      place(*work[index], start + within[index], true);
+      place(*work[index], start + within[index].begin, true);
     }
   }
   return placed;
@@ -167,6 +168,14 @@ void count_operations(Correction& correction, const std::vector<Placed>& placed,
 
 }  // namespace
 
+bool Correction::is_replayed() const {
+  return lone_share <= thresholds.unmatched_share;
+}
+
+bool Correction::is_trusted() const {
+  return is_replayed() && limits.partial_graphs == 0 && errors.is_within_bound();
+}
+
 Correction correct_profile(const Trace& profile, const Timeline& plain, const Twins& twins,
                            Nanoseconds settled_at, DriverSettings driver) {
   const Timeline& gpu = *profile.gpu();
@@ -187,6 +196,7 @@ Correction correct_profile(const Trace& profile, const Timeline& plain, const Tw
   std::vector<Placed> placed = place_work(profile, plain, twins, correction, offset);
   judge_waits(correction, twins, settled_at);
   count_operations(correction, placed, profile);
+  correction.limits = limits_of(profile, correction.judged);
   fit_lone_work(placed);
   // Kineto draws the host's waits on the streams that they are for.
   const auto drawn_waits = transformed(gpu.waits, [&correction](const HostCall& wait) {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "analysis/measure/correction/corrected_clock.hpp"
+#include "analysis/measure/correction/profile_limits.hpp"
 #include "analysis/measure/correction/twins.hpp"
 #include "analysis/replay/rebuilt_timeline.hpp"
 
@@ -20,6 +21,11 @@ struct Correction {
   std::size_t lone_operations = 0;
   /// The share of the judged time's operations that are such. No wait tests them.
   double lone_share = 0;
+  ProfileLimits limits{};  ///< In the judged time.
+
+  /// Whether few operations are lone.
+  [[nodiscard]] bool is_replayed() const;
+  [[nodiscard]] bool is_trusted() const;
 };
 
 /// There must be a twin. Points into `plain`.

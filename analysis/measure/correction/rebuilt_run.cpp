@@ -4,7 +4,7 @@
 
 #include "analysis/model/lists.hpp"
 #include "analysis/replay/causes.hpp"
-#include "analysis/replay/work_habits.hpp"
+#include "analysis/replay/untraced_times.hpp"
 
 namespace cuperturb {
 namespace {
@@ -41,11 +41,11 @@ RebuiltRun::RebuiltRun(const Trace& profile, const Timeline& plain, const Twins&
   gpu_.stream_kinds = source.stream_kinds;
   for (const Twin& twin : twins.submits) {
     const Operations work = profile.work_of(*twin.profiled);
-    const std::vector<Nanoseconds> within = starts_within(work);
+    const std::vector<Window> within = untraced_times(work, source);
     for (std::size_t index = 0; index < work.size(); ++index) {
       Operation& moved = gpu_.operations.emplace_back(*work[index]);
-      moved.start = rebuilt.starts[twin.plain - plain.calls.data()] + within[index];
-      moved.end = moved.start + work[index]->duration();
+      moved.start = rebuilt.starts[twin.plain - plain.calls.data()] + within[index].begin;
+      moved.end = moved.start + within[index].length();
       moved.correlation = twin.plain->correlation;
     }
   }

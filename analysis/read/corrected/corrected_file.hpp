@@ -13,6 +13,9 @@
 
 namespace cuperturb {
 
+/// Kineto has no category for a graph that was traced as a whole, so it is a kernel of this name.
+inline constexpr std::string_view whole_graph_name = "CUDA graph";
+
 /// Takes the file piece by piece.
 using TextSink = std::function<void(std::string_view)>;
 

@@ -70,7 +70,7 @@ class KinetoWriter {
                       work.registers_per_thread);
       add_span("kernel", kernel_name_(work.name), row, time, arguments);
     } else if (work.kind == OperationKind::graph) {
-      add_span("kernel", R"("CUDA graph")", row, time, arguments);
+      add_span("kernel", quoted_json(std::string(whole_graph_name)), row, time, arguments);
     } else {
       const bool is_copy = work.kind == OperationKind::copy;
       add_span(is_copy ? "gpu_memcpy" : "gpu_memset",

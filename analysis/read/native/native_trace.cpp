@@ -76,6 +76,8 @@ ProcessTrace parse_native_trace(std::string_view bytes, const std::string& origi
 
   decode_records(bytes, header, trace);
   trace.timeline.can_tell = abilities_of(trace);
+  const Notice* const attached = trace.find_notice(format::NoticeCode::attached);
+  trace.timeline.is_serial = attached != nullptr && attached->text == environment::mode::serial;
   return trace;
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "analysis/model/lists.hpp"
+#include "analysis/read/corrected/corrected_file.hpp"
 #include "analysis/read/profiles/decimal.hpp"
 #include "analysis/read/profiles/kineto_time.hpp"
 #include "analysis/read/profiles/lenient_json.hpp"
@@ -130,7 +131,9 @@ struct KinetoEvents {
         .correlation = id_in(event.correlation).value_or(0),
         .device = static_cast<std::uint8_t>(device ? *device : id_in(event.pid).value_or(0)),
         .kind = Kind};
-    if (Kind == OperationKind::kernel) {
+    if (Kind == OperationKind::kernel && event.name == whole_graph_name) {
+      operation.kind = OperationKind::graph;
+    } else if (Kind == OperationKind::kernel) {
       operation.name = records.timeline.names.intern(event.name);
       operation.amount = format::launch_shape(event.blocks, event.threads_per_block);
       operation.registers_per_thread = static_cast<std::uint16_t>(amount_in(event.registers));

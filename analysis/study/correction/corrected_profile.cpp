@@ -54,6 +54,20 @@ Message describe_difference(const Difference& difference, const Timeline& profil
                        own};
 }
 
+std::vector<Message> describe_limits(const ProfileLimits& limits) {
+  std::vector<Message> messages;
+  if (limits.lengthened_by > 0) {
+    messages.emplace_back(Reason::kernels_shortened, thresholds.serial_addition);
+  }
+  if (limits.whole_graphs > 0) {
+    messages.emplace_back(Reason::graphs_stay_whole, limits.whole_graphs);
+  }
+  if (limits.has_short_kernels()) {
+    messages.emplace_back(Reason::edges_count_as_busy, limits.edge_share);
+  }
+  return messages;
+}
+
 /// So that "to within" is true, and never 0.0%.
 double rounded_up_error(double share) {
   constexpr double per_mille = 1000;
@@ -126,9 +140,10 @@ void CorrectedProfile::correct(const Setting& setting) {
   const Correction& correction = correction_.emplace(
       correct_profile(trace, plain.calls, twins, plain.settled_at, driver_settings_in(setting)));
   const WaitErrors& errors = correction.errors;
-  const bool is_replayed = correction.lone_share <= thresholds.unmatched_share;
-  outcome_ = is_replayed && errors.is_within_bound() ? Outcome::trusted : Outcome::untrusted;
-  if (!is_replayed) {
+  outcome_ = correction.is_trusted() ? Outcome::trusted : Outcome::untrusted;
+  if (correction.limits.partial_graphs > 0) {
+    messages_.emplace_back(Reason::nodes_untimed, correction.limits.partial_graphs);
+  } else if (!correction.is_replayed()) {
     messages_.emplace_back(Reason::little_replayed, correction.lone_share);
   } else if (const auto error = errors.share(); !error) {
     messages_.emplace_back(Reason::rebuilt_unchecked);
@@ -139,6 +154,7 @@ void CorrectedProfile::correct(const Setting& setting) {
   } else {
     messages_.emplace_back(Reason::rebuilt_within, rounded_up_error(*error), errors.waits);
     messages_.emplace_back(Reason::rebuilt_from, profile_->source.origin, plain.name);
+    append(messages_, describe_limits(correction.limits));
   }
   if (correction.judged.begin > twins.submits.front().profiled->begin &&
       outcome_ == Outcome::trusted) {

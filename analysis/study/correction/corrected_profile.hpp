@@ -30,6 +30,9 @@ class CorrectedProfile {
   [[nodiscard]] WaitErrors errors() const {
     return correction_ ? correction_->errors : WaitErrors{};
   }
+  [[nodiscard]] ProfileLimits limits() const {
+    return correction_ ? correction_->limits : ProfileLimits{};
+  }
 
   // The rest is for a result that is trusted.
 

@@ -53,14 +53,17 @@ Message change_of_longest(std::vector<RangeShare> ranges) {
 
 }  // namespace
 
-std::vector<Reading> readings_in(std::span<const Verdict> verdicts, bool hides_kernels) {
+std::vector<Reading> readings_in(std::span<const Verdict> verdicts, bool hides_kernels,
+                                 bool lengthens_kernels) {
   using enum FindingKind;
   const auto of_kernels = [&](std::initializer_list<FindingKind> kinds) {
     const Status status = worst_status(verdicts, kinds);
     return hides_kernels && status == Status::ruled_out ? Status::not_applicable : status;
   };
+  const Status durations = of_kernels({kernel_time});
   return {{ReadingKind::kernels, of_kernels({work_change})},
-          {ReadingKind::durations, of_kernels({kernel_time})},
+          {ReadingKind::durations,
+           lengthens_kernels && durations == Status::ruled_out ? Status::inconclusive : durations},
           {ReadingKind::overlap, of_kernels({serialization, overlap_loss})},
           {ReadingKind::idle_gaps, worst_status(verdicts, {starvation, slowdown, speedup})},
           {ReadingKind::shares,

@@ -10,8 +10,9 @@
 namespace cuperturb {
 
 /// One of each kind, from one profiler's verdicts. Nothing vouches for kernels that a profile
-/// hides.
-std::vector<Reading> readings_in(std::span<const Verdict> verdicts, bool hides_kernels = false);
+/// hides, or for durations that its tracer is known to lengthen: the check allows for that much.
+std::vector<Reading> readings_in(std::span<const Verdict> verdicts, bool hides_kernels = false,
+                                 bool lengthens_kernels = false);
 
 /// Whether the profile's durations may stand for those without the profiler. The waits of a
 /// host-bound job would not show that they cannot.

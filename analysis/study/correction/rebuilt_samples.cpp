@@ -44,8 +44,14 @@ Rebuilt measure_rebuilt(const CorrectedProfile& corrected) {
                    .wait_error = corrected.errors().share(),
                    .error_bound = thresholds.rebuilt_error},
                   {corrected.messages().front()}};
-  if (std::ranges::count(corrected.messages(), Reason::peers_unknown, &Message::reason) > 0) {
-    rebuilt.notes.emplace_back(Reason::peers_unknown);
+  const ProfileLimits limits = corrected.limits();
+  rebuilt.hides_kernels = limits.whole_graphs + limits.partial_graphs > 0;
+  rebuilt.lengthens_kernels = limits.lengthens_kernels();
+  for (const Message& note : corrected.messages()) {
+    if (note.reason == Reason::peers_unknown || note.reason == Reason::graphs_stay_whole ||
+        (note.reason == Reason::kernels_shortened && rebuilt.lengthens_kernels)) {
+      rebuilt.notes.push_back(note);
+    }
   }
   if (rebuilt.summary.is_trusted) {
     rebuilt.summary.profiled = corrected.as_profiled();

@@ -11,7 +11,6 @@
 #include "analysis/measure/gpu_work.hpp"
 #include "analysis/model/lists.hpp"
 #include "analysis/model/symbols.hpp"
-#include "analysis/model/thresholds.hpp"
 #include "analysis/read/file_content.hpp"
 #include "analysis/read/stored/documents.hpp"
 
@@ -94,7 +93,7 @@ struct BurstFigures {
   [[nodiscard]] Misses against(const BurstFigures& truth) const {
     const auto off = [](double own, double real) { return real > 0 ? own / real - 1 : 0; };
     return {off(span, truth.span), off(kernel_time / busy, truth.kernel_time / truth.busy),
-            off(busy / span, truth.busy / truth.span)};
+            off(busy / span, truth.busy / truth.span), off(kernel_time, truth.kernel_time)};
   }
 };
 
@@ -186,14 +185,17 @@ std::optional<RebuiltCell> score_round(const StoredRun& profiled, const StoredRu
       .profiler = "",
       .profiled = figures_of(trace, printed, nullptr).against(truth_in(printed)),
       .rebuilt = figures_of(trace, printed, &correction.clock).against(truth_in(printed)),
-      .wait_error = correction.errors.share().value_or(1)};
+      .wait_error = correction.errors.share().value_or(1),
+      .is_trusted = correction.is_trusted(),
+      .has_whole_graphs = correction.limits.whole_graphs > 0,
+      .has_short_kernels = correction.limits.has_short_kernels()};
 }
 
 Misses median_misses(const std::vector<RebuiltCell>& rounds, Misses RebuiltCell::*which) {
   const auto of = [&](double Misses::*figure) {
     return median_of(rounds, [=](const RebuiltCell& round) { return round.*which.*figure; });
   };
-  return {of(&Misses::span), of(&Misses::at_once), of(&Misses::busy)};
+  return {of(&Misses::span), of(&Misses::at_once), of(&Misses::busy), of(&Misses::kernel_time)};
 }
 
 std::vector<StoredRun> runs_in(const fs::path& experiment, const Experiment& plan, const Arm& arm) {
@@ -209,12 +211,22 @@ std::vector<StoredRun> runs_in(const fs::path& experiment, const Experiment& pla
 
 }  // namespace
 
-bool Misses::is_on_target() const {
-  return std::abs(span) <= 0.03 && std::abs(at_once) <= 0.05 && std::abs(busy) <= 0.05;
-}
-
-bool RebuiltCell::is_trusted() const {
-  return is_paired && wait_error <= thresholds.rebuilt_error;
+Grade RebuiltCell::grade() const {
+  if (!is_paired || !is_trusted) {
+    return is_paired ? Grade::refused : Grade::other_work;
+  }
+  const bool misses_span = std::abs(rebuilt.span) > 0.03;
+  const bool misses_at_once = std::abs(rebuilt.at_once) > 0.05;
+  const bool misses_busy = std::abs(rebuilt.busy) > 0.05;
+  // Short kernels excuse only too much, and so do the gaps inside a graph.
+  const bool excuses_at_once = has_whole_graphs || (has_short_kernels && rebuilt.at_once > 0);
+  const bool excuses_busy = (has_whole_graphs || has_short_kernels) && rebuilt.busy > 0;
+  // A larger error on the waits is stated, and the span is claimed to no less.
+  if (std::abs(rebuilt.span) > std::max(0.03, wait_error) || (misses_at_once && !excuses_at_once) ||
+      (misses_busy && !excuses_busy)) {
+    return Grade::off_target;
+  }
+  return misses_span || misses_at_once || misses_busy ? Grade::unclaimed : Grade::on_target;
 }
 
 std::vector<RebuiltCell> rebuilt_cells(const fs::path& experiment) {
@@ -244,10 +256,15 @@ std::vector<RebuiltCell> rebuilt_cells(const fs::path& experiment) {
           rounds.push_back(std::move(*scored));
         }
       }
+      const auto mostly = [&rounds](bool RebuiltCell::*said) {
+        return 2 * std::ranges::count(rounds, true, said) > std::ssize(rounds);
+      };
       cells.push_back({part, plan.profilers[profiler].name, rounds.size() == count,
                        median_misses(rounds, &RebuiltCell::profiled),
                        median_misses(rounds, &RebuiltCell::rebuilt),
-                       median_of(rounds, [](auto& round) { return round.wait_error; })});
+                       median_of(rounds, [](auto& round) { return round.wait_error; }),
+                       mostly(&RebuiltCell::is_trusted), mostly(&RebuiltCell::has_whole_graphs),
+                       mostly(&RebuiltCell::has_short_kernels)});
     }
   }
   return cells;

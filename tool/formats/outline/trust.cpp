@@ -119,9 +119,11 @@ Section rebuilt_section(const Report& report, const ProfilerSummary& profiler) {
   if (!profiler.rebuilt || !profiler.rebuilt->profiled || !profiler.rebuilt->rebuilt) {
     return {};
   }
-  Table table{.head = {"", "profiled", "rebuilt"},
-              .sides = "lr",
-              .notes = {"From one pair of runs, after warm-up. Shares are of the span."}};
+  Table table{
+      .head = {"", "profiled", "rebuilt"},
+      .sides = "lr",
+      .notes = {"From one pair of runs, after warm-up. Shares are of the span. Starting and "
+                "ending a kernel count as busy, as in any profile."}};
   table.rows = rebuilt_rows(*profiler.rebuilt->profiled, *profiler.rebuilt->rebuilt);
   for (const RangeShare& range : profiler.rebuilt->inflated) {
     const std::string kind = range.is_operator ? "operator " : "range ";
