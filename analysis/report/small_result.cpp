@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <future>
 
 #include "analysis/model/lists.hpp"
 #include "analysis/report/phrases.hpp"
@@ -200,9 +201,16 @@ void add_workload(Report& report, const SmallResult& result, const WorkloadResul
 
 SmallResult make_small_result(const fs::path& folder, const std::vector<Metric>& metrics) {
   const Suite suite = suite_in(folder);
+  // A trial waits for this at each look.
+  std::vector<std::future<SmallResult>> under_drivers;
+  for (std::size_t index = 0; index < suite.candidates.size(); ++index) {
+    under_drivers.push_back(std::async(std::launch::async, [&, index] {
+      return result_of(suite_under(suite, folder, index), folder, metrics);
+    }));
+  }
   SmallResult result = result_of(suite, folder, metrics);
   for (std::size_t index = 0; index < suite.candidates.size(); ++index) {
-    result.candidates.push_back(result_of(suite_under(suite, folder, index), folder, metrics));
+    result.candidates.push_back(under_drivers[index].get());
     SmallResult& candidate = result.candidates.back();
     candidate.driver = suite.candidates[index];
     // If the program fails at once under it, it has seen nothing of the machine.

@@ -39,10 +39,13 @@ Function* real(const char* name) {
   return reinterpret_cast<Function*>(libc_dlsym(dlopen("libreal_driver.so", RTLD_LAZY), name));
 }
 
-/// The clock's own time counts towards the share, as far as it can.
+/// Reading the clock would add a twentieth to a short call by itself, so one call pays for several.
+/// Their number divides no burst, or the same call of each would always be the one.
 template <typename Call>
 CUresult slowed_by(double share, Call call) {
-  if (share == 0) {
+  constexpr unsigned calls_paid_for = 7;
+  thread_local unsigned calls = 0;
+  if (share == 0 || ++calls % calls_paid_for != 0) {
     return call();
   }
   const Clock::time_point before = Clock::now();
@@ -50,7 +53,7 @@ CUresult slowed_by(double share, Call call) {
   const CUresult result = call();
   const Clock::time_point end = Clock::now();
   const auto reading = begin - before;
-  const auto until = end + share * (end - begin) - 3 * reading;
+  const auto until = end + calls_paid_for * share * (end - begin - reading) - 4 * reading;
   while (Clock::now() < until) {
   }
   return result;
