@@ -51,6 +51,13 @@ BOOST_AUTO_TEST_CASE(a_miss_is_excused_only_where_nothing_is_claimed) {
   BOOST_TEST((grade_of({.span = 0.04}, true, true) == Grade::off_target));
 }
 
+BOOST_AUTO_TEST_CASE(a_profile_that_the_canary_probed_meets_a_plain_run_that_it_probed) {
+  const CorrectedProfile corrected({.experiment = std::filesystem::path(JOBS) / "two-rounds"});
+  BOOST_TEST_REQUIRE((corrected.outcome() == CorrectedProfile::Outcome::trusted));
+  // By the job's own clock in the first round. In the second, a step takes 410 µs.
+  BOOST_CHECK_CLOSE(corrected.as_rebuilt().step_ns.value(), 466'000, 1);
+}
+
 BOOST_AUTO_TEST_CASE(a_job_whose_graph_was_traced_by_nodes_gets_its_own_step) {
   const CorrectedProfile corrected({.experiment = std::filesystem::path(JOBS) / "graph-decoding"});
   BOOST_TEST_REQUIRE((corrected.outcome() == CorrectedProfile::Outcome::trusted));

@@ -112,7 +112,7 @@ CorrectedProfile::CorrectedProfile(const CorrectionRequest& request) {
   const Experiment plan = plan_to_correct_by(request);
   RunStore store(request.experiment, plan, request.rank);
   profile_ = std::make_unique<const GivenProfile>(store, request);
-  auto meeting = PlainRuns(store, "").meet(profile_->trace(), profile_->submits_before);
+  auto meeting = PlainRuns(store, "").meet(*profile_);
   if (!meeting) {
     throw InputError(request.experiment.string() +
                      " has no unprofiled run that ended well and whose CUDA calls the witness saw");

@@ -105,6 +105,7 @@ void GivenProfile::read_file_at(const std::filesystem::path& file) {
 }
 
 void GivenProfile::place_in(const Timeline& witnessed) {
+  has_probes = !witnessed.canary_pauses.empty();
   if (const std::vector<PairedSubmit> pairs = pair_submits(witnessed, trace()); !pairs.empty()) {
     submits_before = std::count_if(witnessed.calls.data(), pairs.front().witnessed, is_made_submit);
   }
@@ -165,6 +166,7 @@ bool GivenProfile::take_from(RunStore& store, const RunEntry& entry, const std::
   source.origin = folder.string();
   process.pid = witness->pid;
   Timeline& witnessed = run_.traces[witness - run_.traces.data()].timeline;
+  has_probes = !witnessed.canary_pauses.empty();
   if (traced->source == format::Source::profiler) {
     submits_before = keep_window(witnessed, {traced->opened, traced->closed.value_or(0)});
   }

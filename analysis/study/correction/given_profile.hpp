@@ -43,6 +43,7 @@ class GivenProfile {
   ImportedProcess process;  ///< Without a timeline, if the calls are the witness's.
   /// How many submits came before it, if it is of one of the experiment's runs.
   std::optional<std::size_t> submits_before;
+  bool has_probes = false;  ///< Whether the canary probed in its run.
   std::vector<Message> warnings;
 
  private:

@@ -27,10 +27,11 @@ double pace_of(const PlainRun& run) {
 }  // namespace
 
 PlainRuns::PlainRuns(RunStore& store, std::string part) : store_(store), part_(std::move(part)) {
-  std::multimap<double, const RunEntry*> by_pace;
+  std::multimap<double, Candidate> by_pace;
   for (const RunEntry& entry : store.plan().runs) {
     if (entry.arm.role == Role::baseline && by_pace.size() < most_plain_runs && read(entry)) {
-      by_pace.emplace(pace_of(*in_hand_), &entry);
+      by_pace.emplace(pace_of(*in_hand_),
+                      Candidate{&entry, !in_hand_->calls.canary_pauses.empty()});
     }
   }
   while (!by_pace.empty()) {
@@ -71,16 +72,18 @@ bool PlainRuns::read(const RunEntry& entry) {
   return true;
 }
 
-std::optional<Meeting> PlainRuns::meet(const Trace& profile,
-                                       std::optional<std::size_t> submits_before) {
+std::optional<Meeting> PlainRuns::meet(const GivenProfile& profile) {
+  std::vector<Candidate> candidates = typical_first_;
+  std::ranges::stable_partition(
+      candidates, [&](const Candidate& each) { return each.has_probes == profile.has_probes; });
   std::optional<Meeting> first;
-  for (const RunEntry* entry : typical_first_) {
-    if (!read(*entry)) {
+  for (const Candidate& candidate : candidates) {
+    if (!read(*candidate.entry)) {
       continue;
     }
-    Meeting meeting{in_hand_,
-                    find_twins(profile, in_hand_->calls,
-                               {in_hand_->settled_at, submits_before, in_hand_->was_stopped})};
+    Meeting meeting{in_hand_, find_twins(profile.trace(), in_hand_->calls,
+                                         {in_hand_->settled_at, profile.submits_before,
+                                          in_hand_->was_stopped})};
     if (!meeting.twins.difference) {
       return meeting;
     }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/measure/correction/twins.hpp"
-#include "analysis/study/correction/run_store.hpp"
+#include "analysis/study/correction/given_profile.hpp"
 
 namespace cuperturb {
 
@@ -30,16 +30,22 @@ class PlainRuns {
   /// Points to the store. Throws InputError, as `meet` does.
   PlainRuns(RunStore& store, std::string part);
 
-  /// Of those with the profile's work, the nearest to the median speed. The run is never chosen by
-  /// its error, which would then be too flattering. Absent if there is no run at all.
-  std::optional<Meeting> meet(const Trace& profile, std::optional<std::size_t> submits_before);
+  /// Of those with the profile's work, the nearest to the median speed. The canary slows a graph's
+  /// kernels for good, so those that it probed like the profile come first. The run is never chosen
+  /// by its error, which would then be too flattering. Absent if there is no run at all.
+  std::optional<Meeting> meet(const GivenProfile& profile);
 
  private:
+  struct Candidate {
+    const RunEntry* entry;
+    bool has_probes;
+  };
+
   bool read(const RunEntry& entry);
 
   RunStore& store_;
   std::string part_;
-  std::vector<const RunEntry*> typical_first_;
+  std::vector<Candidate> typical_first_;
   std::shared_ptr<const PlainRun> in_hand_;
 };
 

@@ -25,7 +25,7 @@ class ProfileCorrector {
       return std::nullopt;
     }
     PlainRuns& plain = plain_ ? *plain_ : plain_.emplace(store_, part_);
-    auto meeting = plain.meet(profile->trace(), profile->submits_before);
+    auto meeting = plain.meet(*profile);
     if (!meeting) {
       return std::nullopt;
     }
