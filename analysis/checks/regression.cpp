@@ -65,8 +65,17 @@ InterferenceOutcome of_fading_finding(const JudgedChange& cost) {
 }
 
 InterferenceOutcome of_open_check(const StoredVerdict& before, const StoredVerdict& after,
-                                  const JudgedChange& cost) {
+                                  const JudgedChange& cost, double threshold) {
   const bool was_found = before.status == Status::found;
+  // Near the threshold, chance decides why a check stays open. A cost that is still there shows
+  // that the profiler is at work.
+  const bool costs_the_same = cost.figure && cost.status == Status::ruled_out &&
+                              cost.evidence->profiled > 1 + threshold &&
+                              std::abs(cost.harm) < std::log1p(threshold);
+  if (costs_the_same && before.status == Status::inconclusive && before.needs_more_rounds &&
+      !is_categorical(after.kind) && !is_lost_overlap(after.kind)) {
+    return {};
+  }
   if (!after.needs_more_rounds || is_failure_kind(after.kind)) {
     return {.reason = after.summary.empty() ? Reason::none : Reason::quoted,
             .is_noise = after.needs_more_rounds && before.status != Status::ruled_out};
@@ -91,7 +100,7 @@ InterferenceOutcome outcome_across(const StoredVerdict& before, const StoredVerd
                  : of_new_finding(after.kind, before.status != Status::inconclusive, cost,
                                   cost.harm > least_move);
     case Status::inconclusive:
-      return of_open_check(before, after, cost);
+      return of_open_check(before, after, cost, threshold);
     case Status::not_applicable:
       return {Reason::no_longer_applies, Status::not_applicable};
     case Status::ruled_out:

@@ -163,6 +163,7 @@ Report analyze(const std::filesystem::path& path, const AnalysisOptions& options
              : " is no experiment: for one rank of a folder of traces, name its file"));
   }
   report.path = path.string();
+  report.driver = options.driver;
   return report;
 }
 

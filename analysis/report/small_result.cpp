@@ -161,7 +161,7 @@ ExperimentSummary experiment_in(const SmallResult& result, const WorkloadResult&
   ExperimentSummary summary{.command = {workload.name},
                             .started = result.started,
                             .gpu = setting["gpu"],
-                            .driver = setting["driver"],
+                            .driver = result.driver.empty() ? setting["driver"] : result.driver,
                             .threshold_percent = result.threshold_percent,
                             .stop_reason = workload.stop_reason,
                             .profilers = {},
@@ -202,11 +202,11 @@ void add_workload(Report& report, const SmallResult& result, const WorkloadResul
 SmallResult make_small_result(const fs::path& folder, const std::vector<Metric>& metrics) {
   const Suite suite = suite_in(folder);
   // A trial waits for this at each look.
-  std::vector<std::future<SmallResult>> under_drivers;
+  std::vector<std::future<SmallResult>> under_drivers(suite.candidates.size());
   for (std::size_t index = 0; index < suite.candidates.size(); ++index) {
-    under_drivers.push_back(std::async(std::launch::async, [&, index] {
+    under_drivers[index] = std::async(std::launch::async, [&, index] {
       return result_of(suite_under(suite, folder, index), folder, metrics);
-    }));
+    });
   }
   SmallResult result = result_of(suite, folder, metrics);
   for (std::size_t index = 0; index < suite.candidates.size(); ++index) {

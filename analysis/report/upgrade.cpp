@@ -139,12 +139,13 @@ std::pair<std::string, std::string> verdict_across(const std::vector<JudgedChang
     const bool only_lacks = std::ranges::all_of(changes, [](const JudgedChange& each) {
       return each.gravity() != Gravity::failing || each.finding == FindingKind::missing;
     });
-    return {only_lacks ? (driver.empty() ? subject : "The trial" + with_it) + " is incomplete."
-                       : subject + " is worse.",
+    const auto gains = driver.empty() ? 0 : count(Gravity::improved);
+    return {only_lacks  ? (driver.empty() ? subject : "The trial" + with_it) + " is incomplete."
+            : gains > 0 ? subject + " is worse in some figures, and better in others."
+                        : subject + " is worse.",
             lead_change_text(lead) + if_any(following, " It brings {:n more change} with it.") +
                 if_any(failing - 1 - following, " See also {:n other change} for the worse.") +
-                if_any(driver.empty() ? 0 : count(Gravity::improved),
-                       " It also has {:n change} for the better.")};
+                if_any(gains, " It also has {:n change} for the better.")};
   }
   if (const auto open = count(Gravity::open); open > 0) {
     if (const JudgedChange& lead = first(Gravity::open); lead.direction == Direction::worse) {

@@ -318,6 +318,7 @@ struct Report {
   bool is_of_other_work = false;       ///< The two traces are, so nothing was compared.
   std::optional<UpgradeSummary> upgrade{};
   std::shared_ptr<const Views> views{};  ///< Null unless AnalysisOptions::views asks for them.
+  std::optional<std::string> driver{};   ///< The one that AnalysisOptions::driver picked.
 };
 
 }  // namespace cuperturb

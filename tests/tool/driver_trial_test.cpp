@@ -66,6 +66,12 @@ BOOST_AUTO_TEST_CASE(the_drivers_take_turns_and_each_has_its_canary_and_referenc
   for (const char* format : {"markdown", "html", "junit", "csv"}) {
     CHECK_CONTAINS(invoke({"report", "trial", "--format", format}).out, "600.1.2");
   }
+
+  check_refusal({"correct", "trial", "--driver", "600", "-o", "true.json"}, "there are installed");
+  fs::remove_all(folder / "trial/runs");
+  const int corrected = invoke({"correct", "trial", "--driver", "600.1.2", "-o", "a.json"}).status;
+  BOOST_TEST((corrected == 0 || corrected == 3));
+  check_refusal({"correct", "trial", "-o", "b.json"}, "trial");
 }
 
 BOOST_AUTO_TEST_CASE(a_planted_call_fails_the_gate_unless_the_policy_accepts_it) {

@@ -235,6 +235,17 @@ BOOST_AUTO_TEST_CASE(a_check_without_evidence_leaves_the_gate_open_even_on_both_
   BOOST_TEST(gate_status(compared(after, after)) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(unless_it_was_open_by_noise_and_the_profiler_costs_as_much_as_it_did) {
+  ProfilerResult& earlier = cell_of(before, "concurrent-kernels", "cupti");
+  ProfilerResult& later = cell_of(after, "concurrent-kernels", "cupti");
+  set_verdict(earlier, FindingKind::kernel_time, Status::inconclusive, true);
+  set_verdict(later, FindingKind::kernel_time, Status::inconclusive);
+  BOOST_TEST(gate_status(report()) == 3);
+  scale_ratios(earlier, 1.09);
+  scale_ratios(later, 1.09);
+  BOOST_TEST(gate_status(report()) == 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_workload_that_has_lost_a_profilers_results_is_no_pass) {
   cell_of(after, "warp-read", "cupti").ratios.clear();
   BOOST_TEST(gate_status(report()) == 3);

@@ -6,9 +6,11 @@
 #include <system_error>
 
 #include "analysis/model/lists.hpp"
+#include "analysis/read/stored/documents.hpp"
 #include "analysis/report/phrases.hpp"
 #include "analysis/report/wording.hpp"
 #include "analysis/study/correction/corrected_profile.hpp"
+#include "analysis/study/study.hpp"
 #include "tool/cli/commands/commands.hpp"
 #include "tool/formats/outline/trust.hpp"
 #include "tool/formats/plain_text.hpp"
@@ -32,6 +34,14 @@ std::filesystem::path requested_new_file(const CommandLine& line) {
     throw InputError(file.string() + " exists already, and is left as it is; name a new file");
   }
   return file;
+}
+
+std::filesystem::path folder_to_correct(const CommandLine& line) {
+  const std::filesystem::path folder = line.operands().front();
+  const auto candidate = line.has("driver")
+                             ? candidate_named(suite_in(folder).candidates, line.text("driver"))
+                             : std::nullopt;
+  return candidate ? candidate_folder(folder, *candidate) : folder;
 }
 
 /// Leaves no part of the file behind if it fails or is interrupted.
@@ -85,6 +95,7 @@ ExitStatus correct_command(const Arguments& arguments) {
        {{"output,o", "FILE", "a new file for the result, in the JSON of torch.profiler"},
         {"trace", "FILE", "a profile of the same work (the one that a profiled run left)"},
         {"profiler,p", "NAME", "whose profile to take (the first that left one)"},
+        {"driver", "NAME|installed", "of a driver trial: the runs under this one"},
         {"rank", "N", "of an experiment under a launcher: this rank"}}},
       arguments);
   if (!line) {
@@ -97,7 +108,7 @@ ExitStatus correct_command(const Arguments& arguments) {
     throw InputError("--trace and --profiler both name the profile; give one of them");
   }
   const std::filesystem::path output = requested_new_file(*line);
-  CorrectionRequest request{.experiment = line->operands().front(),
+  CorrectionRequest request{.experiment = folder_to_correct(*line),
                             .trace = line->text("trace"),
                             .profiler = line->text("profiler"),
                             .export_nsys = export_with_nsys};

@@ -248,10 +248,13 @@ Sections suite_sections(const Report& report) {
     sections.push_back(setting_section(experiment->setting));
   }
   sections.push_back(warnings_section(report));
-  sections.push_back({.blocks = {Prose{{.text = suite_footer(suite)},
-                                       {.text = "For one workload in full:",
-                                        .literal = command_text({"cuperturb", "report", report.path,
-                                                                 "--workload", "NAME"})}}}});
+  std::vector<std::string> command{"cuperturb", "report", report.path, "--workload", "NAME"};
+  if (report.driver) {
+    command.insert(command.end(), {"--driver", *report.driver});
+  }
+  sections.push_back(
+      {.blocks = {Prose{{.text = suite_footer(suite)},
+                        {.text = "For one workload in full:", .literal = command_text(command)}}}});
   return sections;
 }
 

@@ -73,6 +73,9 @@ std::string correcting_command(const Report& report, const ProfilerSummary& prof
   if (experiment.profilers.size() > 1) {
     words.insert(words.end(), {"-p", profiler.name});
   }
+  if (report.driver) {
+    words.insert(words.end(), {"--driver", *report.driver});
+  }
   if (experiment.shown_rank) {
     words.insert(words.end(), {"--rank", std::to_string(*experiment.shown_rank)});
   }
