@@ -14,8 +14,10 @@ if [ ! -d "$toolchain" ]; then
   micromamba create --yes --prefix "$toolchain" --override-channels -c conda-forge \
     gxx_impl_linux-64=12 sysroot_linux-64=2.28 boost-cpp=1.74 fmt=9 nlohmann_json=3.11 \
     simdjson=3.10 libsqlite=3.46.0 pcre2 zlib
-  # Their code goes into the packages. Only the package cache has most of these texts.
-  mkdir "$toolchain/notices"
+fi
+# Their code goes into the packages. Only the package cache has most of these texts.
+if [ ! -f "$toolchain/notices/pcre2.txt" ]; then
+  mkdir -p "$toolchain/notices"
   for package in boost-cpp fmt nlohmann_json simdjson libzlib; do
     cached=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$toolchain/conda-meta/$package"-[0-9]*.json)
     cat "$cached"/info/licenses/* >"$toolchain/notices/$package.txt"
