@@ -159,6 +159,10 @@ struct Timeline {
   std::uint64_t untimed_operations = 0;
   bool is_serial = false;  ///< Its kernels were traced with CUPTI's serializing kind.
 
+  [[nodiscard]] std::int32_t priority_of(std::uint32_t stream) const {
+    const auto priority = stream_priorities.find(stream);
+    return priority != stream_priorities.end() ? priority->second : 0;
+  }
   /// When its last call or work ends, and `earliest` if that is later.
   [[nodiscard]] Nanoseconds end(Nanoseconds earliest = 0) const;
 };

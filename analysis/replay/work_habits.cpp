@@ -16,11 +16,10 @@ Claim claim_of(const Operation& work, const Timeline& profile) {
     return {{work.device, work.direction}, 1, work.duration()};
   }
   const auto size = size_of(work, profile);
-  const auto priority = profile.stream_priorities.find(work.stream);
   return {{work.device, CopyDirection::unknown},
           size ? size->room : 0,
           untraced_length(work, profile),
-          priority != profile.stream_priorities.end() ? priority->second : 0};
+          profile.priority_of(work.stream)};
 }
 
 }  // namespace

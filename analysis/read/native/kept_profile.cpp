@@ -67,9 +67,7 @@ std::string records_of(const ProcessTrace& trace) {
                             device.name);
   }
   for (const auto& [stream, kind] : timeline.stream_kinds) {
-    const auto priority = timeline.stream_priorities.find(stream);
-    records += record_bytes(format::StreamRecord{
-        {}, stream, kind, priority != timeline.stream_priorities.end() ? priority->second : 0});
+    records += record_bytes(format::StreamRecord{{}, stream, kind, timeline.priority_of(stream)});
   }
   std::set<NameId> named{0};
   for (const Operation& work : timeline.operations) {

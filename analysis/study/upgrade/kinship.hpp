@@ -14,8 +14,13 @@ struct Kinships {
   /// With the most by which their probes may differ. A host can change its speed within a suite.
   std::map<std::string, double> steady_workloads{};
 
-  [[nodiscard]] Kinship of(const std::string& workload) const {
-    return steady_workloads.contains(workload) ? Kinship::host : usual;
+  [[nodiscard]] bool is_trial() const { return usual == Kinship::rounds; }
+
+  /// Sets the shift's kinship, and how far the host may have changed.
+  void mark(Shift& shift, const std::string& workload) const {
+    const auto steady = steady_workloads.find(workload);
+    shift.kinship = steady != steady_workloads.end() ? Kinship::host : usual;
+    shift.host_change = steady != steady_workloads.end() ? steady->second : 0;
   }
 };
 

@@ -49,7 +49,7 @@ bool is_printed(const Series& series) {
 template <typename Visit>
 std::optional<Figure> figure_for(FigureKey key, const std::vector<const Visit*>& visits,
                                  std::vector<Series> Visit::*list, const Series& after,
-                                 Kinship kinship) {
+                                 const Kinships& kinships) {
   Figure figure{.key = std::move(key), .after_samples = after.samples, .calls = after.calls};
   std::vector<std::vector<double>> samples;
   for (const Visit* visit : visits) {
@@ -61,9 +61,9 @@ std::optional<Figure> figure_for(FigureKey key, const std::vector<const Visit*>&
   if (samples.empty()) {
     return std::nullopt;
   }
-  figure.shift = kinship == Kinship::rounds ? shift_in_rounds(samples.front(), after.samples)
-                                            : shift_between(samples, after.samples);
-  figure.shift.kinship = kinship;
+  figure.shift = kinships.is_trial() ? shift_in_rounds(samples.front(), after.samples)
+                                     : shift_between(samples, after.samples);
+  kinships.mark(figure.shift, figure.key.workload);
   return figure;
 }
 
@@ -106,11 +106,11 @@ std::size_t note_lacking_figures(Pairing& pairing, Reason lack, const WorkloadVi
 }
 
 void pair_figures(Pairing& pairing, const WorkloadVisits& visits, const WorkloadResult& after,
-                  Kinship kinship) {
+                  const Kinships& kinships) {
   pairing.cells.emplace(after.name, "");
   for (const Series& series : after.series) {
     if (auto figure = figure_for({after.name, "", series.measure, series.name}, visits,
-                                 &WorkloadResult::series, series, kinship)) {
+                                 &WorkloadResult::series, series, kinships)) {
       pairing.figures.push_back(std::move(*figure));
     }
   }
@@ -126,7 +126,7 @@ void pair_figures(Pairing& pairing, const WorkloadVisits& visits, const Workload
 
 /// A program that does less is not faster. Between days it may be the program that was changed.
 void pair_work(Pairing& pairing, const WorkloadResult& before, const WorkloadResult& after,
-               Kinship kinship) {
+               bool is_trial) {
   if (before.submits.empty() || after.submits.empty()) {
     return;
   }
@@ -134,9 +134,8 @@ void pair_work(Pairing& pairing, const WorkloadResult& before, const WorkloadRes
     return std::ranges::min(more) > (1 + thresholds.other_work) * std::ranges::max(fewer);
   };
   if (lies_above(before.submits, after.submits) || lies_above(after.submits, before.submits)) {
-    const bool is_drivers =
-        kinship == Kinship::rounds &&
-        std::min(before.submits.size(), after.submits.size()) >= thresholds.trial_rounds / 2U;
+    const bool is_drivers = is_trial && std::min(before.submits.size(), after.submits.size()) >=
+                                            thresholds.trial_rounds / 2U;
     add_gap(pairing, after.name, "", "submits",
             {Reason::submits_changed, median(before.submits), median(after.submits)},
             is_drivers ? Status::found : Status::inconclusive, FindingKind::work_change);
@@ -229,8 +228,8 @@ StoredVerdict most_telling(const ProfilerVisits& visits, FindingKind kind) {
 }
 
 void pair_checks(Pairing& pairing, const std::string& workload, const ProfilerVisits& visits,
-                 const ProfilerResult& after, std::optional<Kinship> kinship) {
-  const bool with_timings = kinship.has_value();
+                 const ProfilerResult& after, const Kinships* kinships) {
+  const bool with_timings = kinships != nullptr;
   if (with_timings) {
     pairing.cells.emplace(workload, after.name);
   }
@@ -250,18 +249,19 @@ void pair_checks(Pairing& pairing, const std::string& workload, const ProfilerVi
     }
     if (before.status == Status::found || verdict.status == Status::found || is_open) {
       pairing.checks.push_back({workload, after.name, before, verdict});
-      if (const Series* ratios = cost_of_kind(after, verdict.kind); ratios != nullptr && kinship) {
+      if (const Series* ratios = cost_of_kind(after, verdict.kind);
+          ratios != nullptr && with_timings) {
         pairing.checks.back().ratio =
             figure_for({workload, after.name, ratios->measure, ""}, visits, &ProfilerResult::ratios,
-                       *ratios, *kinship);
+                       *ratios, *kinships);
       }
     }
   }
 }
 
-/// Without `kinship`, no timings are compared.
+/// Without `kinships`, no timings are compared.
 void pair_workload(Pairing& pairing, const std::string& name, std::span<const SmallResult> before,
-                   const SmallResult& after, std::optional<Kinship> kinship) {
+                   const SmallResult& after, const Kinships* kinships) {
   using State = WorkloadResult::State;
   WorkloadVisits visits;
   const WorkloadResult* earlier = nullptr;
@@ -295,17 +295,17 @@ void pair_workload(Pairing& pairing, const std::string& name, std::span<const Sm
         note_lacking_checks(pairing, visits, *later, profiler);
       }
     }
-    if (kinship) {
-      pair_figures(pairing, visits, *later, *kinship);
-      pair_work(pairing, *visits.back(), *later, *kinship);
+    if (kinships != nullptr) {
+      pair_figures(pairing, visits, *later, *kinships);
+      pair_work(pairing, *visits.back(), *later, kinships->is_trial());
       pair_causes(pairing, visits, *later);
     }
-    if (kinship == Kinship::rounds) {
+    if (kinships != nullptr && kinships->is_trial()) {
       note_unfinished_trial(pairing, *later);
     }
     for (const ProfilerResult& profiler : later->profilers) {
       if (const ProfilerVisits under = visits_under(visits, profiler.name); !under.empty()) {
-        pair_checks(pairing, name, under, profiler, kinship);
+        pair_checks(pairing, name, under, profiler, kinships);
       }
     }
   }
@@ -339,26 +339,10 @@ void note_unmatched_metrics(Pairing& pairing, const SmallResult& before, const S
   }
 }
 
-void note_host_changes(Pairing& pairing, const Kinships& kinships) {
-  const auto note = [&kinships](Figure& figure) {
-    if (figure.shift.kinship == Kinship::host) {
-      figure.shift.host_change = kinships.steady_workloads.at(figure.key.workload);
-    }
-  };
-  std::ranges::for_each(pairing.figures, note);
-  for (CheckPair& check : pairing.checks) {
-    if (check.ratio) {
-      note(*check.ratio);
-    }
-  }
-}
-
 }  // namespace
 
 std::size_t weight_of(const FigureKey& figure) {
-  return figure.workload == call_workload && figure.measure == Measure::call
-             ? thresholds.call_weight
-             : 1;
+  return is_timed_call(figure) ? thresholds.call_weight : 1;
 }
 
 std::size_t Pairing::comparisons() const {
@@ -397,13 +381,11 @@ Pairing pair_results(std::span<const SmallResult> before, const SmallResult& aft
   for (const SmallResult* side : {&latest, &after}) {
     for (const WorkloadResult& workload : side->workloads) {
       if (paired.insert(workload.name).second) {
-        pair_workload(
-            pairing, workload.name, before, after,
-            other_gpu == before.end() ? std::optional(kinships.of(workload.name)) : std::nullopt);
+        pair_workload(pairing, workload.name, before, after,
+                      other_gpu == before.end() ? &kinships : nullptr);
       }
     }
   }
-  note_host_changes(pairing, kinships);
   if (before.size() > 1) {
     pool_deviations(pairing.figures);
   }

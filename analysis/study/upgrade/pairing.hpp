@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/model/setting.hpp"
 #include "analysis/stats/across_days.hpp"
 
 namespace cuperturb {
@@ -46,6 +47,11 @@ struct Pairing {
   [[nodiscard]] std::size_t comparisons() const;
 };
 
+/// Whether it is one of the calls that `call_workload` is there to time.
+inline bool is_timed_call(const FigureKey& figure) {
+  return figure.workload == call_workload && figure.measure == Measure::call;
+}
+
 /// Its part of the chance that a whole comparison may take of finding a change falsely.
 std::size_t weight_of(const FigureKey& figure);
 
@@ -55,12 +61,6 @@ Pairing pair_results(std::span<const SmallResult> before, const SmallResult& aft
 /// Adds the differences between the settings, and what they mean for the comparison.
 void pair_settings(Pairing& pairing, std::span<const SmallResult> before, const SmallResult& after);
 Message message_of(const SettingDifference& difference);
-
-inline std::string value_in(const Setting& setting, const std::string& name,
-                            const char* if_absent = "") {
-  const auto entry = setting.find(name);
-  return entry == setting.end() ? if_absent : entry->second;
-}
 
 inline std::string gpu_model_of(const Setting& setting) {
   return value_in(setting, "gpu", "none or unknown");

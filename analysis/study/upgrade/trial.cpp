@@ -135,7 +135,7 @@ bool needs_more_rounds(const UpgradeStudy& trial, bool is_job) {
     const bool is_suspect = is_open && (!change.is_noise || change.direction != Direction::same);
     const bool may_be_a_gain = change.harm < -std::log1p(trial.policy.general_threshold);
     const bool can_be_settled =
-        times_calls ? weight_of(*change.figure) > 1 : !change.measures(Measure::setup_call);
+        times_calls ? is_timed_call(*change.figure) : !change.measures(Measure::setup_call);
     return is_suspect || (!is_job && can_be_settled && (is_open || may_be_a_gain));
   });
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "analysis/model/setting.hpp"
 #include "tool/formats/drawn/html_parts.hpp"
 #include "tool/formats/formats.hpp"
 #include "tool/formats/plain_text.hpp"
@@ -23,8 +24,7 @@ std::string date_text(std::string iso) {
 
 /// A fleet's setting has only what all its nodes share.
 std::string value_of(const UpgradeSummary& upgrade, const Setting& setting, const char* name) {
-  const auto value = setting.find(name);
-  return value != setting.end() ? value->second : upgrade.fleet ? "several" : "unknown";
+  return value_in(setting, name, upgrade.fleet ? "several" : "unknown");
 }
 
 outline::Table trial_table(const Report& report) {

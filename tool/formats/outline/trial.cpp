@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/model/lists.hpp"
+#include "analysis/model/setting.hpp"
 #include "analysis/report/wording.hpp"
 #include "tool/formats/outline/figures.hpp"
 #include "tool/formats/outline/parts.hpp"
@@ -74,10 +75,7 @@ Section trial_origin(const UpgradeSummary& upgrade) {
     return driver.library.empty() ? "no driver that was seen"
                                   : fmt::format("{} (CUDA {})", driver.library, driver.cuda);
   };
-  const auto in_setting = [&upgrade](const char* name) {
-    const auto value = upgrade.before_setting.find(name);
-    return value == upgrade.before_setting.end() ? "" : value->second;
-  };
+  const std::string kernel_module = value_in(upgrade.before_setting, "driver");
   const auto candidates = std::span(upgrade.drivers).subspan(1);
   int rounds = 0;
   for (const Change& change : upgrade.changes) {
@@ -85,18 +83,17 @@ Section trial_origin(const UpgradeSummary& upgrade) {
                                   ? change.evidence->rounds
                                   : 0);
   }
-  return {.blocks = {
-              Prose{{.text = fmt::format("BEFORE loaded {}, and AFTER {}, in alternating runs{}{}.",
-                                         described(upgrade.drivers.front()),
-                                         listed(transformed(candidates, described)),
-                                         rounds > 0 ? " for up to " + counted(rounds, "round") : "",
-                                         machine_text(in_setting("gpu"), ""))},
-                    {.text = fmt::format(
-                         "A change counts beyond {:g}%. Only the user-mode driver was "
-                         "tried: the kernel module{} and the firmware were not.",
-                         upgrade.threshold_percent,
-                         in_setting("driver").empty() ? "" : " (" + in_setting("driver") + ")")},
-                    {.text = "The result is in", .literal = upgrade.after}}}};
+  return {.blocks = {Prose{
+              {.text = fmt::format("BEFORE loaded {}, and AFTER {}, in alternating runs{}{}.",
+                                   described(upgrade.drivers.front()),
+                                   listed(transformed(candidates, described)),
+                                   rounds > 0 ? " for up to " + counted(rounds, "round") : "",
+                                   machine_text(value_in(upgrade.before_setting, "gpu"), ""))},
+              {.text = fmt::format("A change counts beyond {:g}%. Only the user-mode driver was "
+                                   "tried: the kernel module{} and the firmware were not.",
+                                   upgrade.threshold_percent,
+                                   kernel_module.empty() ? "" : " (" + kernel_module + ")")},
+              {.text = "The result is in", .literal = upgrade.after}}}};
 }
 
 }  // namespace cuperturb::outline
