@@ -27,7 +27,8 @@ struct TwoDrivers : SimulatedGpuWorkspace {
   [[nodiscard]] Words trial(Words options, const std::string& prelude = "") const {
     options.insert(options.begin(), {"run", "-o", "trial", "--driver", "new"});
     options.emplace_back("--");
-    options.push_back(script("job", prelude + "\nexec " SIMULATED_PROGRAM " concurrent 3"));
+    options.push_back(
+        script("job", prelude + "\nexec " SIMULATED_PROGRAM " concurrent ${STEPS:-3}"));
     return options;
   }
 };
@@ -43,6 +44,8 @@ constexpr const char* under_new = "case $LD_LIBRARY_PATH in */new:*)";
 BOOST_FIXTURE_TEST_SUITE(driver_trials, TwoDrivers)
 
 BOOST_AUTO_TEST_CASE(the_drivers_take_turns_and_each_has_its_canary_and_reference) {
+  // Three steps are shorter than one wait for a busy CPU, which would hide the serialization.
+  variables["STEPS"] = "50";
   const Answer answer =
       ask(trial({"--runs", "3", "-p", "cupti-serial"},
                 "case $CUPERTURB_TRACE_DIR in *baseline) " + std::string(under_new) +

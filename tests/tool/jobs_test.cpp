@@ -27,10 +27,12 @@ struct JobWorkspace : SimulatedGpuWorkspace {
 
 BOOST_FIXTURE_TEST_SUITE(jobs, JobWorkspace)
 
-BOOST_AUTO_TEST_CASE(a_slower_host_is_found_from_two_starts) {
+BOOST_AUTO_TEST_CASE(a_slower_host_is_found_from_one_pair) {
   const Answer answer = run_job({"-p", "HOST_WORK=12"}, "host-bound 150");
-  BOOST_TEST(roles() == "baseline profiled");
-  BOOST_TEST(answer["experiment"].at("starts") == 2);
+  // A wait in which the program loses its CPU looks like slower GPU work, and takes a reference.
+  // tests/analysis/open_questions_test.cpp pins both cases.
+  const int starts = answer["experiment"].at("starts");
+  BOOST_TEST(roles() == (starts == 2 ? "baseline profiled" : "baseline profiled reference"));
   BOOST_TEST(answer.status("slowdown") == "found");
   BOOST_TEST(answer.status("blocking-launch") == "ruled-out");
 }
@@ -74,9 +76,11 @@ BOOST_AUTO_TEST_CASE(one_that_quits_early_under_the_profiler_is_not_cleared) {
 }
 
 BOOST_AUTO_TEST_CASE(more_rounds_bring_a_reference_and_no_warm_up) {
-  const Answer first = run_job({"--quick", "-p", "HOST_WORK=12"}, "host-bound 60");
+  // The limit leaves no time for the reference that a busy machine would ask for.
+  const Answer first =
+      run_job({"--quick", "--max-time", "1", "-p", "HOST_WORK=12"}, "host-bound 60");
   BOOST_TEST(contains(first["warnings"].dump(), "--resume DIR --runs 2"));
-  const Answer second = ask({"run", "--resume", "out", "--runs", "2"});
+  const Answer second = ask({"run", "--resume", "out", "--runs", "2", "--max-time", "600"});
   BOOST_TEST(second["experiment"].at("starts") == 5);
   BOOST_TEST(roles().ends_with(" reference"));
   BOOST_TEST(second["causes"].at(0).at("kind") == "host-bound");
