@@ -130,10 +130,13 @@ Decision decide(std::span<const Paired> pairs, const DecisionRule& rule) {
 Decision PairedRounds::decide(std::span<const Paired> pairs, Quantity quantity) const {
   Decision decision = cuperturb::decide(pairs, rule_);
   // Noise does not produce such evidence, so a single pair gives a verdict, which the report marks
-  // provisional. A second pair must not undo that, although over so few the stricter interval is
-  // too wide for anything.
+  // provisional. A second pair must not undo that, although over so few any interval can be too
+  // wide for anything.
   if (quantity == Quantity::overlap && decision.rounds > 0 && decision.rounds < rounds_for_a_test) {
-    if (decision.low.value_or(*decision.ratio) > 1 + threshold()) {
+    const bool is_large_in_each = std::ranges::all_of(pairs, [this](const Paired& pair) {
+      return pair.profiled > (1 + std::max(threshold(), thresholds.large_effect)) * pair.baseline;
+    });
+    if (is_large_in_each || decision.low.value_or(*decision.ratio) > 1 + threshold()) {
       decision.increase = Status::found;
     } else if (decision.rounds == 1) {
       decision.increase = Status::ruled_out;

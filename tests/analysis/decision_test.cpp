@@ -30,6 +30,16 @@ BOOST_AUTO_TEST_CASE(the_interval_is_students_t_on_the_log_ratios) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_second_round_that_also_loses_much_overlap_does_not_undo_the_first) {
+  const auto status_of = [](const std::vector<Paired>& pairs) {
+    return name_of(PairedRounds({}).decide(pairs, Quantity::overlap).increase);
+  };
+  BOOST_TEST(status_of({{100, 306}}) == "found");
+  BOOST_TEST(status_of({{100, 306}, {100, 400}}) == "found");
+  BOOST_TEST(status_of({{100, 306}, {100, 110}}) == "inconclusive");
+  BOOST_TEST(status_of({{100, 306}, {100, 400}, {100, 100}}) == "inconclusive");
+}
+
 BOOST_AUTO_TEST_CASE(each_direction_has_its_own_verdict) {
   using enum Status;
   struct Case {

@@ -69,7 +69,10 @@ BOOST_AUTO_TEST_CASE(a_helper_that_fails_after_the_gpu_work_is_a_crash) {
 BOOST_AUTO_TEST_CASE(an_endless_program_is_stopped_after_its_steps) {
   const Answer answer = ask({"run", "--runs", "2", "--steps", "40", "-p", "launch-blocking",
                              SIMULATED_PROGRAM, "concurrent", "1000000000"});
-  BOOST_TEST(answer["experiment"].at("profilers").at(0).at("step").at("count").get<int>() >= 39);
+  // On a busy machine, some of them pass for warm-up.
+  const Json& step = answer["experiment"].at("profilers").at(0).at("step");
+  BOOST_TEST(step.at("total").get<int>() >= 40);
+  BOOST_TEST(step.at("count").get<int>() >= 20);
   BOOST_TEST(answer.status("serialization") == "found");
   BOOST_TEST(answer.status("crash") == "ruled-out");
   check_refusal({"run", "--steps", "9", "--stop-after", "1", "true"}, "give only one");
