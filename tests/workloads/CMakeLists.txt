@@ -18,7 +18,8 @@ cuperturb_add_suite(workloads
   SOURCES *.cpp
   LIBRARIES cuperturb_workload_host
   DEFINITIONS WORKLOAD_FOLDER="${workload_folder}" "WORKLOAD_NAMES=\"${quoted_workloads}\""
-    "CAUSE_NAMES=\"${quoted_causes}\"")
+    "CAUSE_NAMES=\"${quoted_causes}\""
+    BY_NAME_SCRIPT="${PROJECT_SOURCE_DIR}/workloads/program/by-name.sh")
 add_dependencies(workloads_test workloads)
 
 function(add_gpu_test name)

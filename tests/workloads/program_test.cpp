@@ -93,6 +93,21 @@ BOOST_AUTO_TEST_CASE(a_missing_gpu_gets_one_message_and_status_77) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_script_that_stands_for_one_in_a_wheel_answers_alike) {
+  const testing::ScratchFolder wheel;
+  std::filesystem::create_symlink(WORKLOAD_FOLDER "/workloads", wheel / "workloads");
+  std::filesystem::copy_file(BY_NAME_SCRIPT, wheel / "graph-replay");
+  for (const Words& options : {Words{}, Words{"--help"}, Words{"--shape", "a ring"}}) {
+    Words command{"sh", wheel / "graph-replay"};
+    command.insert(command.end(), options.begin(), options.end());
+    const auto script = testing::run_command(command, {{"CUDA_VISIBLE_DEVICES", ""}});
+    const auto link = run_without_gpu("graph-replay", options);
+    BOOST_TEST(script.status == link.status);
+    BOOST_TEST(script.out + script.err == link.out + link.err);
+  }
+  BOOST_TEST(contains(refusal({"--as", "gpu-empty"}), "there is no workload 'gpu-empty'"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(collection)

@@ -1,3 +1,3 @@
-#!/usr/bin/env bash
+#!/bin/sh
 # Stands for a link to `workloads` in a wheel, which would hold a copy of the program for each link.
-exec -a "$0" "${0%/*}/workloads" "$@"
+exec "${0%/*}/workloads" --as "${0##*/}" "$@"

@@ -1,5 +1,7 @@
 #include "workloads/program/catalog.hpp"
 
+#include "workloads/common/failure.hpp"
+
 namespace cuperturb::workloads {
 
 // Each is defined in the file of its name.
@@ -45,6 +47,14 @@ const Listing* find_listing(std::string_view name) {
     }
   }
   return nullptr;
+}
+
+const Listing& require_listing(const std::string& name) {
+  const Listing* const listing = find_listing(name);
+  if (listing == nullptr) {
+    throw Failure("there is no workload '" + name + "' (see --list)", ExitStatus::bad_usage);
+  }
+  return *listing;
 }
 
 }  // namespace cuperturb::workloads

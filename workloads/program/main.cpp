@@ -10,8 +10,10 @@ namespace cuperturb::workloads {
 namespace {
 
 constexpr const char* usage = R"(Usage: workloads 'NAME [OPTION]...'...
+       workloads --as NAME [OPTION]...
        workloads --list
-Runs the named workloads one after another, in one process.
+Runs the named workloads one after another, in one process. With --as it is that workload alone,
+as it is when started through a link of that name.
 
 --list prints each workload's name, whether it can share a process, the cause it shows and what it
 does. 'NAME --help' prints its options.
@@ -53,7 +55,12 @@ ExitStatus run_as_collection(const std::vector<std::string>& arguments) {
     return ExitStatus::success;
   }
   ExitStatus of_parts = ExitStatus::success;
-  const ExitStatus own = report_failure("workloads", [&] { of_parts = run_parts(arguments); });
+  const ExitStatus own = report_failure("workloads", [&] {
+    of_parts = arguments.size() > 1 && arguments.front() == "--as"
+                   ? run_as_workload(require_listing(arguments[1]),
+                                     {arguments.begin() + 2, arguments.end()})
+                   : run_parts(arguments);
+  });
   return own != ExitStatus::success ? own : of_parts;
 }
 

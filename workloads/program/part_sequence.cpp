@@ -25,15 +25,12 @@ Part parse_part(const std::string& argument, bool has_company) {
   if (name.starts_with('-')) {
     refuse("unexpected option " + name + "; quote a workload with its options: 'gpu-full --fix'");
   }
-  const Listing* listing = find_listing(name);
-  if (listing == nullptr) {
-    refuse("there is no workload '" + name + "' (see --list)");
-  }
-  if (has_company && listing->sharing == Sharing::alone) {
+  const Listing& listing = require_listing(name);
+  if (has_company && listing.sharing == Sharing::alone) {
     refuse(name + " sets up CUDA for the whole process, so it must be the only part");
   }
   try {
-    return Part(*listing, {std::istream_iterator<std::string>(words), {}});
+    return Part(listing, {std::istream_iterator<std::string>(words), {}});
   } catch (const Failure& failure) {
     refuse(name + ": " + failure.what());
   }
