@@ -69,18 +69,25 @@ void match_traces(Comparison& comparison) {
   const Traced& before = comparison.before();
   const Traced& after = comparison.after();
   BurstMatch& match = comparison.match;
+  const double enough = 1 - thresholds.unmatched_share;
   comparison.resolution = std::max(before.resolution, after.resolution);
-  if (comparison.resolution != Resolution::calls || !match.covers_program) {
+  const bool bursts_match = comparison.resolution == Resolution::calls && match.covers_program;
+  if (!bursts_match ||
+      std::max(before.share_with_graphs, after.share_with_graphs) > thresholds.unmatched_share) {
     const bool lacks_work = comparison.resolution != Resolution::totals &&
                             (before.kernels.empty() || after.kernels.empty());
     comparison.other_work = lacks_work ? Message{} : difference_in_work(before, after);
+  }
+  if (!bursts_match) {
     const RunPair& pair = comparison.arms.pairs.front();
     match = comparison.resolution <= Resolution::gpu_times
                 ? match_sums(pair.baseline->gpu, pair.profiled->gpu)
                 : BurstMatch{{}, true};
   }
-  match.covers_program =
-      std::min(before.coverage, after.coverage) >= 1 - thresholds.unmatched_share;
+  match.covers_program = std::min(before.coverage, after.coverage) >= enough;
+  // Steps of two traces are taken for the same only where all of their work is accounted for.
+  comparison.step_units.covers_program &=
+      std::min(before.timed_share(), after.timed_share()) >= enough;
 }
 
 }  // namespace
@@ -98,8 +105,6 @@ Comparison::Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_mode
       blocked(find_blocked_calls(arms, canary.blocking)) {
   if (!arms.pairs.empty() && arms.pairs.front().baseline->traced) {
     match_traces(*this);
-    // Steps of two traces are taken for the same only where their kernels are known to be.
-    step_units.covers_program &= match.covers_program;
     if (other_work || resolution != Resolution::calls) {
       steps = {};
       step_units = {};
@@ -114,7 +119,7 @@ Comparison::Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_mode
       match.covers_program && !steps.has_window && (!step_units.covers_program || fills_queue);
   pace = steps.loops.empty() || bursts_tell_more ? match : step_units;
   // Bursts would average a window away that nobody announced.
-  if (step_units.covers_program &&
+  if (step_units.covers_program && (match.covers_program || !is_of_traces()) &&
       (!match.covers_program || match.bursts.empty() || steps.is_unannounced)) {
     match = step_units;
   }

@@ -84,7 +84,10 @@ Verdict ask_about_traces(const Check& check, const Comparison& comparison) {
   }
   const bool clears =
       verdict.status == Status::ruled_out || verdict.status == Status::not_applicable;
-  return clears && check.needs >= Needs::gpu_work && !comparison.match.covers_program
+  // What calls show is known in steps too, even where their kernels are hidden in graphs.
+  const bool is_covered = comparison.match.covers_program ||
+                          (check.works_on == on_calls && comparison.pace.covers_program);
+  return clears && check.needs >= Needs::gpu_work && !is_covered
              ? withheld(verdict, Reason::work_missing_from_trace)
              : verdict;
 }

@@ -24,6 +24,7 @@ struct Naming {
   bool amounts = true;      ///< Launch shapes and the sizes of transfers.
   /// In a slice of a run, a kernel's first launch is seldom the program's first.
   bool marks_first_uses = true;
+  bool graph_nodes = true;  ///< Else what runs inside graphs is left out, since one trace lacks it.
 };
 
 /// Gives each piece of work its Signature.

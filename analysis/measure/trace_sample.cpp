@@ -77,7 +77,7 @@ void add_runs(std::map<Signature, KernelRuns>& runs, const Trace& trace, Naming 
   WorkSigner by_name(trace, naming);
   Company company(timeline.can_tell.streams);
   for (const Operation& work : timeline.operations) {
-    if (work.kind != kind) {
+    if (work.kind != kind || (work.in_graph && !naming.graph_nodes)) {
       continue;
     }
     KernelRuns& own = runs[signer.of(work)];
@@ -119,7 +119,7 @@ KernelMix kernel_mix_of(const Profile& profile, Naming naming) {
   return mix;
 }
 
-double share_of_gpu_time(const GpuTimes& seen, const Profile& profile) {
+double gpu_time_in(const Profile& profile) {
   double all = 0;
   for (const ProfiledProcess& process : profile.processes()) {
     for (const Operation& operation : process.source.timeline.operations) {
@@ -127,12 +127,13 @@ double share_of_gpu_time(const GpuTimes& seen, const Profile& profile) {
           operation.kind == OperationKind::memset ? 0 : static_cast<double>(operation.duration());
     }
   }
-  return all == 0 ? 1 : (seen.kernel_time + seen.copy_time) / all;
+  return all;
 }
 
-bool hides_a_graph(const Burst& burst) {
-  return std::ranges::any_of(burst.submits, [](const Submit& submit) {
-    return !submit.operations.empty() && submit.operations.front()->kind == OperationKind::graph;
+bool has_whole_graphs(const Profile& profile) {
+  return std::ranges::any_of(profile.processes(), [](const ProfiledProcess& process) {
+    return std::ranges::count(process.source.timeline.operations, OperationKind::graph,
+                              &Operation::kind) > 0;
   });
 }
 
@@ -187,7 +188,8 @@ Burst all_as_one_burst(const Timeline& timeline) {
   return all;
 }
 
-GpuWork work_by_bursts(const Profile& profile, Naming naming) {
+/// Adds to `with_graphs` the GPU time of the bursts that are left out for their graphs.
+GpuWork work_by_bursts(const Profile& profile, Naming naming, double& with_graphs) {
   WorkCollector collector;
   BurstGroup& whole = collector.work().whole;
   Nanoseconds longest = 0;
@@ -201,9 +203,12 @@ GpuWork work_by_bursts(const Profile& profile, Naming naming) {
     }
     const auto add_burst = [&](Burst& burst) {
       collector.add_extent(burst);
-      const auto times =
-          is_sound(burst) && !hides_a_graph(burst) ? measured_times(burst, has_gaps) : std::nullopt;
+      const auto times = is_sound(burst) ? measured_times(burst, has_gaps) : std::nullopt;
       if (!times) {
+        return;
+      }
+      if (times->closed_graph_time > 0 || (times->has_graph_nodes && !naming.graph_nodes)) {
+        with_graphs += times->kernel_time + times->copy_time + times->closed_graph_time;
         return;
       }
       collector.add_submits(burst, process.trace.host().names, places, collector.work().settled_at);
@@ -266,7 +271,8 @@ Naming naming_between(const Profile& one, const Profile& other) {
           .whole_names =
               spelling == spelling_in(other) && (spelling == Spelling::mangled || is_one_tool),
           .amounts =
-              one.can_tell(&Abilities::launch_shapes) && other.can_tell(&Abilities::launch_shapes)};
+              one.can_tell(&Abilities::launch_shapes) && other.can_tell(&Abilities::launch_shapes),
+          .graph_nodes = !has_whole_graphs(one) && !has_whole_graphs(other)};
 }
 
 Resolution resolution_of(const Profile& profile) {
@@ -292,9 +298,13 @@ Sample measure_profile(const Profile& profile, Naming naming, Resolution resolut
   traced.tells_lone_kernels = profile.can_tell(&Abilities::operation_times) ||
                               traced.streams == 1U || traced.returns.blocking() == Blocking::yes;
   if (resolution <= Resolution::gpu_times) {
-    sample.gpu =
-        resolution == Resolution::calls ? work_by_bursts(profile, naming) : work_on_gpu(profile);
-    traced.coverage = share_of_gpu_time(sample.gpu.whole.gpu, profile);
+    double with_graphs = 0;
+    sample.gpu = resolution == Resolution::calls ? work_by_bursts(profile, naming, with_graphs)
+                                                 : work_on_gpu(profile);
+    if (const double all = gpu_time_in(profile); all > 0) {
+      traced.coverage = (sample.gpu.whole.gpu.kernel_time + sample.gpu.whole.gpu.copy_time) / all;
+      traced.share_with_graphs = with_graphs / all;
+    }
   }
   return sample;
 }

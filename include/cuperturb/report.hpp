@@ -220,6 +220,7 @@ struct TraceSummary {
   std::vector<Evidence> figures{};  ///< What else it states. The values are under `profiled`.
   std::vector<std::string> remarks{};
   std::vector<std::string> profiler_options{};  ///< The costly ones that the file says were on.
+  bool hides_graphs = false;  ///< Then `timeline` lacks the work inside some. A warning says so.
 };
 
 /// What shows that the host kept its speed between the runs.

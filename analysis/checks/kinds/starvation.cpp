@@ -15,7 +15,8 @@ bool keeps_gpu_at_work(double work, const MatchedBurst& burst) {
 /// Absent if nothing tells.
 std::optional<bool> kept_gpu_at_work(const MatchedBurst& burst) {
   if (const auto reference = burst.mean_reference()) {
-    return keeps_gpu_at_work(reference->kernel_time + reference->copy_time, burst);
+    return keeps_gpu_at_work(
+        reference->kernel_time + reference->copy_time + reference->closed_graph_time, burst);
   }
   if (const auto work = burst.gpu_at_work()) {
     return keeps_gpu_at_work(*work, burst);

@@ -238,6 +238,7 @@ void add_summary(Study& study, const Profile& profile) {
   const auto timelines = transformed(source.processes, [](auto& each) { return &each.timeline; });
   summary.timeline = summarize(timelines, source.devices_are_separate);
   summary.profiler_options = source.profiler_options;
+  summary.hides_graphs = profile.counts().closed_graphs > 0;
   study.remarks.push_back(quotations(source.remarks));
   if (source.overlap_test) {
     describe_overlap_test(*source.overlap_test, summary, study.remarks.back());

@@ -120,9 +120,11 @@ std::string source_text(const TraceSummary& trace) {
          machine_text(trace.gpu, trace.driver);
 }
 
-std::string overlap_sentence(const TimelineSummary& timeline) {
+std::string overlap_sentence(const TraceSummary& trace) {
+  const TimelineSummary& timeline = trace.timeline;
+  const std::string hidden = "This trace has graphs whose kernels it does not show.";
   if (timeline.kernels == 0) {
-    return "This trace holds no kernel.";
+    return trace.hides_graphs ? hidden : "This trace holds no kernel.";
   }
   std::vector<std::string> facts;
   if (const auto peak = timeline.peak_concurrent_kernels) {
@@ -134,14 +136,17 @@ std::string overlap_sentence(const TimelineSummary& timeline) {
                                              share_text(*share))
                                : "no copy overlaps a kernel");
   }
-  return facts.empty() ? "This trace cannot tell whether its work overlaps."
-                       : fmt::format("In this trace {}.", fmt::join(facts, ", and "));
+  if (facts.empty()) {
+    return "This trace cannot tell whether its work overlaps.";
+  }
+  return fmt::format("{} {}.", trace.hides_graphs ? hidden + " Outside them" : "In this trace",
+                     fmt::join(facts, ", and "));
 }
 
 /// How idle the GPU is, why, and how much of that may be the profiler.
 std::string trace_headline(const TraceSummary& trace, const std::vector<Cause>& causes) {
   const TimelineSummary& timeline = trace.timeline;
-  std::string text = overlap_sentence(timeline);
+  std::string text = overlap_sentence(trace);
   const auto figure = [&trace](const char* metric) {
     const auto known = std::ranges::find(trace.figures, metric, &Evidence::metric);
     return known == trace.figures.end() ? std::nullopt : known->profiled;
@@ -203,7 +208,7 @@ Sections one_trace_sections(const Report& report) {
   Section first{Topic::trace, trace_headline(trace, report.causes), totals({&trace, 1}, {"", ""}),
                 report.causes.empty() ? Status::not_applicable : Status::found};
   if (trace.timeline.span_ns > 0) {
-    first.blocks.emplace_back(Prose{{"Overlap", overlap_sentence(trace.timeline)}});
+    first.blocks.emplace_back(Prose{{"Overlap", overlap_sentence(trace)}});
   }
   first.blocks.emplace_back(remarks_of(trace));
   Sections sections{
