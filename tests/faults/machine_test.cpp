@@ -62,8 +62,10 @@ BOOST_AUTO_TEST_CASE(a_disk_that_fills_to_its_last_page_is_harmless,
 
 BOOST_AUTO_TEST_CASE(an_experiment_that_loses_records_rules_out_nothing_that_needs_them,
                      *boost::unit_test::precondition(can_mount)) {
-  run_in_folder(on_a_small_disk("4m", {program, "run", "--runs", "2", "-p", "none", "-o", "out",
-                                       "--format", "json", FAULTY_PROGRAM, "write-a-file"}));
+  // At the default threshold, a busy machine gives the chance finding that the statistics allow.
+  run_in_folder(
+      on_a_small_disk("4m", {program, "run", "--runs", "2", "--threshold", "200", "-p", "none",
+                             "-o", "out", "--format", "json", FAULTY_PROGRAM, "write-a-file"}));
   BOOST_TEST_REQUIRE(result.status == 0, result.err);
   const Answer answer(result.out);
   CHECK_CONTAINS(answer["warnings"].dump(), "lost");
@@ -75,8 +77,8 @@ BOOST_AUTO_TEST_CASE(an_experiment_that_cannot_save_says_so_and_can_be_reported,
                      *boost::unit_test::precondition(can_mount)) {
   const std::string filling = folder / script("filling", R"sh(
 echo >>count; [ "$(wc -l <count)" -lt 7 ] || cat /dev/zero >filler || true)sh");
-  run_in_folder(
-      on_a_small_disk("2m", {program, "run", "--runs", "20", "-p", "none", "-o", "out", filling}));
+  run_in_folder(on_a_small_disk("2m", {program, "run", "--runs", "20", "--threshold", "200", "-p",
+                                       "none", "-o", "out", filling}));
   BOOST_TEST(result.status == 2);
   CHECK_CONTAINS(result.err, "No space left on device");
   const Answer answer = ask({"report", "out"});
