@@ -97,8 +97,9 @@ BOOST_AUTO_TEST_CASE(the_script_that_stands_for_one_in_a_wheel_answers_alike) {
   const testing::ScratchFolder wheel;
   std::filesystem::create_symlink(WORKLOAD_FOLDER "/workloads", wheel / "workloads");
   std::filesystem::copy_file(BY_NAME_SCRIPT, wheel / "graph-replay");
+  std::filesystem::create_symlink("graph-replay", wheel / "short");
   for (const Words& options : {Words{}, Words{"--help"}, Words{"--shape", "a ring"}}) {
-    Words command{"sh", wheel / "graph-replay"};
+    Words command{"sh", wheel / "short"};
     command.insert(command.end(), options.begin(), options.end());
     const auto script = testing::run_command(command, {{"CUDA_VISIBLE_DEVICES", ""}});
     const auto link = run_without_gpu("graph-replay", options);
