@@ -39,7 +39,7 @@ wait)");
 
 BOOST_AUTO_TEST_CASE(a_worker_that_dies_in_both_arms_clears_nothing) {
   const std::string pool = script("pool", script("worker", "kill -SEGV $$") + "; exit 0");
-  const Answer answer = ask({"run", "--runs", "2", "-p", "none", pool});
+  const Answer answer = ask({"run", "--quick", "-p", "none", pool});
   BOOST_TEST(answer.kinds_with("ruled-out") + answer.kinds_with("found") == "");
   CHECK_CONTAINS(answer.summary("crash"),
                  "even without the profiler, the process worker is killed");
