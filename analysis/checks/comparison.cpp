@@ -72,8 +72,9 @@ void match_traces(Comparison& comparison) {
   const double enough = 1 - thresholds.unmatched_share;
   comparison.resolution = std::max(before.resolution, after.resolution);
   const bool bursts_match = comparison.resolution == Resolution::calls && match.covers_program;
-  if (!bursts_match ||
-      std::max(before.share_with_graphs, after.share_with_graphs) > thresholds.unmatched_share) {
+  const double unseen =
+      std::max(before.timed_share - before.coverage, after.timed_share - after.coverage);
+  if (!bursts_match || unseen > thresholds.unmatched_share) {
     const bool lacks_work = comparison.resolution != Resolution::totals &&
                             (before.kernels.empty() || after.kernels.empty());
     comparison.other_work = lacks_work ? Message{} : difference_in_work(before, after);
@@ -86,8 +87,7 @@ void match_traces(Comparison& comparison) {
   }
   match.covers_program = std::min(before.coverage, after.coverage) >= enough;
   // Steps of two traces are taken for the same only where all of their work is accounted for.
-  comparison.step_units.covers_program &=
-      std::min(before.timed_share(), after.timed_share()) >= enough;
+  comparison.step_units.covers_program &= std::min(before.timed_share, after.timed_share) >= enough;
 }
 
 }  // namespace

@@ -134,10 +134,12 @@ void add_machine(TimelineSummary& summary, Occupancy& occupancy,
   for (const Timeline* timeline : timelines) {
     std::set<std::pair<std::uint8_t, std::uint32_t>> streams;
     for (const Operation& operation : timeline->operations) {
-      if (is_kernel_or_copy(operation)) {
-        operations.push_back(&operation);
+      if (operation.kind != OperationKind::memset) {
         devices.insert(operation.device);
         streams.insert({operation.device, operation.stream});
+      }
+      if (is_kernel_or_copy(operation)) {
+        operations.push_back(&operation);
         ++*(operation.kind == OperationKind::kernel ? summary.kernels : summary.copies);
       }
     }

@@ -55,7 +55,10 @@ TraceCounts count_in(const Trace& trace, bool has_one_clock) {
       continue;
     }
     const Operations work = trace.work_of(call);
+    counts.kernel_launches += call.kind == CallKind::kernel_launch ? 1 : 0;
     if (call.kind == CallKind::graph_launch) {
+      ++counts.graph_launches;
+      counts.lost_graphs += work.empty() ? 1 : 0;
       counts.closed_graphs += work.empty() || work.front()->kind == OperationKind::graph ? 1 : 0;
     }
     if (work.empty()) {
@@ -85,7 +88,8 @@ TraceCounts count_in(const Trace& trace, bool has_one_clock) {
 void TraceCounts::add(const TraceCounts& other) {
   for (const auto count :
        {&TraceCounts::submits_with_work, &TraceCounts::early, &TraceCounts::far_early,
-        &TraceCounts::without_work, &TraceCounts::closed_graphs, &TraceCounts::without_call,
+        &TraceCounts::kernel_launches, &TraceCounts::without_work, &TraceCounts::graph_launches,
+        &TraceCounts::closed_graphs, &TraceCounts::lost_graphs, &TraceCounts::without_call,
         &TraceCounts::waits, &TraceCounts::overdue}) {
     this->*count += other.*count;
   }
@@ -96,6 +100,15 @@ bool TraceCounts::clocks_agree() const {
   return static_cast<double>(far_early) <=
              thresholds.early_work_share * static_cast<double>(submits_with_work) &&
          static_cast<double>(overdue) <= thresholds.overdue_wait_share * static_cast<double>(waits);
+}
+
+double TraceCounts::recorded_share() const {
+  // Kernels without a call may be those of the calls without work.
+  const auto missing = [this](std::uint64_t unanswered, std::uint64_t launches) {
+    return static_cast<double>(unanswered - std::min(unanswered, without_call)) /
+           static_cast<double>(std::max<std::uint64_t>(launches, 1));
+  };
+  return 1 - std::max(missing(without_work, kernel_launches), missing(lost_graphs, graph_launches));
 }
 
 Profile::Profile(ImportedTrace source, std::string path, std::map<std::size_t, Timeline> witnessed,

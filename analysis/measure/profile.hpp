@@ -14,10 +14,13 @@ namespace cuperturb {
 /// What became of a trace's launches, and whether its two clocks agree.
 struct TraceCounts {
   std::uint64_t submits_with_work = 0;
-  std::uint64_t early = 0;          ///< Those whose work starts before the call does.
-  std::uint64_t far_early = 0;      ///< By more than two clocks may differ.
-  std::uint64_t without_work = 0;   ///< Kernel launches.
+  std::uint64_t early = 0;      ///< Those whose work starts before the call does.
+  std::uint64_t far_early = 0;  ///< By more than two clocks may differ.
+  std::uint64_t kernel_launches = 0;
+  std::uint64_t without_work = 0;  ///< Of those.
+  std::uint64_t graph_launches = 0;
   std::uint64_t closed_graphs = 0;  ///< Graph launches whose kernels are not listed.
+  std::uint64_t lost_graphs = 0;    ///< Those of them that are not listed as wholes either.
   std::uint64_t without_call = 0;   ///< Kernels.
   std::uint64_t waits = 0;  ///< That began while their work was under way, blocked launches too.
   /// Those after which the work seems to go on: the sign of a GPU clock that runs ahead.
@@ -26,6 +29,8 @@ struct TraceCounts {
 
   void add(const TraceCounts& other);
   [[nodiscard]] bool clocks_agree() const;
+  /// The share of kernel launches, or of graph launches if that is less, whose work is recorded.
+  [[nodiscard]] double recorded_share() const;
 };
 
 struct ProfiledProcess {

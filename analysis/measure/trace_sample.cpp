@@ -119,15 +119,35 @@ KernelMix kernel_mix_of(const Profile& profile, Naming naming) {
   return mix;
 }
 
+double counted_time(const Operation& work) {
+  return work.kind == OperationKind::memset ? 0 : static_cast<double>(work.duration());
+}
+
 double gpu_time_in(const Profile& profile) {
   double all = 0;
   for (const ProfiledProcess& process : profile.processes()) {
     for (const Operation& operation : process.source.timeline.operations) {
-      all +=
-          operation.kind == OperationKind::memset ? 0 : static_cast<double>(operation.duration());
+      all += counted_time(operation);
     }
   }
   return all;
+}
+
+double gpu_time_in(const Burst& burst) {
+  double all = 0;
+  for (const Submit& submit : burst.submits) {
+    for (const Operation* operation : submit.operations) {
+      all += counted_time(*operation);
+    }
+  }
+  return all;
+}
+
+bool hides_a_graph(const Burst& burst, Naming naming) {
+  return std::ranges::any_of(burst.submits, [&](const Submit& submit) {
+    return submit.call->kind == CallKind::graph_launch &&
+           (!naming.graph_nodes || submit.operations.empty());
+  });
 }
 
 bool has_whole_graphs(const Profile& profile) {
@@ -203,12 +223,12 @@ GpuWork work_by_bursts(const Profile& profile, Naming naming, double& with_graph
     }
     const auto add_burst = [&](Burst& burst) {
       collector.add_extent(burst);
-      const auto times = is_sound(burst) ? measured_times(burst, has_gaps) : std::nullopt;
-      if (!times) {
+      if (hides_a_graph(burst, naming)) {
+        with_graphs += gpu_time_in(burst);
         return;
       }
-      if (times->closed_graph_time > 0 || (times->has_graph_nodes && !naming.graph_nodes)) {
-        with_graphs += times->kernel_time + times->copy_time + times->closed_graph_time;
+      const auto times = is_sound(burst) ? measured_times(burst, has_gaps) : std::nullopt;
+      if (!times) {
         return;
       }
       collector.add_submits(burst, process.trace.host().names, places, collector.work().settled_at);
@@ -303,8 +323,9 @@ Sample measure_profile(const Profile& profile, Naming naming, Resolution resolut
                                                  : work_on_gpu(profile);
     if (const double all = gpu_time_in(profile); all > 0) {
       traced.coverage = (sample.gpu.whole.gpu.kernel_time + sample.gpu.whole.gpu.copy_time) / all;
-      traced.share_with_graphs = with_graphs / all;
+      traced.timed_share = traced.coverage + with_graphs / all;
     }
+    traced.coverage = std::min(traced.coverage, profile.counts().recorded_share());
   }
   return sample;
 }

@@ -70,11 +70,10 @@ struct Traced {
   bool has_launch_calls = false;
   bool tells_lone_kernels = false;
   double coverage = 1;  ///< The share of its GPU time that Sample::gpu holds.
-  /// The share in bursts that it leaves out only for their graphs. Steps still time those.
-  double share_with_graphs = 0;
+  /// The same with the bursts that are left out only for their graphs. Steps still time those.
+  double timed_share = 1;
   std::optional<OverlapTest> overlap_test;
 
-  [[nodiscard]] double timed_share() const { return coverage + share_with_graphs; }
   [[nodiscard]] Total all_kernels() const {
     Total all;
     for (const auto& [signature, kernel] : kernels) {

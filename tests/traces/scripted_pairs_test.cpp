@@ -102,6 +102,14 @@ BOOST_AUTO_TEST_CASE(another_gpu_leaves_only_what_calls_show) {
                              serialization));
 }
 
+BOOST_AUTO_TEST_CASE(launches_whose_kernels_both_traces_lack_are_not_cleared) {
+  const ImportedTrace cut = altered(trace_of(in_steps(launches(4, millisecond, 4), 20)),
+                                    [](Timeline& timeline) { timeline.operations.resize(40); });
+  const Report report = compared(cut, cut);
+  BOOST_TEST(is_inconclusive(report, serialization));
+  BOOST_TEST(is_inconclusive(report, work_change));
+}
+
 BOOST_AUTO_TEST_CASE(clocks_that_disagree_make_no_finding) {
   const ImportedTrace sound = trace_of(short_kernels());
   const Report report = compared(sound, altered(sound, skew_clocks));

@@ -73,6 +73,21 @@ BOOST_AUTO_TEST_CASE(other_kernels_around_the_graph_are_other_work) {
   BOOST_TEST(found_in(report) == "");
 }
 
+BOOST_AUTO_TEST_CASE(graphs_without_any_record_are_neither_cleared_nor_idle_time) {
+  const auto lost = [](const Conditions& conditions) {
+    return altered(trace_of(graph_job(), conditions), [](Timeline& timeline) {
+      std::erase_if(timeline.operations, [](const Operation& work) { return work.in_graph; });
+    });
+  };
+  for (const ImportedTrace& before : {lost({}), whole()}) {
+    const Report report = compared(before, lost({.kernels_take_turns = true}));
+    BOOST_TEST(found_in(report) == "slowdown");
+    check_inside_is_open(report);
+  }
+  BOOST_TEST(!reported(lost({})).timeline.value().gpu_busy_ns.has_value());
+  BOOST_TEST(reported(whole()).timeline.value().gpu_busy_ns.has_value());
+}
+
 BOOST_AUTO_TEST_CASE(one_trace_says_that_its_overlap_is_that_outside_the_graphs) {
   BOOST_TEST(reported(whole()).traces.at(0).hides_graphs);
   BOOST_TEST(!reported(trace_of(graph_job())).traces.at(0).hides_graphs);

@@ -10,6 +10,7 @@
 #include "analysis/model/imported_trace.hpp"
 #include "analysis/model/lists.hpp"
 #include "analysis/model/symbols.hpp"
+#include "analysis/model/thresholds.hpp"
 #include "analysis/read/profiles/api_names.hpp"
 #include "analysis/read/profiles/records.hpp"
 #include "analysis/read/readers.hpp"
@@ -237,6 +238,10 @@ void add_summary(Study& study, const Profile& profile) {
       TraceSummary{profile.path(), source.format, source.tool_version, source.gpu, source.driver});
   const auto timelines = transformed(source.processes, [](auto& each) { return &each.timeline; });
   summary.timeline = summarize(timelines, source.devices_are_separate);
+  if (profile.counts().recorded_share() < 1 - thresholds.unmatched_share) {
+    // Work without a record would pass for idle time.
+    summary.timeline.gpu_busy_ns = summary.timeline.longest_idle_ns = std::nullopt;
+  }
   summary.profiler_options = source.profiler_options;
   summary.hides_graphs = profile.counts().closed_graphs > 0;
   study.remarks.push_back(quotations(source.remarks));

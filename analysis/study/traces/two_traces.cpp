@@ -22,7 +22,7 @@ std::array<Sample, 2> measure_both(const Profile& before, const Profile& after, 
   };
   const Resolution finest = std::max(resolution_of(before), resolution_of(after));
   std::array<Sample, 2> samples = measure_at(finest);
-  const double timed = std::min(samples[0].traced->timed_share(), samples[1].traced->timed_share());
+  const double timed = std::min(samples[0].traced->timed_share, samples[1].traced->timed_share);
   return finest == Resolution::calls && timed < thresholds.least_in_bursts
              ? measure_at(Resolution::gpu_times)
              : samples;

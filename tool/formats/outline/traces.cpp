@@ -151,7 +151,10 @@ std::string trace_headline(const TraceSummary& trace, const std::vector<Cause>& 
     const auto known = std::ranges::find(trace.figures, metric, &Evidence::metric);
     return known == trace.figures.end() ? std::nullopt : known->profiled;
   };
-  if (const auto span = static_cast<double>(timeline.span_ns.value_or(0)); span > 0) {
+  if (const auto span = static_cast<double>(timeline.span_ns.value_or(0));
+      span > 0 && !timeline.gpu_busy_ns) {
+    text = "This trace lacks the GPU work of many launches, so it cannot tell how idle the GPU is.";
+  } else if (span > 0) {
     const auto busy_in_step = figure(gpu_busy_metric);
     text = fmt::format(
         "The {} idle for {} of {} {}{}.", timeline.devices > 1 ? "GPUs are" : "GPU is",
@@ -245,7 +248,8 @@ Sections two_traces_sections(const Report& report) {
                       found_passages(report.findings), other_checks(report.findings)},
                      verdict_of(report.findings)},
                     warnings_section(report),
-                    std::move(both)};
+                    std::move(both),
+                    reasons_section(report.findings, "The other checks")};
   append(sections, breakdown_sections(report));
   sections.push_back(
       {.blocks = {Prose{
