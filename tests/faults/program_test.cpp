@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "analysis/measure/program.hpp"
+#include "analysis/report/phrases.hpp"
 #include "tests/faults/observed_run.hpp"
 
 namespace cuperturb::testing {
@@ -30,7 +31,9 @@ void check_nothing_is_lost(const std::string& scenario, std::size_t further_laun
   BOOST_TEST(run.witnessed_launches() == first_launches + further_launches);
   BOOST_TEST(run.recorded_kernels() == first_launches + further_launches);
   for (const ProcessTrace& trace : run.traces) {
-    BOOST_TEST(trace_warnings(trace, false).empty());
+    for (const Message& warning : trace_warnings(trace, false)) {
+      BOOST_ERROR(text_of(warning));
+    }
   }
 }
 
