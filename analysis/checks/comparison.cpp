@@ -118,9 +118,11 @@ Comparison::Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_mode
   const bool bursts_tell_more =
       match.covers_program && !steps.has_window && (!step_units.covers_program || fills_queue);
   pace = steps.loops.empty() || bursts_tell_more ? match : step_units;
-  // Bursts would average a window away that nobody announced.
-  if (step_units.covers_program && (match.covers_program || !is_of_traces()) &&
-      (!match.covers_program || match.bursts.empty() || steps.is_unannounced)) {
+  // Bursts would average a window away that nobody announced. Where those of traces fall short,
+  // kernels are missing, and steps lack them too.
+  const bool steps_tell_more =
+      match.covers_program ? match.bursts.empty() || steps.is_unannounced : !is_of_traces();
+  if (step_units.covers_program && steps_tell_more) {
     match = step_units;
   }
 }

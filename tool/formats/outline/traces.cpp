@@ -151,8 +151,8 @@ std::string trace_headline(const TraceSummary& trace, const std::vector<Cause>& 
     const auto known = std::ranges::find(trace.figures, metric, &Evidence::metric);
     return known == trace.figures.end() ? std::nullopt : known->profiled;
   };
-  if (const auto span = static_cast<double>(timeline.span_ns.value_or(0));
-      span > 0 && !timeline.gpu_busy_ns) {
+  const auto span = static_cast<double>(timeline.span_ns.value_or(0));
+  if (span > 0 && !timeline.gpu_busy_ns) {
     text = "This trace lacks the GPU work of many launches, so it cannot tell how idle the GPU is.";
   } else if (span > 0) {
     const auto busy_in_step = figure(gpu_busy_metric);
