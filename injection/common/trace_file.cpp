@@ -127,12 +127,20 @@ format::FileHeader* TraceFile::create(format::Source source) noexcept {
 }
 
 Mapping TraceFile::map_more(std::size_t bytes) noexcept {
-  const int descriptor = reopen();
-  if (descriptor < 0) {
-    return {};
+  // Another thread of the program may close the descriptor meanwhile, and reuse its number.
+  constexpr int most_attempts = 4;
+  Mapping mapping;
+  for (int attempt = 0; attempt < most_attempts && mapping.begin == nullptr; ++attempt) {
+    const int descriptor = reopen();
+    if (descriptor < 0) {
+      break;
+    }
+    mapping = is_open_as(descriptor) ? claim(descriptor, bytes) : Mapping{};
+    if (is_open_as(descriptor)) {
+      close(descriptor);
+      break;
+    }
   }
-  const Mapping mapping = claim(descriptor, bytes);
-  close(descriptor);
   raise_to(header_->file_bytes, mapping.file_offset + mapping.bytes);
   return mapping;
 }
@@ -190,13 +198,15 @@ int TraceFile::create_unique(format::Source source) noexcept {
 }
 
 int TraceFile::reopen() const noexcept {
-  const int descriptor = open(path_.data(), O_RDWR | O_CLOEXEC);
   struct stat status {};
-  if (descriptor >= 0 && (fstat(descriptor, &status) != 0 || status.st_ino != inode_)) {
-    close(descriptor);
-    return -1;
-  }
-  return descriptor;
+  return stat(path_.data(), &status) == 0 && status.st_ino == inode_
+             ? open(path_.data(), O_RDWR | O_CLOEXEC)
+             : -1;
+}
+
+bool TraceFile::is_open_as(int descriptor) const noexcept {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 && status.st_ino == inode_;
 }
 
 Mapping TraceFile::claim(int descriptor, std::size_t bytes) noexcept {
@@ -213,7 +223,7 @@ Mapping TraceFile::claim(int descriptor, std::size_t bytes) noexcept {
                                static_cast<off_t>(offset));
     if (address != MAP_FAILED) {
       const Mapping mapping{static_cast<std::byte*>(address), bytes, offset};
-      if (fault_in(mapping)) {
+      if (is_open_as(descriptor) && fault_in(mapping)) {
         return mapping;
       }
       mapping.unmap();

@@ -51,6 +51,7 @@ class TraceFile {
   bool choose_folder() noexcept;
   int create_unique(format::Source source) noexcept;
   [[nodiscard]] int reopen() const noexcept;
+  [[nodiscard]] bool is_open_as(int descriptor) const noexcept;
   Mapping claim(int descriptor, std::size_t bytes) noexcept;
 
   std::array<char, PATH_MAX> folder_{};

@@ -1,5 +1,6 @@
 add_executable(faulty_program faulty_program.cpp)
 target_link_libraries(faulty_program PRIVATE fake_driver Threads::Threads)
+set_target_properties(faulty_program PROPERTIES ENABLE_EXPORTS ON)
 
 # Without the project's settings, since a sanitizer cannot be linked statically.
 add_executable(lingering_program lingering_program.c)

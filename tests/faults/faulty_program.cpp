@@ -10,6 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <latch>
@@ -72,6 +73,20 @@ void close_and_reuse_descriptors() {
   expect(fstat(file, &status) == 0 && status.st_size == 0, "the program's file stays empty");
 }
 
+std::atomic<int> file_to_put_in_place{-1};
+std::atomic<int> taken_descriptor{-1};
+
+/// As another thread could, just while a trace grows. See posix_fallocate below.
+void take_a_descriptor_in_use() {
+  std::FILE* const file = std::tmpfile();
+  taken_descriptor = fileno(file);  // Unobserved, there is none to take.
+  file_to_put_in_place = fileno(file);
+  launch_and_wait(many_launches);
+  struct stat status {};
+  expect(fstat(taken_descriptor, &status) == 0 && status.st_nlink == 0 && status.st_size == 0,
+         "the program's file stays open and empty");
+}
+
 void change_directory() {
   expect(chdir("/") == 0, "there is a root");
   launch_and_wait(many_launches);
@@ -122,6 +137,15 @@ void launch_without_system_calls() {
 }  // namespace
 }  // namespace cuperturb::testing::faulty_program
 
+extern "C" [[gnu::visibility("default")]] int posix_fallocate(int fd, off_t offset, off_t len) {
+  using namespace cuperturb::testing::faulty_program;
+  const int error = posix_fallocate64(fd, offset, len);
+  if (const int file = file_to_put_in_place.exchange(-1); file >= 0) {
+    taken_descriptor = dup2(file, fd);
+  }
+  return error;
+}
+
 int main(int /*count*/, char** arguments) {
   using namespace cuperturb::testing::faulty_program;
   const rlimit no_core_file{};
@@ -139,6 +163,7 @@ int main(int /*count*/, char** arguments) {
        {"exec", [] { execlp("echo", "echo", "replaced", nullptr); }},
        {"exit-while-launching", exit_while_threads_launch},
        {"close-descriptors", close_and_reuse_descriptors},
+       {"take-descriptor", take_a_descriptor_in_use},
        {"change-directory", change_directory},
        {"many-threads", start_many_threads},
        {"busy-threads", [] { on_threads(busy_threads, [] { launch_and_wait(many_launches); }); }},

@@ -81,6 +81,10 @@ BOOST_AUTO_TEST_CASE(all_descriptors_are_closed_and_reused) {
   check_nothing_is_lost("close-descriptors", many_launches);
 }
 
+BOOST_AUTO_TEST_CASE(a_descriptor_is_reused_while_the_trace_grows) {
+  check_nothing_is_lost("take-descriptor", many_launches);
+}
+
 BOOST_AUTO_TEST_CASE(the_directory_changes) {
   check_nothing_is_lost("change-directory", many_launches);
 }
