@@ -251,4 +251,15 @@ Nanoseconds end_of_warm_up(const std::vector<Steps>& loops) {
   return loops.empty() ? 0 : std::ranges::min_element(loops, {}, &Steps::settled_at)->settled_at;
 }
 
+bool has_made_steps(const std::vector<Steps>& loops_so_far, std::size_t wanted) {
+  if (loops_so_far.empty()) {
+    return false;
+  }
+  const Steps& loop = loops_so_far.front();
+  const StepRange settled = loop.settled();
+  // The last step is under way. An upload can last for minutes, but launches nothing.
+  return settled.size() > wanted && loop.sums_in(settled).launches() > 0 &&
+         loop.median_ns * static_cast<double>(settled.size()) > thresholds.longest_set_up_loop;
+}
+
 }  // namespace cuperturb

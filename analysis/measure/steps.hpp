@@ -20,6 +20,11 @@ std::vector<Steps> measure_steps(const Trace& trace, const Places& places, bool 
 /// When the first of them has settled, and so where warm-up ends; zero without a loop.
 Nanoseconds end_of_warm_up(const std::vector<Steps>& loops);
 
+/// For a program that is still running: whether it has finished `wanted` settled steps of its real
+/// work. Until that begins, a loop that uploads or initializes weights is the one that matters
+/// most.
+bool has_made_steps(const std::vector<Steps>& loops_so_far, std::size_t wanted);
+
 /// Cuts a series of step times where their level changes for some steps in a row. A single slow
 /// step changes nothing. The time is linear in their number.
 std::vector<StepRange> find_stretches(std::span<const double> times);

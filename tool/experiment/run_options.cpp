@@ -4,6 +4,7 @@
 
 #include "analysis/measure/gpu_work.hpp"
 #include "analysis/measure/program.hpp"
+#include "analysis/measure/steps.hpp"
 #include "analysis/model/thresholds.hpp"
 #include "analysis/read/native/native_trace.hpp"
 #include "analysis/read/stored/documents.hpp"
@@ -91,13 +92,8 @@ Nanoseconds trace_the_end(const ProcessTree& tree, const std::filesystem::path& 
 /// Gives the present moment once the busiest process has that many settled steps.
 auto step_watch(std::size_t wanted, const std::filesystem::path& folder) {
   return sparingly([wanted, folder](Nanoseconds now, const ProcessTree& tree, Nanoseconds) {
-    if (tree.root_exit()) {
-      return OptionalTime{};
-    }
-    const std::vector<Steps> loops = loops_so_far(folder);
-    // The last step is under way.
-    return !loops.empty() && loops.front().settled().size() > wanted ? OptionalTime(now)
-                                                                     : OptionalTime{};
+    return !tree.root_exit() && has_made_steps(loops_so_far(folder), wanted) ? OptionalTime(now)
+                                                                             : OptionalTime{};
   });
 }
 
