@@ -273,7 +273,11 @@ Decision AcrossDays::decide(const Shift& shift) const {
            rate / static_cast<double>(comparisons_);
   };
   const bool stands_out = lies_beyond(limit_, allowance_);
-  const bool is_found = stands_out && is_beyond_chance();
+  // The other calls may have changed too, so they only confirm what stands out by itself.
+  const bool is_confirmed =
+      std::copysign(1, shift.size) * shift.own.size > limit_ &&
+      shift.own.chance < false_change_rate / static_cast<double>(comparisons_);
+  const bool is_found = stands_out && (is_beyond_chance() || is_confirmed);
   const bool is_clear =
       size - shift.margin > passing_ || (lies_beyond(passing_, measured_) && is_beyond_chance());
   const bool is_doubtful = doubtful_part_ > 0 && size > limit_ - doubtful_part_;
@@ -281,7 +285,7 @@ Decision AcrossDays::decide(const Shift& shift) const {
   const bool is_suspect =
       shift.kinship == Kinship::gpu_model
           ? stands_out || is_clear || is_doubtful || size - probable_errors * shift.error > limit_
-          : is_doubtful ||
+          : is_found || is_doubtful ||
                 (lies_beyond(passing_, measured_) && is_beyond_chance(false_suspicion_rate));
   const auto status_of = [&](double growth) {
     if (growth > 0 && is_suspect) {

@@ -12,6 +12,7 @@
 
 #include "analysis/model/change.hpp"
 #include "analysis/stats/noise_model.hpp"
+#include "analysis/stats/own_shift.hpp"
 
 namespace cuperturb {
 
@@ -35,6 +36,7 @@ struct Shift {
   double visit_range = 0;
   Kinship kinship = Kinship::gpu_model;
   double host_change = 0;  ///< On one machine, the most by which its probes may differ.
+  OwnShift own{};          ///< Only of a call in a trial.
 };
 
 /// Yuen's test on the logarithms, which one disturbed run does not blunt. `before` holds the

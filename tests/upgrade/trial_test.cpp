@@ -72,6 +72,12 @@ BOOST_AUTO_TEST_CASE(a_tenth_in_one_call_or_kernel_shows_through_a_host_that_swi
 BOOST_AUTO_TEST_CASE(the_workload_for_calls_needs_less_proof_and_alone_asks_for_more_rounds) {
   SmallResult trial = trial_of({"slow"}, 4);
   SmallResult& slow = trial.candidates[0];
+  // Other calls would confirm the change.
+  for (SmallResult* side : {&trial, &slow}) {
+    std::erase_if(named(side->workloads, "api-latency").series, [](const Series& series) {
+      return series.measure == Measure::call && series.name != "cuLaunchKernel";
+    });
+  }
   const auto plant = [&](const std::string& workload, const std::vector<double>& ratios) {
     const auto samples_in = [&](SmallResult& side) -> std::vector<double>& {
       return named(named(side.workloads, workload).series, "cuLaunchKernel").samples;

@@ -1,6 +1,7 @@
 #include "analysis/study/upgrade/pairing.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -105,14 +106,38 @@ std::size_t note_lacking_figures(Pairing& pairing, Reason lack, const WorkloadVi
   return replaced;
 }
 
+/// `figures` are one workload's. If a call lacks a run, it is not known which.
+void add_own_shifts(std::span<Figure> figures) {
+  std::vector<Figure*> calls;
+  std::vector<std::vector<double>> log_ratios;
+  for (Figure& figure : figures) {
+    const std::size_t rounds = figures.front().after_samples.size();
+    if (figure.key.measure == Measure::call && figure.before_samples.size() == rounds &&
+        figure.after_samples.size() == rounds) {
+      calls.push_back(&figure);
+      std::ranges::transform(figure.after_samples, figure.before_samples,
+                             std::back_inserter(log_ratios.emplace_back()),
+                             [](double after, double before) { return std::log(after / before); });
+    }
+  }
+  const std::vector<OwnShift> shifts = own_shifts(log_ratios);
+  for (std::size_t index = 0; index < calls.size(); ++index) {
+    calls[index]->shift.own = shifts[index];
+  }
+}
+
 void pair_figures(Pairing& pairing, const WorkloadVisits& visits, const WorkloadResult& after,
                   const Kinships& kinships) {
   pairing.cells.emplace(after.name, "");
+  const std::size_t earlier_figures = pairing.figures.size();
   for (const Series& series : after.series) {
     if (auto figure = figure_for({after.name, "", series.measure, series.name}, visits,
                                  &WorkloadResult::series, series, kinships)) {
       pairing.figures.push_back(std::move(*figure));
     }
+  }
+  if (kinships.is_trial()) {
+    add_own_shifts(std::span(pairing.figures).subspan(earlier_figures));
   }
   const WorkloadResult& latest = *visits.back();
   if (const auto replaced = note_lacking_figures(pairing, Reason::after_lacks, {&after}, latest)) {

@@ -1,0 +1,75 @@
+// Trials drawn from the real runs of one driver, on a host whose calls swung by a half.
+#include <random>
+
+#include "analysis/model/lists.hpp"
+#include "tests/upgrade/visits.hpp"
+
+namespace cuperturb::testing {
+namespace {
+
+constexpr int draws = 1000;
+constexpr const char* memset_call = "cuMemsetD8Async";
+
+/// Whole runs are drawn with replacement, so a round's two runs share nothing.
+SmallResult resampled(SmallResult side, std::mt19937_64& random) {
+  std::vector<Series>& all = side.workloads.front().series;
+  std::vector<std::size_t> order(all.front().samples.size());
+  std::ranges::generate(order, [&] { return random() % order.size(); });
+  for (Series& series : all) {
+    series.samples = transformed(order, [&](std::size_t run) { return series.samples.at(run); });
+  }
+  return side;
+}
+
+/// Of `draws` trials with these factors on the memset and on all other calls.
+int trials_that(const auto& test, double on_memset, double on_others) {
+  SmallResult runs = visit("trial-busy-host");
+  runs.candidates.clear();
+  runs.workloads = {named(runs.workloads, call_workload)};
+  std::erase_if(runs.workloads.front().series,
+                [](const Series& series) { return series.measure != Measure::call; });
+  int count = 0;
+  for (int seed = 0; seed < draws; ++seed) {
+    std::mt19937_64 random(seed);
+    const SmallResult installed = resampled(runs, random);
+    SmallResult tried = resampled(runs, random);
+    tried.driver = "tried";
+    scale(tried, call_workload, Measure::call, on_others);
+    scale(tried, call_workload, Measure::call, on_memset / on_others, memset_call);
+    count += test(compared(installed, tried)) ? 1 : 0;
+  }
+  BOOST_TEST_MESSAGE(on_memset << " and " << on_others << ": " << count << " of " << draws);
+  return count;
+}
+
+bool blames_the_memset(const Report& report) {
+  return contains(harm_in(report), memset_call);
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(busy_host)
+
+BOOST_AUTO_TEST_CASE(a_tenth_in_one_call_is_found) {
+  BOOST_TEST(trials_that(blames_the_memset, 1.1, 1) >= draws * 9 / 10);
+}
+
+BOOST_AUTO_TEST_CASE(an_equal_driver_is_not_blamed) {
+  const auto blames = [](const Report& report) { return !harm_in(report).empty(); };
+  BOOST_TEST(trials_that(blames, 1, 1) <= draws / 100);
+}
+
+BOOST_AUTO_TEST_CASE(nor_is_a_call_because_the_others_are_faster) {
+  BOOST_TEST(trials_that(blames_the_memset, 1, 0.9) <= draws / 100);
+}
+
+BOOST_AUTO_TEST_CASE(a_tenth_in_all_calls_is_not_taken_for_the_host) {
+  const auto clears = [](const Report& report) {
+    return change_in(report, call_workload, memset_call).status == Status::ruled_out;
+  };
+  BOOST_TEST(trials_that(clears, 1.1, 1.1) == 0);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cuperturb::testing
