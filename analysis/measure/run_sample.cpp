@@ -250,6 +250,8 @@ Run slice_of(Run run, Window window) {
     }
     std::erase_if(timeline.operations,
                   [window](const Operation& operation) { return !window.holds(operation.start); });
+    std::erase_if(timeline.host_probes,
+                  [window](const HostProbe& probe) { return !window.holds(probe.time); });
     std::erase_if(trace.threads, [window](auto& thread) { return thread.time >= window.end; });
     std::erase_if(trace.gpu_memory, [window](auto& memory) { return !window.holds(memory.time); });
     std::erase_if(trace.affinity_changes,

@@ -121,6 +121,16 @@ Shift shift_in_rounds(const std::vector<double>& before, const std::vector<doubl
   return shift;
 }
 
+void narrow(Shift& shift, const AdjustedShift& adjusted) {
+  const double error = std::max(adjusted.error, least_shift_error);
+  if (const double margin = error * errors_in_a_margin(adjusted.freedom); margin < shift.margin) {
+    shift.size = adjusted.size;
+    shift.error = error;
+    shift.margin = margin;
+    shift.pooled_freedom = adjusted.freedom;
+  }
+}
+
 NodeSpread::NodeSpread(std::vector<double> harms) : nodes(harms.size()), centre(median(harms)) {
   std::ranges::sort(harms);
   const std::span gains(harms.begin(), std::ranges::lower_bound(harms, 0.0));
@@ -273,11 +283,10 @@ Decision AcrossDays::decide(const Shift& shift) const {
            rate / static_cast<double>(comparisons_);
   };
   const bool stands_out = lies_beyond(limit_, allowance_);
-  // The other calls may have changed too, so they only confirm what stands out by itself.
-  const bool is_confirmed =
-      std::copysign(1, shift.size) * shift.own.size > limit_ &&
-      shift.own.chance < false_change_rate / static_cast<double>(comparisons_);
-  const bool is_found = stands_out && (is_beyond_chance() || is_confirmed);
+  // The other calls may have changed instead, so by themselves they only raise a suspicion.
+  const bool is_apart = shift.own && std::copysign(1, shift.size) * shift.own->size > limit_ &&
+                        shift.own->chance() < false_change_rate / static_cast<double>(comparisons_);
+  const bool is_found = stands_out && (is_beyond_chance() || is_apart);
   const bool is_clear =
       size - shift.margin > passing_ || (lies_beyond(passing_, measured_) && is_beyond_chance());
   const bool is_doubtful = doubtful_part_ > 0 && size > limit_ - doubtful_part_;
@@ -285,7 +294,7 @@ Decision AcrossDays::decide(const Shift& shift) const {
   const bool is_suspect =
       shift.kinship == Kinship::gpu_model
           ? stands_out || is_clear || is_doubtful || size - probable_errors * shift.error > limit_
-          : is_found || is_doubtful ||
+          : (is_apart && size + shift.margin > limit_) || is_doubtful ||
                 (lies_beyond(passing_, measured_) && is_beyond_chance(false_suspicion_rate));
   const auto status_of = [&](double growth) {
     if (growth > 0 && is_suspect) {

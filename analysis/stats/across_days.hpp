@@ -7,12 +7,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "analysis/model/change.hpp"
+#include "analysis/stats/control_variate.hpp"
 #include "analysis/stats/noise_model.hpp"
-#include "analysis/stats/own_shift.hpp"
 
 namespace cuperturb {
 
@@ -36,7 +37,8 @@ struct Shift {
   double visit_range = 0;
   Kinship kinship = Kinship::gpu_model;
   double host_change = 0;  ///< On one machine, the most by which its probes may differ.
-  OwnShift own{};          ///< Only of a call in a trial.
+  /// Only of a call in a trial: what it does not share with the other calls of the same runs.
+  std::optional<AdjustedShift> own{};
 };
 
 /// Yuen's test on the logarithms, which one disturbed run does not blunt. `before` holds the
@@ -46,6 +48,9 @@ Shift shift_between(std::span<const std::vector<double>> before, const std::vect
 /// The same for runs that alternated, by the ratio in each round. If a side lacks a run, it is not
 /// known which, and they are not paired.
 Shift shift_in_rounds(const std::vector<double>& before, const std::vector<double>& after);
+
+/// Takes the adjusted size and interval, if that is the narrower.
+void narrow(Shift& shift, const AdjustedShift& adjusted);
 
 /// A series that both sides have.
 struct Figure {

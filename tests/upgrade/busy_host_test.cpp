@@ -15,15 +15,17 @@ SmallResult resampled(SmallResult side, std::mt19937_64& random) {
   std::vector<Series>& all = side.workloads.front().series;
   std::vector<std::size_t> order(all.front().samples.size());
   std::ranges::generate(order, [&] { return random() % order.size(); });
-  for (Series& series : all) {
-    series.samples = transformed(order, [&](std::size_t run) { return series.samples.at(run); });
-  }
+  const auto reorder = [&order](std::vector<double>& samples) {
+    samples = transformed(order, [&samples](std::size_t run) { return samples.at(run); });
+  };
+  std::ranges::for_each(all, reorder, &Series::samples);
+  reorder(side.workloads.front().host_probes);
   return side;
 }
 
 /// Of `draws` trials with these factors on the memset and on all other calls.
 int trials_that(const auto& test, double on_memset, double on_others) {
-  SmallResult runs = visit("trial-busy-host");
+  SmallResult runs = visit("planted-call/trial-3");
   runs.candidates.clear();
   runs.workloads = {named(runs.workloads, call_workload)};
   std::erase_if(runs.workloads.front().series,
@@ -49,6 +51,31 @@ bool blames_the_memset(const Report& report) {
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(busy_host)
+
+BOOST_AUTO_TEST_CASE(five_real_trials_name_what_was_planted_and_no_other_call) {
+  for (const std::string number : {"1", "2", "3", "4", "5"}) {
+    BOOST_TEST_INFO_SCOPE("trial " << number);
+    const Report report = analyze(visit_file("planted-call/trial-" + number));
+    BOOST_TEST(contains(harm_in(report), "concurrent-kernels kernel cuperturb::workloads::spin"));
+    for (const Change& change : report.upgrade->changes) {
+      if (change.workload == call_workload) {
+        BOOST_TEST((change.status == Status::found) == (change.subject == memset_call),
+                   change.subject);
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_call_that_parts_from_the_others_does_not_pass_without_probes) {
+  SmallResult trial = visit("planted-call/trial-2");
+  trial.workloads = {named(trial.workloads, call_workload)};
+  trial.workloads.front().host_probes.clear();
+  SmallResult& planted = trial.candidates.at(0);
+  planted.workloads = {named(planted.workloads, call_workload)};
+  const Report report = compared(trial, planted);
+  BOOST_TEST(name_of(change_in(report, call_workload, memset_call).direction) == "worse");
+  BOOST_TEST(gate_status(report) == 3);
+}
 
 BOOST_AUTO_TEST_CASE(a_tenth_in_one_call_is_found) {
   BOOST_TEST(trials_that(blames_the_memset, 1.1, 1) >= draws * 9 / 10);

@@ -1,7 +1,6 @@
 #include "analysis/study/upgrade/pairing.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -106,23 +105,28 @@ std::size_t note_lacking_figures(Pairing& pairing, Reason lack, const WorkloadVi
   return replaced;
 }
 
-/// `figures` are one workload's. If a call lacks a run, it is not known which.
-void add_own_shifts(std::span<Figure> figures) {
-  std::vector<Figure*> calls;
-  std::vector<std::vector<double>> log_ratios;
+/// The probe runs none of the driver's code. Totals stay as they are, so a driver that slows the
+/// whole host still shows. If a call lacks a run, it is not known which.
+void adjust_calls(std::span<Figure> figures, const WorkloadResult& before,
+                  const WorkloadResult& after) {
+  std::vector<Shift*> shifts;
+  std::vector<LogRatios> calls;
   for (Figure& figure : figures) {
     const std::size_t rounds = figures.front().after_samples.size();
     if (figure.key.measure == Measure::call && figure.before_samples.size() == rounds &&
         figure.after_samples.size() == rounds) {
-      calls.push_back(&figure);
-      std::ranges::transform(figure.after_samples, figure.before_samples,
-                             std::back_inserter(log_ratios.emplace_back()),
-                             [](double after, double before) { return std::log(after / before); });
+      shifts.push_back(&figure.shift);
+      calls.push_back(log_ratios_of(figure.before_samples, figure.after_samples));
     }
   }
-  const std::vector<OwnShift> shifts = own_shifts(log_ratios);
+  const LogRatios probes = before.host_probes.size() == after.host_probes.size()
+                               ? log_ratios_of(before.host_probes, after.host_probes)
+                               : LogRatios{};
   for (std::size_t index = 0; index < calls.size(); ++index) {
-    calls[index]->shift.own = shifts[index];
+    if (const auto adjusted = adjusted_for(probes, calls[index])) {
+      narrow(*shifts[index], *adjusted);
+    }
+    shifts[index]->own = adjusted_for_others(calls, index);
   }
 }
 
@@ -136,10 +140,10 @@ void pair_figures(Pairing& pairing, const WorkloadVisits& visits, const Workload
       pairing.figures.push_back(std::move(*figure));
     }
   }
-  if (kinships.is_trial()) {
-    add_own_shifts(std::span(pairing.figures).subspan(earlier_figures));
-  }
   const WorkloadResult& latest = *visits.back();
+  if (kinships.is_trial()) {
+    adjust_calls(std::span(pairing.figures).subspan(earlier_figures), latest, after);
+  }
   if (const auto replaced = note_lacking_figures(pairing, Reason::after_lacks, {&after}, latest)) {
     pairing.warnings.emplace_back(Reason::kernels_replaced, after.name, replaced);
   }
