@@ -56,6 +56,11 @@ void SubmitProgress::add(const Burst& burst) {
   }
 }
 
+std::uint64_t SubmitProgress::launches() const {
+  const Effort all = effort_in({0, submits_});
+  return static_cast<std::uint64_t>(all.kernel_launches + all.graph_launches);
+}
+
 Stretch SubmitProgress::stretch_in(Window window) const {
   const auto first = std::ranges::lower_bound(milestones_, window.begin, {}, &Milestone::time);
   const auto past =

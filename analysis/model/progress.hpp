@@ -40,6 +40,8 @@ class SubmitProgress {
   void add(const Burst& burst);
 
   [[nodiscard]] std::uint64_t submits() const { return submits_; }
+  /// Of kernels and graphs.
+  [[nodiscard]] std::uint64_t launches() const;
   /// The first submit after start-up, in which kernels are launched for the first time.
   [[nodiscard]] std::uint64_t steady_from() const { return steady_from_; }
 

@@ -60,6 +60,13 @@ BOOST_AUTO_TEST_CASE(the_trace_is_kept_and_the_users_own_sitecustomize_still_run
   BOOST_TEST(traces == 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_slower_run_is_not_stopped_before_its_window_has_closed) {
+  static_cast<void>(profile({"--runs", "1", "--steps", "10", "-p", "PAUSE=0.02 torch"},
+                            "import os, time, torch\nwhile True:\n  torch.step()\n"
+                            "  time.sleep(float(os.getenv('PAUSE', 0.004)))"));
+  CHECK_CONTAINS(read("out/runs/002-profiled-p1/window"), "closing");
+}
+
 BOOST_AUTO_TEST_CASE(a_script_that_never_launches_is_not_cleared) {
   BOOST_TEST(profile({"--runs", "1", "-p", "torch"}, "pass").status("affinity") == "inconclusive");
 }

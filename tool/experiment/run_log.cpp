@@ -189,11 +189,9 @@ const Sample& RunLog::run(const Arm& arm, int round, const std::function<void()>
   }
   if (experiment_.launches == 0 && !arm.profiler && samples_.back().succeeded()) {
     const Sample& run = samples_.back();
-
-    const SubmitProgress& progress =
-        (run.ranks.empty() ? run : run.ranks.at(first_profiled_rank(experiment_))).gpu.progress;
-    const Effort all = progress.effort_in({0, progress.submits()});
-    experiment_.launches = static_cast<std::uint64_t>(all.kernel_launches + all.graph_launches);
+    experiment_.launches =
+        (run.ranks.empty() ? run : run.ranks.at(first_profiled_rank(experiment_)))
+            .gpu.progress.launches();
   }
   if (samples_.back().uses_cuda && !monitor_) {
     start_watching_gpus();

@@ -63,7 +63,7 @@ auto sparingly(const auto& watch) {
   };
 }
 
-std::vector<Steps> loops_so_far(const std::filesystem::path& folder) {
+GpuWork work_so_far(const std::filesystem::path& folder) {
   const TraceFolder so_far = read_trace_folder(folder);
   Program program;
   for (const ProcessTrace& trace : so_far.traces) {
@@ -71,7 +71,7 @@ std::vector<Steps> loops_so_far(const std::filesystem::path& folder) {
       program.witness_traces.push_back(&trace);
     }
   }
-  return gpu_work_of(program).loops;
+  return gpu_work_of(program);
 }
 
 /// Asks the witness of a job to attach the recorder, and gives the time that it is to have.
@@ -80,7 +80,7 @@ Nanoseconds trace_the_end(const ProcessTree& tree, const std::filesystem::path& 
   // Twice what a loop needs to be found, since the recorder slows them down.
   const double traced_steps = 2 * thresholds.fewest_steps;
   const std::vector<Steps> loops = clock_now() - tree.started() > longest_quick_run
-                                       ? loops_so_far(folder)
+                                       ? work_so_far(folder).loops
                                        : std::vector<Steps>{};
   if (loops.empty()) {
     return 0;
@@ -89,11 +89,17 @@ Nanoseconds trace_the_end(const ProcessTree& tree, const std::filesystem::path& 
   return time_to_attach + static_cast<Nanoseconds>(traced_steps * loops.front().median_ns);
 }
 
-/// Gives the present moment once the busiest process has that many settled steps.
-auto step_watch(std::size_t wanted, const std::filesystem::path& folder) {
-  return sparingly([wanted, folder](Nanoseconds now, const ProcessTree& tree, Nanoseconds) {
-    return !tree.root_exit() && has_made_steps(loops_so_far(folder), wanted) ? OptionalTime(now)
-                                                                             : OptionalTime{};
+/// Gives the present moment once the busiest process has that many settled steps, and has come as
+/// far as the first run: a profiler's window is planned from that run's `launches`.
+auto step_watch(std::size_t wanted, std::uint64_t launches, const std::filesystem::path& folder) {
+  return sparingly([=](Nanoseconds now, const ProcessTree& tree, Nanoseconds) {
+    if (tree.root_exit()) {
+      return OptionalTime{};
+    }
+    const GpuWork work = work_so_far(folder);
+    return has_made_steps(work.loops, wanted) && work.progress.launches() >= launches
+               ? OptionalTime(now)
+               : OptionalTime{};
   });
 }
 
@@ -115,8 +121,8 @@ WindowPlan window_plan_for(const Experiment& experiment, const Arm& arm,
     return seconds && reached >= end ? OptionalTime(end) : std::nullopt;
   };
   if (hooks.steps) {
-    plan.end =
-        step_watch(*hooks.steps, experiment.ranks.exist() ? folder / rank_folder_name(0) : folder);
+    plan.end = step_watch(*hooks.steps, experiment.launches,
+                          experiment.ranks.exist() ? folder / rank_folder_name(0) : folder);
   }
   plan.overrun = runs_on_for_a_flush(experiment, arm) ? time_for_a_flush : 0;
   if (ends_in_a_reference(experiment, arm)) {
