@@ -78,6 +78,22 @@ BOOST_AUTO_TEST_CASE(a_setting_whose_lack_takes_the_cost_away_is_named_without_a
   BOOST_TEST(explanation.clean_command.empty());
 }
 
+BOOST_AUTO_TEST_CASE(one_noisy_pair_names_the_cause_of_a_large_cost_but_not_of_a_small_one) {
+  const auto causes_of = [](Explanation::Cost given) {
+    const Setup setup{{"SLOW=1", "OTHER=2"}};
+    Explanation explanation{.profiler = "", .kind = FindingKind::slowdown, .cost = given};
+    const RunTrial run_trial = [](const Setup& trial, bool /*thorough*/) {
+      return trial.profiler.front() == "SLOW=1"
+                 ? TrialResult{.status = Status::found}
+                 : TrialResult{.status = Status::inconclusive, .cost = {{1, 0.9, 1.2}}};
+    };
+    search_conditions(setup, conditions_for(setup, FindingKind::slowdown), run_trial, explanation);
+    return explanation.conditions;
+  };
+  BOOST_TEST(causes_of({2.9, 2.6, 4.8}) == Words{"SLOW=1"});
+  BOOST_TEST(causes_of({1.4, 1.25, 1.6}).empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_residual_of_torch_is_tried_with_teardown) {
   const Explanation explanation =
       searched("A=1 torch", FindingKind::residual, [](const std::string& words, bool) {

@@ -5,10 +5,16 @@
 namespace cuperturb {
 namespace {
 
-/// What is left of a profiler may give no proof that it is at work, and then rules nothing out.
+/// What is left of a profiler may give no proof that it is at work, and then rules nothing out. Nor
+/// does one pair of runs, although it can show that most of a large cost is gone.
 bool removes_cost(const Explanation& explanation, const TrialResult& result) {
-  return explanation.cost && result.cost && explanation.cost->low > 1 + thresholds.large_effect &&
-         result.cost->high && *result.cost->high < 1 + thresholds.large_effect / 2;
+  const auto& given = explanation.cost;
+  const auto& left = result.cost;
+  if (!given || !left || !left->high || given->low <= 1 + thresholds.large_effect) {
+    return false;
+  }
+  return left->ratio < 1 + thresholds.large_effect / 2 &&
+         *left->high - 1 < (given->low.value() - 1) / 2;
 }
 
 }  // namespace
