@@ -224,6 +224,11 @@ std::vector<Steps> measure_steps(const Trace& trace, const Places& places, bool 
     if (!collection) {
       left_out.merge(steps_with_pauses(steps, windows, left_out, timer));
     }
+    // Nothing marks the end of what the host does after the last step's wait.
+    if ((1 + thresholds.large_effect) * static_cast<double>(windows.back().length()) <
+        static_cast<double>(windows[windows.size() - 2].length())) {
+      left_out.insert(windows.size() - 1);
+    }
     add_blocks(steps, windows, left_out, timer);
     if (steps.blocks.empty()) {
       loops.pop_back();

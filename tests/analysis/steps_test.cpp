@@ -58,7 +58,8 @@ BOOST_AUTO_TEST_CASE(warm_up_is_in_no_verdict) {
       ScriptedExperiment{compiling_for(1 * second), {}, {}, compiling_for(4 * second)}.report();
   BOOST_TEST(finds_nothing(report));
   BOOST_TEST(is_ruled_out(report, FindingKind::slowdown));
-  BOOST_TEST(step_in(report).value().count == 57);
+  // Nor is the last step, which lacks the time before the next one's first launch.
+  BOOST_TEST(step_in(report).value().count == 56);
 }
 
 BOOST_AUTO_TEST_CASE(a_window_that_nobody_announced_is_not_averaged_away) {
@@ -91,6 +92,27 @@ BOOST_AUTO_TEST_CASE(a_profiler_that_is_slow_throughout_has_no_window) {
   BOOST_TEST(!step_in(report).value().is_window_inferred);
   BOOST_TEST(is_found(report, FindingKind::slowdown));
   BOOST_TEST(is_not_applicable(report, FindingKind::residual));
+}
+
+BOOST_AUTO_TEST_CASE(nor_has_one_whose_trace_shows_every_step) {
+  const auto on_host = [](int step) { return (step >= 20 && step < 30 ? 6 : 2) * millisecond; };
+  const auto infers_a_window = [&](const Conditions& conditions) {
+    return step_in(one_pair(training_loop(), training_loop(on_host), conditions))
+        .value()
+        .is_window_inferred;
+  };
+  BOOST_TEST(infers_a_window({}));
+  BOOST_TEST(!infers_a_window(traced({})));
+}
+
+BOOST_AUTO_TEST_CASE(the_last_step_does_not_count_without_the_hosts_part_of_it) {
+  const Script computes_after_its_wait = [](ScriptedProcess& process) {
+    for (int step = 0; step < 10; ++step) {
+      training_step(process, 0);
+      process.compute(300 * millisecond);
+    }
+  };
+  BOOST_CHECK_CLOSE(step_in(one_pair(computes_after_its_wait, {})).value().baseline_ns, 301e6, 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_tracers_own_microsecond_is_no_longer_kernel) {

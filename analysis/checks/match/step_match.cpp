@@ -26,7 +26,8 @@ double ratio_in(const Steps& baseline, const Steps& profiled, StepRange range) {
 }
 
 /// The costliest stretch, or the first of its like, that is much slower than the steps before it
-/// (or else after it) in this run alone. If those are slow too, the profiler is on throughout.
+/// (or else after it) in this run alone. If those are slow too, or its trace shows them, the
+/// profiler is on throughout.
 std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& profiled) {
   const std::vector<StepRange>& stretches = profiled.stretches;
   const double much = 1 + thresholds.window_change;
@@ -40,7 +41,8 @@ std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& pro
     const StepSums sums = profiled.sums_in(stretch);
     const double ratio = ratio_in(baseline, profiled, stretch);
     const double usual = ratio_in(baseline, profiled, control);
-    if (sums.step_ns() > much * profiled.sums_in(control).step_ns() &&
+    if (!profiled.sums_in(control).mean_gpu() &&
+        sums.step_ns() > much * profiled.sums_in(control).step_ns() &&
         baseline.sums_in(stretch).step_ns() < much * baseline.sums_in(control).step_ns() &&
         ratio > much * usual && usual < much && ratio > much &&
         sums.host.span * (1 - 1 / ratio) > much * most) {
