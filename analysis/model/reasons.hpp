@@ -70,7 +70,7 @@ enum class Reason {
   never_run, ran_without_witness, starts_a_container, run_unreadable, run_not_used,
   failed_in_other_part, leftovers_ended, gpu_throttled, gpu_shared, metric_never_matched,
   evidence_missing, output_was_cut, witness_costs, runs_left_out, cold_baseline,
-  checks_need_them, no_causes_sought, job_without_timeline, profile_not_kept,
+  checks_need_them, no_causes_sought, job_without_timeline, profile_not_kept, program_was_stopped,
   // What shows that a profiler was at work
   recorder_attached, window_opened, libraries_loaded, steps_slowed, program_changed, wrote_file,
   cupti_at_work, tracer_attached, events_counted, only_settings,

@@ -289,10 +289,9 @@ const std::vector<Phrase> of_verdicts{
      "Run more rounds: leave out --quick, or add them with --resume DIR --runs 5."},
     {raise_runs, "Run more rounds (--runs)."},
     {raise_max_runs, "Run more rounds (--max-runs), quieten the machine or raise --threshold."},
-    {add_rounds, "Add rounds with 'cuperturb run --resume DIR --runs N', for N in all."},
-    {add_reference,
-     "'cuperturb run --resume DIR --runs 2' adds a reference run; under --steps the plain run "
-     "ends in one."},
+    {add_rounds,
+     "Add rounds with 'cuperturb run --resume DIR --runs N', where N is the new total."},
+    {add_reference, "'cuperturb run --resume DIR --runs 2' adds a reference run."},
     {raise_slow_run, "Raise --slow-run, or leave out --quick."},
 };
 

@@ -36,6 +36,9 @@ const std::vector<Phrase> of_warnings{
      "The experiment ended early: the program failed without a profiler, --prepare failed, or a "
      "profiler never started it."},
     {experiment_out_of_time, "The experiment reached --max-time before every check was settled."},
+    {program_was_stopped,
+     "The program was stopped {:.1f} s after its first GPU work. If its real work, or the "
+     "profiler's window, begins later, this result says nothing of it: raise {}."},
     {never_run, "It was never run, or its folder is gone."},
     {ran_without_witness,
      "The program fails with the witness loaded, so it ran without it and only the supervisor "

@@ -51,6 +51,16 @@ bool leans_on_explaining_runs(FindingKind kind) {
          (*std::ranges::find(all_checks(), kind, &Check::kind))->needs > Needs::gpu_work;
 }
 
+/// No rule can tell a long set-up loop from the program's work without running on.
+Message note_on_stopping(const Hooks& hooks, std::span<const Sample> runs) {
+  const auto plain = std::ranges::find(runs, Arm{Role::baseline}, &Sample::arm);
+  return hooks.stops_early() && plain != runs.end() && plain->ending == Ending::stopped &&
+                 !plain->gpu.empty()
+             ? Message{Reason::program_was_stopped, plain->gpu.time_at_work() / second,
+                       hooks.steps ? "--steps" : "--stop-after"}
+             : Message{};
+}
+
 }  // namespace
 
 std::vector<Message> experiment_warnings(const Experiment& experiment,
@@ -61,6 +71,7 @@ std::vector<Message> experiment_warnings(const Experiment& experiment,
     warn_once(warnings, container_warning(profiler.prefix));
   }
   warn_once(warnings, early_end_of(experiment.stop_reason));
+  warn_once(warnings, note_on_stopping(experiment.hooks, runs));
   warn_once(warnings, experiment.witnessed ? Reason::none : Reason::ran_without_witness);
   for (const Sample& run : runs) {
     // What Ctrl-C cut short is no news.

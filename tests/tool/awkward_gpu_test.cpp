@@ -75,6 +75,7 @@ BOOST_AUTO_TEST_CASE(an_endless_program_is_stopped_after_its_steps) {
   BOOST_TEST(step.at("count").get<int>() >= 20);
   BOOST_TEST(answer.status("serialization") == "found");
   BOOST_TEST(answer.status("crash") == "ruled-out");
+  BOOST_TEST(contains(answer["warnings"].dump(), "says nothing of it: raise --steps."));
   check_refusal({"run", "--steps", "9", "--stop-after", "1", "true"}, "give only one");
 }
 
