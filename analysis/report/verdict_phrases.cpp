@@ -129,8 +129,9 @@ const std::vector<Phrase> of_verdicts{
      "Read the stderr file of a profiled run in the experiment's folder."},
     {process_fails, "The run succeeds, but under the profiler {} {}."},
     {named_process, "the process {}"},
-    {may_be_stuck, "the profiled program had long stopped submitting when it was stopped",
-     "Run it without --stop-after, and with --timeout."},
+    {may_be_stuck, "the profiled program had long submitted nothing when it was stopped",
+     "If it may only have been slow to start, raise --stop-after. Otherwise run it without, and "
+     "with --timeout."},
     {hangs_in, ": it is in {}"},
     {fails_in, ", in {}"},
     {last_call_was, "; its last driver call was {}"},

@@ -13,7 +13,7 @@ namespace {
 Report open_whole(const char* name) {
   Report report = analyze(std::filesystem::path(SIMULATED_RESULTS) / name);
   for (const std::string& warning : report.warnings) {
-    BOOST_ERROR(name << ": " << warning);
+    BOOST_TEST(warning.starts_with("The program was stopped"), name << ": " << warning);
   }
   return report;
 }

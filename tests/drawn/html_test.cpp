@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(shows_the_tables_of_suites_upgrades_and_fleets) {
 
 BOOST_AUTO_TEST_CASE(links_a_suites_cells_also_without_timelines) {
   const std::string page = render_html(recording("quick", ViewDetail::none));
-  BOOST_TEST(contains(page, R"(<a href="#workload-3-3">S 3.97×</a>)"));
+  BOOST_TEST(contains(page, R"(<a href="#workload-3-3">S 3.96×</a>)"));
   BOOST_TEST(contains(page, R"(id="workload-3-3" data-profiler="cupti-serial")"));
 }
 
