@@ -13,7 +13,7 @@ namespace {
 Report open_whole(const char* name) {
   Report report = analyze(std::filesystem::path(SIMULATED_RESULTS) / name);
   for (const std::string& warning : report.warnings) {
-    BOOST_TEST(warning.starts_with("The program was stopped"), name << ": " << warning);
+    BOOST_ERROR(name << ": " << warning);
   }
   return report;
 }
@@ -40,7 +40,9 @@ BOOST_AUTO_TEST_CASE(a_trial_of_format_1_7_keeps_both_drivers) {
 }
 
 BOOST_AUTO_TEST_CASE(a_job_of_format_1_6_keeps_the_reference_at_its_end) {
-  const Report report = open_whole("simulated-1.6/job");
+  const Report report = analyze(std::filesystem::path(SIMULATED_RESULTS) / "simulated-1.6/job");
+  BOOST_TEST_REQUIRE(report.warnings.size() == 1U);
+  BOOST_TEST(report.warnings.front().starts_with("The program was stopped"));
   check_expectations({"job", {}, {{"cupti-serial", {FindingKind::serialization}, {}}}}, report);
   BOOST_TEST(report.experiment.value().starts == 2);
 }
