@@ -279,7 +279,7 @@ Decision AcrossDays::decide(const Shift& shift) const {
     return has_interval && size > limit && size - shift.margin > allowance;
   };
   const auto is_beyond_chance = [&](double rate = false_change_rate) {
-    return 2 * cdf(complement(boost::math::students_t(shift.pooled_freedom), size / shift.error)) <
+    return two_sided_p(size, shift.error, shift.pooled_freedom) <
            rate / static_cast<double>(comparisons_);
   };
   const bool stands_out = lies_beyond(limit_, allowance_);

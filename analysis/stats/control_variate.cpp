@@ -25,8 +25,8 @@ LogRatios log_ratios_of(const std::vector<double>& before, const std::vector<dou
   return ratios;
 }
 
-double AdjustedShift::chance() const {
-  return 2 * cdf(complement(boost::math::students_t(freedom), std::abs(size) / error));
+double two_sided_p(double estimate, double error, double freedom) {
+  return 2 * cdf(complement(boost::math::students_t(freedom), std::abs(estimate) / error));
 }
 
 std::optional<AdjustedShift> adjusted_for(const LogRatios& control, const LogRatios& change) {
@@ -42,7 +42,7 @@ std::optional<AdjustedShift> adjusted_for(const LogRatios& control, const LogRat
       std::sqrt((statistics::variance(change) - slope * covariance) / (freedom * control_variance));
   // Rounded figures can agree exactly, which leaves no number.
   if (!(slope > 0 && slope_error > 0) ||
-      AdjustedShift{slope, slope_error, freedom}.chance() > false_slope_rate) {
+      two_sided_p(slope, slope_error, freedom) > false_slope_rate) {
     return std::nullopt;
   }
   return AdjustedShift{mean - slope * control_mean,

@@ -14,14 +14,16 @@ using LogRatios = std::vector<double>;
 
 LogRatios log_ratios_of(const std::vector<double>& before, const std::vector<double>& after);
 
+/// By Student's t, for an estimate with that standard error.
+double two_sided_p(double estimate, double error, double freedom);
+
 /// A change as it would be in a round in which the control has none.
 struct AdjustedShift {
   double size = 0;
   double error = 0;  ///< Its standard error.
   double freedom = 0;
 
-  /// Its two-sided p-value.
-  [[nodiscard]] double chance() const;
+  [[nodiscard]] double chance() const { return two_sided_p(size, error, freedom); }
 };
 
 /// By least squares. Absent unless the change is shown to follow the control.

@@ -39,10 +39,10 @@ std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& pro
                                           : StepRange{profiled.warm_up, stretch.from})
                                   .within(baseline.settled());
     const StepSums sums = profiled.sums_in(stretch);
+    const StepSums beside = profiled.sums_in(control);
     const double ratio = ratio_in(baseline, profiled, stretch);
     const double usual = ratio_in(baseline, profiled, control);
-    if (!profiled.sums_in(control).mean_gpu() &&
-        sums.step_ns() > much * profiled.sums_in(control).step_ns() &&
+    if (!beside.mean_gpu() && sums.step_ns() > much * beside.step_ns() &&
         baseline.sums_in(stretch).step_ns() < much * baseline.sums_in(control).step_ns() &&
         ratio > much * usual && usual < much && ratio > much &&
         sums.host.span * (1 - 1 / ratio) > much * most) {
