@@ -83,7 +83,8 @@ std::vector<Finding> findings_across(const UpgradeStudy& study) {
           change->gravity() != Gravity::listed) {
         gravest = change->gravity();
         finding.status = change->status;
-        finding.summary = change->summary;
+        finding.summary = (change->driver.empty() ? "" : "With driver " + change->driver + ": ") +
+                          change->summary;
         finding.advice = change->advice;
         finding.needs_more_rounds = change->is_noise;
         finding.accepted = change->accepted.has_value();

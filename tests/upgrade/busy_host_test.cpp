@@ -66,6 +66,14 @@ BOOST_AUTO_TEST_CASE(five_real_trials_name_what_was_planted_and_no_other_call) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_finding_of_a_trial_names_the_driver_that_it_is_about) {
+  const Report report = analyze(visit_file("busy-machine/trial-1"));
+  const auto finding = std::ranges::find(report.findings, Status::found, &Finding::status);
+  BOOST_TEST_REQUIRE((finding != report.findings.end()));
+  const std::string& driver = change_in(report, call_workload, memset_call).driver;
+  BOOST_TEST(finding->summary.starts_with("With driver " + driver + ": " + memset_call));
+}
+
 BOOST_AUTO_TEST_CASE(a_host_that_changes_its_speed_neither_fails_the_gate_nor_hides_a_fault) {
   const SmallResult first = visit("busy-machine/first");
   BOOST_TEST(gate_status(compared(first, visit("busy-machine/later"))) == 0);
