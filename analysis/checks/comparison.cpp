@@ -98,7 +98,7 @@ Comparison::Comparison(Arms sorted, std::unique_ptr<const NoiseModel> noise_mode
       noise(std::move(noise_model)),
       profiler(known_profiler),
       metrics(printed),
-      steps(match_steps(arms)),
+      steps(match_steps(arms, noise->threshold())),
       step_units(steps.as_bursts(arms)),
       match(match_bursts(arms)),
       canary(weigh_canaries(arms)),

@@ -68,10 +68,13 @@ std::vector<Paired> step_times(const MatchedBurst& step) {
 void add_steps(std::vector<SpeedMeasure>& measures, const Comparison& comparison) {
   const std::vector<MatchedBurst>& steps = comparison.step_units.bursts;
   for (std::size_t loop = 0; loop < steps.size(); ++loop) {
-    measures.push_back(measure_of(
-        comparison, comparison.steps.has_window ? Reason::step_in_window : Reason::a_step,
-        step_times(steps[loop]), metric_of_loop(step_metric, loop), "ns", "witness"));
-    measures.back().decides = loop == 0;
+    const bool is_masked = comparison.steps.loops[loop].is_masked;
+    const Reason subject = is_masked                     ? Reason::step_beside_main
+                           : comparison.steps.has_window ? Reason::step_in_window
+                                                         : Reason::a_step;
+    measures.push_back(measure_of(comparison, subject, step_times(steps[loop]),
+                                  metric_of_loop(step_metric, loop), "ns", "witness"));
+    measures.back().decides = loop == 0 || is_masked;
     measures.back().repeats = steps[loop].repeats;
   }
   if (!comparison.is_of_traces() && !comparison.arms.pairs.front().baseline->load_ns) {

@@ -146,9 +146,11 @@ void locate(Verdict& verdict, const Comparison& comparison, const Bursts& bursts
       (burst.reference_example != nullptr ? burst.reference_example : burst.example)->place;
   verdict.place.call.clear();
   verdict.program_cost = program_cost(comparison, loss);
-  // Bursts repeat in warm-up too, which the program's time leaves out.
+  // Bursts repeat in warm-up too, which the program's time leaves out. Among processes that work at
+  // once, that time is only the longest one's.
   if (const auto whole = comparison.decide(comparison.settled_times()).ratio;
-      whole > 1 && verdict.program_cost && !burst.is_a_step && !comparison.steps.loops.empty()) {
+      whole > 1 && verdict.program_cost && !burst.is_a_step && !comparison.steps.loops.empty() &&
+      comparison.arms.pairs.front().baseline->gpu.side_loops.empty()) {
     verdict.program_cost = std::min(*verdict.program_cost, *whole - 1);
   }
 }

@@ -34,12 +34,13 @@ std::uint64_t submits_in(const Timeline& host) {
   return std::ranges::count_if(host.calls, is_made_submit);
 }
 
-/// `stage` is null unless the process stands for one.
 void add_process(WorkCollector& collector, const WitnessedProcess& process,
                  std::optional<Window> judged, const std::optional<Collection>& window,
-                 const Stage* stage) {
+                 std::span<const Stage> stages) {
   GpuWork& work = collector.work();
   const Trace& trace = process.trace;
+  const auto stage = std::ranges::find(stages, process.witness, &Stage::busiest);
+  const bool leads_stage = stage != stages.end();
   const bool is_traced = trace.gpu() != nullptr;
   const bool is_recorded = process.recorder != nullptr;
   const bool with_gaps =
@@ -58,7 +59,7 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
   const std::uint64_t earlier_launches = work.progress.launches();
   std::map<BurstGroup*, Burst> last_of_each;
   const auto add_burst = [&](Burst& burst) {
-    if (stage != nullptr) {
+    if (leads_stage) {
       work.progress.add(burst);
     }
     collector.add_extent(burst);
@@ -78,10 +79,14 @@ void add_process(WorkCollector& collector, const WitnessedProcess& process,
     group->lanes = lanes_of(burst);
     group->place = places.of(burst);
   }
-  if (stage != nullptr) {
-    collector.add_loops(std::move(loops), {time_at_work(trace.host()).begin, stage->ended});
+  const Nanoseconds began = time_at_work(trace.host()).begin;
+  if (leads_stage) {
+    collector.add_loops(std::move(loops), {began, stage->ended});
     work.most_launches = std::max(work.most_launches, work.progress.launches() - earlier_launches);
     work.in_last_waits = time_in_last_waits(trace.host());
+  } else {
+    const auto joined = std::ranges::lower_bound(stages, began, {}, &Stage::ended);
+    collector.add_side_loops(std::move(loops), joined - stages.begin());
   }
   totals.get();
 }
@@ -130,8 +135,7 @@ GpuWork gpu_work_of(const Program& program, std::optional<Window> judged,
   std::ranges::stable_sort(processes, {},
                            [](auto& each) { return each.witness->timeline.calls.front().begin; });
   for (const WitnessedProcess& process : processes) {
-    const auto stage = std::ranges::find(stages, process.witness, &Stage::busiest);
-    add_process(collector, process, judged, window, stage != stages.end() ? &*stage : nullptr);
+    add_process(collector, process, judged, window, stages);
   }
   return std::move(collector).finish();
 }
@@ -140,7 +144,7 @@ GpuWork gpu_work_of(Trace trace, Window judged) {
   WorkCollector collector(judged);
   collector.work().progress = SubmitProgress(submits_in(trace.host()));
   const Stage only;
-  add_process(collector, {.trace = std::move(trace)}, judged, std::nullopt, &only);
+  add_process(collector, {.trace = std::move(trace)}, judged, std::nullopt, {&only, 1});
   return std::move(collector).finish();
 }
 

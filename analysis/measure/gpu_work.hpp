@@ -71,6 +71,7 @@ class WorkCollector {
   /// Takes those of each stage, in their order. `at_work` is the stage's time from its first submit
   /// on, which matters only if there are several.
   void add_loops(std::vector<Steps> loops, Window at_work = {});
+  void add_side_loops(std::vector<Steps> loops, std::size_t stage);
   /// Cuts off what the burst submits before `settled_at`, which is warm-up, and counts the rest.
   /// False, with the burst left whole, if there is no rest.
   bool add_settled(BurstGroup& group, Burst& burst, Nanoseconds settled_at);

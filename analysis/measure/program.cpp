@@ -142,6 +142,12 @@ void collect_members(const Run& run, const Members& members, Program& program) {
   }
 }
 
+/// Equals start in any order, and yet every run must choose the same one.
+bool is_less_busy(const ProcessTrace* one, const ProcessTrace* other) {
+  return std::forward_as_tuple(one->timeline.calls.size(), other->arguments, other->pid) <
+         std::forward_as_tuple(other->timeline.calls.size(), one->arguments, one->pid);
+}
+
 }  // namespace
 
 Program find_program(const Run& run, const Words& command) {
@@ -182,8 +188,7 @@ Program find_program(const Run& run, const Words& command) {
 
 const ProcessTrace* busiest_process(const Program& program) {
   const auto& traces = program.witness_traces;
-  const auto busiest = std::ranges::max_element(
-      traces, {}, [](auto* trace) { return trace->timeline.calls.size(); });
+  const auto busiest = std::ranges::max_element(traces, is_less_busy);
   return busiest == traces.end() || (*busiest)->timeline.calls.empty() ? nullptr : *busiest;
 }
 
@@ -208,7 +213,7 @@ std::vector<Stage> stages_of(const Program& program) {
     const std::vector<HostCall>& calls = trace->timeline.calls;
     if (stages.empty() || calls.front().begin > stages.back().ended) {
       stages.push_back({trace});
-    } else if (calls.size() > stages.back().busiest->timeline.calls.size()) {
+    } else if (is_less_busy(stages.back().busiest, trace)) {
       stages.back().busiest = trace;
     }
     stages.back().ended = std::max(stages.back().ended, calls.back().end);

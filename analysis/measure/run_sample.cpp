@@ -331,8 +331,10 @@ Sample measure_run(const Run& run, const std::vector<std::string>& command,
     const auto missed =
         std::ranges::count_if(stages_of(find_program(run, command)),
                               [earlier](const Stage& stage) { return earlier.holds(stage.ended); });
-    for (Steps& loop : end.gpu.loops) {
-      loop.stage += missed;
+    for (std::vector<Steps>* loops : {&end.gpu.loops, &end.gpu.side_loops}) {
+      for (Steps& loop : *loops) {
+        loop.stage += missed;
+      }
     }
   }
   return sample;

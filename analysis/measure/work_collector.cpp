@@ -131,6 +131,14 @@ void WorkCollector::add_loops(std::vector<Steps> loops, Window at_work) {
   end_of_stage_ = at_work.end;
 }
 
+void WorkCollector::add_side_loops(std::vector<Steps> loops, std::size_t stage) {
+  for (Steps& loop : loops) {
+    loop.stage = stage;
+    loop.is_side_loop = true;
+    work_.side_loops.push_back(std::move(loop));
+  }
+}
+
 /// A loop can lead its own process, and be nothing beside the others. In a batch of many programs,
 /// none has the step of the whole.
 void WorkCollector::drop_minor_loops() {

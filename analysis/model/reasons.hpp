@@ -11,7 +11,8 @@ enum class Reason {
   // Noise
   noisy_rounds, one_pair, one_pair_of_steps, host_changed, host_unknown, noisy_traces,
   // What is timed
-  a_step, step_in_window, time_after_warm_up, time_at_work, time_of_process, time_of_client,
+  a_step, step_in_window, step_beside_main,
+  time_after_warm_up, time_at_work, time_of_process, time_of_client,
   time_of_common_work, time_of_same_work, printed_metric, time_through_launches,
   time_through_idle_gpu, time_of_lone_kernels, time_with_concurrent_kernels,
   time_with_hidden_copies, time_after_window, metric_in_window,

@@ -69,7 +69,8 @@ struct Steps {
   StepRange after{};
   Place place{};  ///< Of a typical one, like `lanes`.
   std::vector<Lane> lanes{};
-  std::size_t stage = 0;  ///< Which of the run's stages it is in, from zero.
+  std::size_t stage = 0;      ///< Which of the run's stages it is in, from zero.
+  bool is_side_loop = false;  ///< Its process is not the busiest of that stage.
 
   [[nodiscard]] StepRange settled() const { return {warm_up, count}; }
   [[nodiscard]] double settled_ns() const {

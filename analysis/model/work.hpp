@@ -93,6 +93,7 @@ struct GpuWork {
   std::size_t stages = 0;
   SubmitProgress progress;  ///< Through all stages, like `loops`.
   std::vector<Steps> loops;
+  std::vector<Steps> side_loops;  ///< Those of the other processes.
   /// One for each stage with a loop, from the end of the one before it or from the first submit.
   std::vector<Window> warm_ups;
 

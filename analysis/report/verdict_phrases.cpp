@@ -26,6 +26,7 @@ const std::vector<Phrase> of_verdicts{
     // What is timed
     {a_step, "a step"},
     {step_in_window, "a step in the profiler's window"},
+    {step_beside_main, "a step of a loop that runs beside the main one"},
     {time_after_warm_up, "the time after warm-up"},
     {time_at_work, "the time from first submit to last wait"},
     {time_of_process, "the time from exec to exit"},

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/checks/check.hpp"
+#include "analysis/checks/match/same_loop.hpp"
 
 namespace cuperturb {
 namespace {
@@ -57,13 +58,25 @@ bool amounts_lie_apart(const Comparison& comparison) {
           baseline.min.baseline > margin * profiled.max.profiled);
 }
 
+bool do_the_same(const Steps* one, const Steps* other) {
+  return one->count == other->count && one->content == other->content;
+}
+
+bool has_same_side_loops(const RunPair& pair) {
+  const GpuWork& baseline = pair.baseline->gpu;
+  const GpuWork& profiled = pair.profiled->gpu;
+  return (baseline.side_loops.empty() && profiled.side_loops.empty()) ||
+         std::ranges::is_permutation(loops_of_all_processes(baseline),
+                                     loops_of_all_processes(profiled), do_the_same);
+}
+
 /// Warm-up differs from run to run where kernels are picked by their timing.
 bool steps_are_the_same(const Comparison& comparison) {
   return comparison.step_units.covers_program && !comparison.is_of_traces() &&
+         std::ranges::all_of(comparison.arms.pairs, has_same_side_loops) &&
          std::ranges::all_of(comparison.steps.loops, [](const MatchedLoop& loop) {
            return std::ranges::all_of(loop.rounds, [](const StepPair& pair) {
-             return pair.baseline->count == pair.profiled->count &&
-                    pair.baseline->content == pair.profiled->content;
+             return do_the_same(pair.baseline, pair.profiled);
            });
          });
 }

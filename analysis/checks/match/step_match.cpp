@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
+#include "analysis/checks/match/same_loop.hpp"
 #include "analysis/model/lists.hpp"
 #include "analysis/model/thresholds.hpp"
 #include "analysis/stats/noise_model.hpp"
@@ -10,18 +12,7 @@
 namespace cuperturb {
 namespace {
 
-/// The loop of `run` in the same stage whose steps are about as large; of several, the one with as
-/// many of them.
-const Steps* same_loop_in(const Sample& run, const Steps& loop) {
-  const auto distance = [&loop](const Steps& other) {
-    const double in_size = std::abs(std::log(other.submits / loop.submits));
-    return std::tuple(
-        other.stage != loop.stage || in_size > std::log1p(thresholds.step_size_tolerance),
-        other.count != loop.count, in_size);
-  };
-  const auto closest = std::ranges::min_element(run.gpu.loops, {}, distance);
-  return closest == run.gpu.loops.end() || std::get<0>(distance(*closest)) ? nullptr : &*closest;
-}
+using LoopFinder = std::function<const Steps*(const Sample&)>;
 
 double ratio_in(const Steps& baseline, const Steps& profiled, StepRange range) {
   return profiled.sums_in(range).step_ns() / baseline.sums_in(range).step_ns();
@@ -62,7 +53,7 @@ std::vector<StepRange> unannounced_windows(const MatchedLoop& loop, const Arms& 
   auto seen = transformed(
       loop.rounds, [](auto& pair) { return slow_stretch_in(*pair.baseline, *pair.profiled); });
   for (const Sample* canary : arms.profiled_canaries) {
-    if (const Steps* same = same_loop_in(*canary, baseline);
+    if (const Steps* same = same_loop_in(canary->gpu, baseline);
         same != nullptr && loop.rounds.size() == 1) {
       seen.push_back(slow_stretch_in(baseline, *same));
     }
@@ -103,10 +94,10 @@ StepRange aftermath_of(StepRange window, const Steps& run) {
 }
 
 /// Without probes, the host is as steady as the runs that had no profiler agree.
-std::optional<StepNoise> steadiness_by_repeats(const Arms& arms, const Steps& loop) {
+std::optional<StepNoise> steadiness_by_repeats(const Arms& arms, const LoopFinder& loop_in) {
   std::vector<double> levels;
   for (const Sample* run : arms.unprofiled) {
-    if (const Steps* same = same_loop_in(*run, loop)) {
+    if (const Steps* same = loop_in(*run)) {
       levels.push_back(std::log(same->median_ns));
     }
   }
@@ -135,11 +126,12 @@ BurstGroup example_of(const Sample& run, const Steps& loop) {
   return example;
 }
 
-std::optional<MatchedLoop> match_loop(const Arms& arms, const Steps& steps) {
+std::optional<MatchedLoop> match_loop(const Arms& arms, const Steps& steps,
+                                      const LoopFinder& loop_in) {
   MatchedLoop loop{.rounds = {}, .example = example_of(*arms.pairs.front().baseline, steps)};
-  const std::optional<StepNoise> by_repeats = steadiness_by_repeats(arms, steps);
+  const std::optional<StepNoise> by_repeats = steadiness_by_repeats(arms, loop_in);
   for (const RunPair& runs : arms.pairs) {
-    StepPair pair{same_loop_in(*runs.baseline, steps), same_loop_in(*runs.profiled, steps)};
+    StepPair pair{loop_in(*runs.baseline), loop_in(*runs.profiled)};
     if (pair.baseline == nullptr || pair.profiled == nullptr) {
       return std::nullopt;
     }
@@ -156,13 +148,64 @@ std::optional<MatchedLoop> match_loop(const Arms& arms, const Steps& steps) {
   }
   loop.profiled_example = example_of(*arms.pairs.back().profiled, *loop.rounds.back().profiled);
   for (const Sample* reference : arms.references) {
-    const Steps* const same = same_loop_in(*reference, steps);
+    const Steps* const same = loop_in(*reference);
     if (same != nullptr && same->sums_in(same->settled()).mean_gpu()) {
       loop.references.push_back(same);
       loop.reference_example = example_of(*reference, *same);
     }
   }
   return loop;
+}
+
+double slowdown_of(const MatchedLoop& loop) {
+  return median_of(loop.rounds, [](const StepPair& pair) {
+    return ratio_in(*pair.baseline, *pair.profiled, pair.judged);
+  });
+}
+
+/// Of the other processes' loops, the one that slows down most, if by a factor above `most`.
+std::optional<MatchedLoop> worst_side_loop(const Arms& arms, const MatchedLoop& main, double most) {
+  const GpuWork& first = arms.pairs.front().baseline->gpu;
+  if (first.side_loops.empty()) {
+    return std::nullopt;
+  }
+  std::optional<MatchedLoop> worst;
+  for (const Steps* steps : loops_of_all_processes(first)) {
+    const auto loop_in = [&](const Sample& run) { return same_worker_in(run.gpu, *steps, first); };
+    auto loop = match_loop(arms, *steps, loop_in);
+    if (!loop) {
+      continue;
+    }
+    const StepPair& pair = loop->rounds.front();
+    const bool matters = pair.profiled->settled_ns() >=
+                         thresholds.minor_loop * main.rounds.front().profiled->settled_ns();
+    // Of equal workers, the slowest under the profiler may have been the busiest without it.
+    const bool is_of_a_side = std::ranges::any_of(loop->rounds, [](const StepPair& each) {
+      return each.baseline->is_side_loop || each.profiled->is_side_loop;
+    });
+    if (matters && is_of_a_side && slowdown_of(*loop) > most) {
+      most = slowdown_of(*loop);
+      worst = std::move(loop);
+      worst->is_masked = true;
+    }
+  }
+  return worst;
+}
+
+/// The main loop stands for those beside it, but not for one that slows down by more than it does.
+void find_masked_loops(std::vector<MatchedLoop>& loops, const Arms& arms, double threshold) {
+  const auto time_of = [](const MatchedLoop& loop) {
+    const Steps& steps = *loop.rounds.front().baseline;
+    return Window{steps.settled_at, steps.ended_at};
+  };
+  const MatchedLoop& main = loops.front();
+  const double usual = (1 + threshold) * std::max(1.0, slowdown_of(main));
+  for (MatchedLoop& loop : loops) {
+    loop.is_masked = time_of(loop).shared_with(time_of(main)) > 0 && slowdown_of(loop) > usual;
+  }
+  if (auto side = worst_side_loop(arms, main, usual)) {
+    loops.push_back(std::move(*side));
+  }
 }
 
 HostTimes mean_step(const StepSums& sums) {
@@ -209,8 +252,10 @@ BurstMatch StepMatch::as_bursts(const Arms& arms) const {
                                      : reference->sums_in(reference->settled()).mean_gpu().value());
     }
     const Steps& first = *loop.rounds.front().baseline;
-    in_loops +=
-        first.sums_in(first.settled()).step_ns() * static_cast<double>(first.settled().size());
+    if (!loop.is_masked) {
+      in_loops +=
+          first.sums_in(first.settled()).step_ns() * static_cast<double>(first.settled().size());
+    }
   }
   match.covers_program =
       !loops.empty() && in_loops >= (1 - thresholds.unmatched_share) *
@@ -218,7 +263,7 @@ BurstMatch StepMatch::as_bursts(const Arms& arms) const {
   return match;
 }
 
-StepMatch match_steps(const Arms& arms) {
+StepMatch match_steps(const Arms& arms, double threshold) {
   StepMatch match;
   // Where processes no longer work at the same time, a stage's number means another program.
   const auto has_other_stages = [](const RunPair& pair) {
@@ -229,7 +274,8 @@ StepMatch match_steps(const Arms& arms) {
     return match;
   }
   for (const Steps& steps : arms.pairs.front().baseline->gpu.loops) {
-    auto loop = match_loop(arms, steps);
+    auto loop =
+        match_loop(arms, steps, [&steps](auto& run) { return same_loop_in(run.gpu, steps); });
     if (!loop) {
       continue;
     }
@@ -245,6 +291,9 @@ StepMatch match_steps(const Arms& arms) {
     match.is_unannounced |= !windows.empty();
     match.has_window |= is_announced || !windows.empty();
     match.loops.push_back(std::move(*loop));
+  }
+  if (!match.loops.empty()) {
+    find_masked_loops(match.loops, arms, threshold);
   }
   return match;
 }

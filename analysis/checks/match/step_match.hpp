@@ -30,6 +30,8 @@ struct MatchedLoop {
   BurstGroup example{};  ///< What its steps submit, from a baseline run.
   BurstGroup reference_example{};
   BurstGroup profiled_example{};
+  /// It runs beside the main loop, which can hide its greater loss from the program's time.
+  bool is_masked = false;
 };
 
 struct StepMatch {
@@ -42,7 +44,7 @@ struct StepMatch {
   [[nodiscard]] BurstMatch as_bursts(const Arms& arms) const;
 };
 
-StepMatch match_steps(const Arms& arms);
+StepMatch match_steps(const Arms& arms, double threshold);
 
 // Compares the two runs of a round over the same stretch of their submits.
 

@@ -1,4 +1,4 @@
-// Scripts that run one GPU program after another.
+// Scripts that run several GPU programs, one after another or at once.
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 
@@ -61,6 +61,36 @@ Report stopped_after(Nanoseconds time, const Script& plain, const Script& profil
     split_into_two_processes(arm, run);
   };
   return ScriptedExperiment{plain, {}, stop, profiled}.report();
+}
+
+/// The second process is moved back to where the first begins, and a little further if `is_early`.
+void start_both_at_once(const Arm& arm, Run& run, bool is_early) {
+  split_into_two_processes(arm, run);
+  ProcessTrace& child = run.traces.back();
+  const Nanoseconds shift = child.opened - run.traces.front().timeline.calls.front().begin +
+                            (is_early ? microsecond : -microsecond);
+  for (HostCall& call : child.timeline.calls) {
+    call.begin -= shift;
+    call.end -= shift;
+  }
+  child.opened -= shift;
+}
+
+Report judged_at_once(const Script& plain, const Script& profiled) {
+  const auto race = [](const Arm& arm, Run& run) {
+    start_both_at_once(arm, run, arm.profiler.has_value());
+  };
+  return ScriptedExperiment{plain, {}, race, profiled}.report();
+}
+
+/// Both processes then make the same number of calls.
+Script twins(const Script& one, const Script& other) {
+  return in_turn(
+      [one](ScriptedProcess& process) {
+        process.call(CallKind::other, "cuCtxGetCurrent", microsecond);
+        one(process);
+      },
+      other);
 }
 
 }  // namespace
@@ -163,6 +193,69 @@ BOOST_AUTO_TEST_CASE(what_a_profiler_takes_to_start_in_a_later_process_is_no_gro
   };
   BOOST_TEST(is_ruled_out(report_with_growth_at(0.001), FindingKind::memory_growth));
   BOOST_TEST(is_found(report_with_growth_at(0.5), FindingKind::memory_growth));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(processes_at_once)
+
+BOOST_AUTO_TEST_CASE(a_slowed_process_does_not_hide_behind_a_busier_and_longer_one) {
+  const Script longer = steps_of(usual, 400);
+  const Report report =
+      judged_at_once(in_turn(longer, steps_of(usual, 100)), in_turn(longer, steps_of(slow, 100)));
+  BOOST_TEST_REQUIRE(is_found(report, FindingKind::slowdown));
+  BOOST_TEST(!is_ruled_out(report, FindingKind::launch_overhead));
+  const std::vector<Evidence>& times = finding_of(report, FindingKind::slowdown).evidence;
+  const auto other = std::ranges::find(times, "step, loop 2", &Evidence::metric);
+  BOOST_TEST_REQUIRE((other != times.end()));
+  BOOST_CHECK_CLOSE(other->ratio.value(), 6.22 / 2.22, 2);
+  BOOST_CHECK_CLOSE(report.experiment.value().profilers.at(0).step.value().ratio, 1, 2);
+}
+
+BOOST_AUTO_TEST_CASE(nor_does_a_slowed_thread) {
+  const auto two_threads = [](Nanoseconds on_host) -> Script {
+    return [on_host](ScriptedProcess& process) {
+      const std::uint32_t helper = process.start_thread("app");
+      steps_of(usual, 400)(process);
+      process.switch_to(helper);
+      for (int step = 0; step < 150; ++step) {
+        process.compute(on_host);
+        process.launch(2, {"decode", 10 * microsecond});
+      }
+    };
+  };
+  const ScriptedExperiment experiment{
+      two_threads(usual), {}, lose_reference, two_threads(2 * usual)};
+  BOOST_TEST(is_found(experiment.report(), FindingKind::slowdown));
+}
+
+BOOST_AUTO_TEST_CASE(nor_does_a_process_that_does_other_work) {
+  const Script longer = steps_of(usual, 400);
+  BOOST_TEST(is_found(
+      judged_at_once(in_turn(longer, steps_of(usual, 100)), in_turn(longer, steps_of(usual, 200))),
+      FindingKind::work_change));
+}
+
+BOOST_AUTO_TEST_CASE(workers_of_different_speeds_may_start_in_any_order) {
+  const Script program = twins(steps_of(usual, 100), steps_of(slow, 100));
+  const Report report = judged_at_once(program, program);
+  BOOST_TEST(finds_nothing(report));
+  BOOST_TEST(is_ruled_out(report, FindingKind::slowdown));
+}
+
+BOOST_AUTO_TEST_CASE(workers_that_slow_down_alike_have_one_step) {
+  const Report report = judged_at_once(twins(steps_of(usual, 100), steps_of(usual, 100)),
+                                       twins(steps_of(slow, 100), steps_of(slow, 100)));
+  BOOST_TEST_REQUIRE(is_found(report, FindingKind::slowdown));
+  BOOST_TEST(std::ranges::count(finding_of(report, FindingKind::slowdown).evidence, "step, loop 2",
+                                &Evidence::metric) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_brief_helper_decides_nothing) {
+  const Script longer = steps_of(usual, 1000);
+  BOOST_TEST(is_ruled_out(
+      judged_at_once(in_turn(longer, steps_of(usual, 20)), in_turn(longer, steps_of(slow, 20))),
+      FindingKind::slowdown));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
