@@ -142,10 +142,12 @@ void collect_members(const Run& run, const Members& members, Program& program) {
   }
 }
 
-/// Equals start in any order, and yet every run must choose the same one.
+/// Equals start in any order, so the slowest stands for them.
 bool is_less_busy(const ProcessTrace* one, const ProcessTrace* other) {
-  return std::forward_as_tuple(one->timeline.calls.size(), other->arguments, other->pid) <
-         std::forward_as_tuple(other->timeline.calls.size(), one->arguments, one->pid);
+  const auto load_of = [](const Timeline& host) {
+    return std::pair(host.calls.size(), time_at_work(host).length());
+  };
+  return load_of(one->timeline) < load_of(other->timeline);
 }
 
 }  // namespace

@@ -238,9 +238,24 @@ BOOST_AUTO_TEST_CASE(nor_does_a_process_that_does_other_work) {
 
 BOOST_AUTO_TEST_CASE(workers_of_different_speeds_may_start_in_any_order) {
   const Script program = twins(steps_of(usual, 100), steps_of(slow, 100));
-  const Report report = judged_at_once(program, program);
+  const Report report = judged_at_once(program, twins(steps_of(slow, 100), steps_of(usual, 100)));
   BOOST_TEST(finds_nothing(report));
   BOOST_TEST(is_ruled_out(report, FindingKind::slowdown));
+}
+
+BOOST_AUTO_TEST_CASE(and_either_of_them_may_be_the_busiest) {
+  const auto polling = [](const Script& work) -> Script {
+    return [work](ScriptedProcess& process) {
+      process.call(CallKind::other, "cuCtxGetCurrent", microsecond);
+      work(process);
+    };
+  };
+  const Script quick = steps_of(usual, 100);
+  const Script slower = steps_of(slow, 100);
+  const Report report =
+      judged_at_once(twins(polling(quick), slower), twins(quick, polling(slower)));
+  BOOST_CHECK_CLOSE(report.experiment.value().profilers.at(0).step.value().ratio, 1, 2);
+  BOOST_TEST(finds_nothing(report));
 }
 
 BOOST_AUTO_TEST_CASE(workers_that_slow_down_alike_have_one_step) {

@@ -44,6 +44,13 @@ const Steps* same_loop_in(const GpuWork& run, const Steps& loop) {
   return closest == alike.end() ? nullptr : *closest;
 }
 
+bool has_unequal_twin(const Steps& loop, const GpuWork& own, double threshold) {
+  return std::ranges::any_of(loops_like(loop, own), [&](const Steps* other) {
+    return other->is_side_loop && other->content == loop.content &&
+           std::abs(std::log(other->median_ns / loop.median_ns)) > std::log1p(threshold);
+  });
+}
+
 const Steps* same_worker_in(const GpuWork& run, const Steps& loop, const GpuWork& own) {
   std::vector<const Steps*> theirs = loops_like(loop, run);
   std::vector<const Steps*> ours = loops_like(loop, own);

@@ -273,9 +273,13 @@ StepMatch match_steps(const Arms& arms, double threshold) {
   if (arms.pairs.empty() || std::ranges::any_of(arms.pairs, has_other_stages)) {
     return match;
   }
-  for (const Steps& steps : arms.pairs.front().baseline->gpu.loops) {
-    auto loop =
-        match_loop(arms, steps, [&steps](auto& run) { return same_loop_in(run.gpu, steps); });
+  const GpuWork& first = arms.pairs.front().baseline->gpu;
+  for (const Steps& steps : first.loops) {
+    // Otherwise the busiest process is preferred, since a script's profiler records that one.
+    const bool by_rank = has_unequal_twin(steps, first, threshold);
+    auto loop = match_loop(arms, steps, [&](const Sample& run) {
+      return by_rank ? same_worker_in(run.gpu, steps, first) : same_loop_in(run.gpu, steps);
+    });
     if (!loop) {
       continue;
     }
