@@ -295,7 +295,7 @@ const std::vector<Phrase> of_verdicts{
     {raise_max_runs, "Run more rounds (--max-runs), quieten the machine or raise --threshold."},
     {add_rounds,
      "Add rounds with 'cuperturb run --resume DIR --runs N', where N is the new total."},
-    {add_reference, "'cuperturb run --resume DIR --runs 2' adds a reference run."},
+    {add_reference, "'cuperturb run --resume DIR --runs {}' adds a reference run."},
     {raise_slow_run, "Raise --slow-run, or leave out --quick."},
 };
 

@@ -104,16 +104,17 @@ Reason way_to_more_rounds(const Experiment& experiment) {
 }
 
 /// For a job that was spared its reference run.
-void offer_reference(Study& study, bool lacks_any_timeline) {
+void offer_reference(Study& study, int rounds, bool lacks_any_timeline) {
+  const Message offer{Reason::add_reference, rounds + 1};
   for (Judgement& judgement : study.judgements) {
     for (Verdict& verdict : judgement.verdicts) {
       if (lacks_reference(verdict)) {
-        verdict.advice = Reason::add_reference;
+        verdict.advice = offer;
       }
     }
   }
   if (lacks_any_timeline) {
-    study.warnings.emplace_back(Reason::job_without_timeline, Reason::add_reference);
+    study.warnings.emplace_back(Reason::job_without_timeline, offer);
   }
 }
 
@@ -236,7 +237,8 @@ Study study_experiment(const Experiment& experiment, std::span<const Sample> run
     unprofiled.references = {rebuilt};
   }
   if (experiment.is_job && std::ranges::count(runs, Arm{Role::reference}, &Sample::arm) == 0) {
-    offer_reference(study, has_a_pair && unprofiled.references.empty());
+    offer_reference(study, std::max(1, experiment.finished_rounds.value_or(1)),
+                    has_a_pair && unprofiled.references.empty());
   }
   study.causes = causes_in(unprofiled);
   if (!unprofiled.references.empty()) {

@@ -100,6 +100,17 @@ BOOST_AUTO_TEST_CASE(without_probes_the_canary_goes_first_and_may_be_enough) {
   BOOST_TEST(is_found(serialized.report(), FindingKind::serialization));
 }
 
+BOOST_AUTO_TEST_CASE(the_offer_of_a_reference_asks_for_a_round_more_than_there_is) {
+  const ScriptedExperiment script{.program = host_bound_job(), .rounds = 2};
+  Experiment plan = script.plan();
+  plan.is_job = true;
+  plan.finished_rounds = 2;
+  std::vector<Sample> runs = script.samples();
+  std::erase_if(runs, [](const Sample& run) { return run.arm.role == Role::reference; });
+  const Report report = report_of(study_experiment(plan, runs));
+  BOOST_TEST(report.warnings.back().ends_with("--runs 3' adds a reference run."));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace cuperturb::testing
