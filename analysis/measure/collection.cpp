@@ -144,31 +144,51 @@ std::optional<Collection> as_announced(const Run& run, std::uint32_t pid) {
       opening->second, closing != run.announcements.end() ? closing->second : Window{never, never});
 }
 
-std::optional<Collection> as_triggered(const Run& run, const Program& program,
-                                       const ProfilerWindow& window) {
+std::optional<Collection> as_triggered_in(const ProcessTrace& process, const Run& run,
+                                          const ProfilerWindow& window) {
   using Trigger = ProfilerWindow::Trigger;
-  if (window.trigger == Trigger::none) {
-    return between(0, never);
-  }
-  if (window.trigger == Trigger::seconds) {
-    return by_seconds(program, window);
-  }
-  const ProcessTrace* const process = busiest_process(program);
-  if (process == nullptr) {
-    return std::nullopt;
-  }
   switch (window.trigger) {
     case Trigger::launches:
-      return by_launches(process->timeline, window);
+      return by_launches(process.timeline, window);
     case Trigger::profiler_api:
-      return by_profiler_api(process->timeline);
+      return by_profiler_api(process.timeline);
     case Trigger::range:
-      return by_range(process->timeline, window.range);
+      return by_range(process.timeline, window.range);
     case Trigger::cupti_client:
-      return by_cupti_client(*process);
+      return by_cupti_client(process);
     default:
-      return as_announced(run, process->pid);
+      return as_announced(run, process.pid);
   }
+}
+
+/// One process's pause holds the program up only once `other` has stopped submitting too.
+void shorten_pauses(Collection& collection, const Timeline& other) {
+  for (Window* pause : {&collection.opening, &collection.closing}) {
+    pause->begin = std::max(pause->begin, gap_around(other, pause->end).begin);
+  }
+}
+
+/// That of the busiest process in which the window opens.
+std::optional<Collection> as_triggered(const Run& run, const Program& program,
+                                       const ProfilerWindow& window) {
+  if (window.trigger == ProfilerWindow::Trigger::none) {
+    return between(0, never);
+  }
+  if (window.trigger == ProfilerWindow::Trigger::seconds) {
+    return by_seconds(program, window);
+  }
+  const std::vector<const ProcessTrace*> processes = from_the_busiest(program);
+  for (const ProcessTrace* process : processes) {
+    if (auto collection = as_triggered_in(*process, run, window)) {
+      for (const ProcessTrace* other : processes) {
+        if (other != process) {
+          shorten_pauses(*collection, other->timeline);
+        }
+      }
+      return collection;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace

@@ -188,10 +188,16 @@ Program find_program(const Run& run, const Words& command) {
   return program;
 }
 
+std::vector<const ProcessTrace*> from_the_busiest(const Program& program) {
+  std::vector<const ProcessTrace*> traces = program.witness_traces;
+  std::erase_if(traces, [](auto* trace) { return trace->timeline.calls.empty(); });
+  std::ranges::stable_sort(traces, [](auto* one, auto* other) { return is_less_busy(other, one); });
+  return traces;
+}
+
 const ProcessTrace* busiest_process(const Program& program) {
-  const auto& traces = program.witness_traces;
-  const auto busiest = std::ranges::max_element(traces, is_less_busy);
-  return busiest == traces.end() || (*busiest)->timeline.calls.empty() ? nullptr : *busiest;
+  const std::vector<const ProcessTrace*> traces = from_the_busiest(program);
+  return traces.empty() ? nullptr : traces.front();
 }
 
 Window time_at_work(const Timeline& host) {

@@ -31,7 +31,9 @@ struct Program {
 
 Program find_program(const Run& run, const std::vector<std::string>& command);
 
-/// The one that made the most driver calls; null if none made any.
+/// Those that made driver calls, the one with the most first.
+std::vector<const ProcessTrace*> from_the_busiest(const Program& program);
+/// The first of them; null if there is none.
 const ProcessTrace* busiest_process(const Program& program);
 
 /// From a process's first submit to the end of its last call; empty if it submits nothing.

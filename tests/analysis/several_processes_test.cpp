@@ -266,6 +266,28 @@ BOOST_AUTO_TEST_CASE(workers_that_slow_down_alike_have_one_step) {
                                 &Evidence::metric) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_window_may_open_in_any_process_and_its_pause_holds_up_no_other) {
+  const auto with_window = [](Nanoseconds on_host, Nanoseconds to_close) {
+    return in_turn(steps_of(usual, 600), [=](ScriptedProcess& process) {
+      steps_of(usual, 20)(process);
+      process.call(CallKind::profiler_start, "cuProfilerStart", microsecond);
+      steps_of(on_host, 60)(process);
+      process.call(CallKind::profiler_stop, "cuProfilerStop", to_close);
+      steps_of(usual, 20)(process);
+    });
+  };
+  const auto at_once = [](const Arm& arm, Run& run) { start_both_at_once(arm, run, false); };
+  const Report report =
+      ScriptedExperiment{.program = with_window(usual, microsecond),
+                         .tamper = at_once,
+                         .profiled_program = with_window(slow, 500 * millisecond),
+                         .window = {.trigger = ProfilerWindow::Trigger::profiler_api}}
+          .report();
+  BOOST_TEST(is_found(report, FindingKind::slowdown));
+  BOOST_TEST(is_ruled_out(report, FindingKind::speedup));
+  BOOST_TEST(is_ruled_out(report, FindingKind::crash));
+}
+
 BOOST_AUTO_TEST_CASE(a_brief_helper_decides_nothing) {
   const Script longer = steps_of(usual, 1000);
   BOOST_TEST(is_ruled_out(
