@@ -14,85 +14,6 @@ namespace {
 
 using LoopFinder = std::function<const Steps*(const Sample&)>;
 
-double ratio_in(const Steps& baseline, const Steps& profiled, StepRange range) {
-  return profiled.sums_in(range).step_ns() / baseline.sums_in(range).step_ns();
-}
-
-/// The costliest stretch, or the first of its like, that is much slower than the steps before it
-/// (or else after it) in this run alone. If those are slow too, or its trace shows them, the
-/// profiler is on throughout.
-std::optional<StepRange> slow_stretch_in(const Steps& baseline, const Steps& profiled) {
-  const std::vector<StepRange>& stretches = profiled.stretches;
-  const double much = 1 + thresholds.window_change;
-  std::optional<StepRange> costliest;
-  double most = 0;
-  for (std::size_t index = 0; index < stretches.size() && stretches.size() > 1; ++index) {
-    const StepRange stretch = stretches[index].within(baseline.settled());
-    const StepRange control = (index == 0 ? StepRange{stretch.to, profiled.count}
-                                          : StepRange{profiled.warm_up, stretch.from})
-                                  .within(baseline.settled());
-    const StepSums sums = profiled.sums_in(stretch);
-    const StepSums beside = profiled.sums_in(control);
-    const double ratio = ratio_in(baseline, profiled, stretch);
-    const double usual = ratio_in(baseline, profiled, control);
-    if (!beside.mean_gpu() && sums.step_ns() > much * beside.step_ns() &&
-        baseline.sums_in(stretch).step_ns() < much * baseline.sums_in(control).step_ns() &&
-        ratio > much * usual && usual < much && ratio > much &&
-        sums.host.span * (1 - 1 / ratio) > much * most) {
-      costliest = stretch;
-      most = sums.host.span * (1 - 1 / ratio);
-    }
-  }
-  return costliest;
-}
-
-/// A host has slow stretches too. A window comes back at the same steps; where there is no other
-/// run to show that, the probes must clear the host.
-std::vector<StepRange> unannounced_windows(const MatchedLoop& loop, const Arms& arms) {
-  const Steps& baseline = *loop.rounds.front().baseline;
-  auto seen = transformed(
-      loop.rounds, [](auto& pair) { return slow_stretch_in(*pair.baseline, *pair.profiled); });
-  for (const Sample* canary : arms.profiled_canaries) {
-    if (const Steps* same = same_loop_in(canary->gpu, baseline);
-        same != nullptr && loop.rounds.size() == 1) {
-      seen.push_back(slow_stretch_in(baseline, *same));
-    }
-  }
-  const auto agreeing = [&seen](const std::optional<StepRange>& window) -> std::size_t {
-    return std::ranges::count_if(seen, [&window](const std::optional<StepRange>& other) {
-      return window && other &&
-             2 * window->within(*other).size() > std::max(window->size(), other->size());
-    });
-  };
-  const std::optional<StepRange> usual = std::ranges::max(seen, {}, agreeing);
-  if (!usual || 2 * agreeing(usual) <= seen.size()) {
-    return {};
-  }
-  const Steps& first = *loop.rounds.front().profiled;
-  // Other work takes the CPUs in bursts, and the probes are too few to say when.
-  const StepSums whole = first.sums_in(first.settled());
-  const bool is_crowded = whole.cpu_wait_ns > thresholds.steady_host * whole.host.span;
-  if (seen.size() == 1 &&
-      (is_crowded || std::log(ratio_in(baseline, first, *usual)) -
-                             noise_between(baseline, first, *usual).host_slower <
-                         std::log1p(thresholds.lone_window_change))) {
-    return {};
-  }
-  seen.resize(loop.rounds.size());
-  return transformed(
-      seen, [&usual](auto& own) { return own && own->within(*usual).size() > 0 ? *own : *usual; });
-}
-
-/// The steps after a window, until it opens again.
-StepRange aftermath_of(StepRange window, const Steps& run) {
-  const auto next = std::ranges::upper_bound(run.stretches, window.to, {}, &StepRange::to);
-  const auto again = std::find_if(next, run.stretches.end(), [&](StepRange later) {
-    return run.sums_in(later).step_ns() >
-           (1 + thresholds.window_change) * run.sums_in(*next).step_ns();
-  });
-  return {window.to, again != run.stretches.end() ? again->from : run.count};
-}
-
 /// Without probes, the host is as steady as the runs that had no profiler agree.
 std::optional<StepNoise> steadiness_by_repeats(const Arms& arms, const LoopFinder& loop_in) {
   std::vector<double> levels;
@@ -216,6 +137,10 @@ HostTimes mean_step(const StepSums& sums) {
 
 }  // namespace
 
+double ratio_in(const Steps& baseline, const Steps& profiled, StepRange range) {
+  return profiled.sums_in(range).step_ns() / baseline.sums_in(range).step_ns();
+}
+
 StepNoise StepPair::noise_in(StepRange range) const {
   StepNoise noise = noise_between(*baseline, *profiled, range);
   if (noise.steadiness == Steadiness::unknown && without_probes) {
@@ -284,16 +209,9 @@ StepMatch match_steps(const Arms& arms, double threshold) {
       continue;
     }
     const bool is_announced = loop->rounds.front().profiled->in_window.has_value();
-    const auto windows = is_announced || !match.loops.empty() ? std::vector<StepRange>{}
-                                                              : unannounced_windows(*loop, arms);
-    for (std::size_t round = 0; round < windows.size(); ++round) {
-      StepPair& pair = loop->rounds[round];
-      pair.before = {pair.judged.from, windows[round].from};
-      pair.after = aftermath_of(windows[round], *pair.profiled).within(pair.judged);
-      pair.judged = windows[round];
-    }
-    match.is_unannounced |= !windows.empty();
-    match.has_window |= is_announced || !windows.empty();
+    match.is_unannounced |=
+        !is_announced && match.loops.empty() && narrow_to_unannounced_window(*loop, arms);
+    match.has_window |= is_announced || match.is_unannounced;
     match.loops.push_back(std::move(*loop));
   }
   if (!match.loops.empty()) {

@@ -46,6 +46,12 @@ struct StepMatch {
 
 StepMatch match_steps(const Arms& arms, double threshold);
 
+/// Of a profiled step to a plain one.
+double ratio_in(const Steps& baseline, const Steps& profiled, StepRange range);
+
+/// If the profiled steps are slow in one stretch, only that is judged. Tells whether they are.
+bool narrow_to_unannounced_window(MatchedLoop& loop, const Arms& arms);
+
 // Compares the two runs of a round over the same stretch of their submits.
 
 enum class Phase { whole, start_up, steady_state, before_window, in_window, after_window };
